@@ -1,0 +1,1 @@
+"""The only code that knows how Blender stores rigs and actions."""

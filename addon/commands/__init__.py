@@ -1,0 +1,1 @@
+"""The command line's commands. They import bpy only once they run."""

@@ -1,0 +1,26 @@
+"""What a command declares, and what it is given."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ..services.outcome import Outcome
+
+if TYPE_CHECKING:
+    from .job import Job
+
+
+@dataclass(frozen=True)
+class Command:
+    """Each module named in `cli.COMMAND_NAMES` has one of these as `COMMAND`.
+
+    Every command gets `--out`. One with `run_file` also gets FILE…, the rig options and the batch options.
+    """
+
+    help: str
+    add_arguments: Callable[[ArgumentParser], None] | None = None
+    run_file: Callable[["Job"], Outcome] | None = None  # once for each input, with that file open
+    # Once, after any files. It is given each file's outcome by the file's name, failed files included.
+    run: Callable[[Namespace, dict[str, Outcome]], Outcome] | None = None
+    needs_blender: bool = True

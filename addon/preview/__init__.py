@@ -1,0 +1,1 @@
+"""Plays the simulation on a rig in the viewport."""

@@ -1,0 +1,1 @@
+"""The sidebar. Each module lists its panels and lists in CLASSES."""

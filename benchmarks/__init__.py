@@ -1,0 +1,1 @@
+"""Each module measures figures for the docs. Run them with `python build.py bench`."""

@@ -1,0 +1,1 @@
+"""Aimstride's simulation and analysis, with no Blender."""

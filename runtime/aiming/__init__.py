@@ -1,0 +1,1 @@
+"""Solves aim grids, and measures how far they miss."""

@@ -1,0 +1,1 @@
+"""Measures clips: travel, kind, curves, contacts and markers."""

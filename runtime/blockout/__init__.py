@@ -1,0 +1,1 @@
+"""Generates the mannequin and placeholder locomotion."""

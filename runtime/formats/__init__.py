@@ -1,0 +1,1 @@
+"""Reads and writes Aimstride's own files."""

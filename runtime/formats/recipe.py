@@ -1,0 +1,48 @@
+"""The recipe: every setting of one rig. The panel edits it, and headless runs take it as a file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..aiming.settings import AimSettings
+from ..bake.settings import BakeSettings, ClipSettings
+from ..blockout.settings import BlockoutSettings
+from ..check.settings import CheckSettings
+from ..mapping.settings import RigSettings
+from ..model.set_settings import SetSettings
+from ..play.settings import PlaySettings
+from ..settings import Settings, setting
+from ..sim.movement_settings import MovementSettings
+from ..sim.turn import TurnSettings
+from .export_settings import ExportSettings
+from .files import write_text
+from .tables import from_table, take_version
+from .toml_files import dump_toml, read_toml
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Recipe(Settings):
+    weapon: str = setting("rifle", "The weapon to preview: a preset's name, or a TOML file")
+    rig: RigSettings = setting(RigSettings(), "Corrections to what is found about the rig")
+    bake: BakeSettings = setting(BakeSettings(), "How clips are baked")
+    clips: dict[str, ClipSettings] = setting({}, "Corrections for single clips, by action name")
+    aim: dict[str, AimSettings] = setting({}, "The aim sets, by name")
+    sets: dict[str, SetSettings] = setting({}, "The animation sets, by name")
+    movement: MovementSettings = setting(MovementSettings(), "How the game moves the character")
+    turn: TurnSettings = setting(TurnSettings(), "Turning in place")
+    play: PlaySettings = setting(PlaySettings(), "How clips are played")
+    blockout: BlockoutSettings = setting(BlockoutSettings(), "How placeholder clips are made")
+    check: CheckSettings = setting(CheckSettings(), "The audit's thresholds and severities")
+    export: ExportSettings = setting(ExportSettings(), "How clips are exported")
+
+
+def load_recipe(path: Path, base: Recipe | None = None) -> Recipe:
+    """What the file leaves out comes from `base`, or from the defaults."""
+    table = read_toml(path)
+    take_version(table, str(path), FORMAT)
+    return from_table(Recipe, table, str(path), base)
+
+
+def save_recipe(path: Path, recipe: Recipe) -> None:
+    write_text(path, dump_toml(recipe, FORMAT))

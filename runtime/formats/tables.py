@@ -1,0 +1,107 @@
+"""Between settings classes and the plain tables that TOML and JSON hold."""
+
+from dataclasses import replace
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+from ..errors import AimstrideError, did_you_mean
+from ..settings import SettingError, Settings, declared
+
+S = TypeVar("S", bound=Settings)
+Table = dict[str, Any]
+_WANTED = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
+_LARGEST = 2**63
+
+
+def from_table(cls: type[S], table: object, source: str, base: S | None = None) -> S:
+    """Settings from a table, laid over `base` or the defaults. `source` names the file in errors."""
+    try:
+        return _convert(cls, table, base, "")
+    except SettingError as error:
+        raise AimstrideError(f"{source}: {error.field or 'the file'} {error.problem}") from None
+
+
+def to_table(value: Any) -> Any:
+    """Plain dicts and lists. A None is left out, since TOML has no way to write it."""
+    if isinstance(value, Settings):
+        value = {each.name: getattr(value, each.name) for each in declared(type(value))}
+    if isinstance(value, dict):
+        return {key: to_table(item) for key, item in value.items() if item is not None}
+    if isinstance(value, tuple | list):
+        return [to_table(item) for item in value]
+    return value
+
+
+def take_version(table: Table, source: str, newest: int) -> int:
+    """Remove and return `format`. A file that lacks one is read as the first version."""
+    version = table.pop("format", 1)
+    if isinstance(version, bool) or not isinstance(version, int | float) or not (version >= 1 and version % 1 == 0):
+        raise AimstrideError(f"{source}: format is {_shown(version)}, but must be a whole number such as {newest}.")
+    if version > newest:
+        raise AimstrideError(f"{source}: has format {version}, and this Aimstride reads up to {newest}. Update it.")
+    return int(version)
+
+
+def _convert(kind: Any, value: Any, base: Any, path: str) -> Any:
+    origin = get_origin(kind)
+    if origin is Literal:
+        text = _convert(str, value, None, path)
+        return next((choice for choice in get_args(kind) if choice.casefold() == text.strip().casefold()), text)
+    if origin is tuple:
+        return _convert_list(get_args(kind), value, path)
+    if origin is dict:
+        known = base or {}
+        entries = _as_table(value, path).items()
+        item = get_args(kind)[1]
+        return known | {key: _convert(item, each, known.get(key), f'{path}."{key}"') for key, each in entries}
+    if issubclass(kind, Settings):
+        return _convert_settings(kind, _as_table(value, path), base, path)
+    return _convert_scalar(kind, value, path)
+
+
+def _convert_scalar(kind: type, value: Any, path: str) -> Any:
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    if is_number and abs(value) >= _LARGEST:
+        raise SettingError(path, "is too large. Use a finite number of ordinary size.")
+    if is_number and (kind is float or (kind is int and value % 1 == 0)):
+        return kind(value)
+    if type(value) is not kind:
+        raise SettingError(path, f"is {_shown(value)}, but must be {_WANTED[kind]}.")
+    return value
+
+
+def _convert_list(kinds: tuple[Any, ...], value: Any, path: str) -> tuple[Any, ...]:
+    if not isinstance(value, list):
+        raise SettingError(path, f"is {_shown(value)}, but must be a list in square brackets.")
+    if kinds[-1] is Ellipsis:
+        kinds = kinds[:1] * len(value)
+    if len(kinds) != len(value):
+        raise SettingError(path, f"has {len(value)} values, but must have {len(kinds)}.")
+    return tuple(_convert(kinds[index], each, None, f"{path}[{index + 1}]") for index, each in enumerate(value))
+
+
+def _convert_settings(cls: type[Settings], table: Table, base: Settings | None, path: str) -> Settings:
+    fields = {each.name: each for each in declared(cls)}
+    prefix = f"{path}." if path else ""
+    values = {}
+    for key, value in table.items():
+        if key not in fields:
+            hint = did_you_mean(key, fields) or f" The keys here are {', '.join(fields)}."
+            raise SettingError(f"{prefix}{key}", f"is not a known key.{hint}")
+        below = fields[key].default if base is None else getattr(base, key)
+        values[key] = _convert(fields[key].kind, value, below, prefix + key)
+    try:
+        return cls(**values) if base is None else replace(base, **values)
+    except SettingError as error:
+        raise SettingError(prefix + error.field, error.problem) from None
+
+
+def _as_table(value: Any, path: str) -> Table:
+    if not isinstance(value, dict):
+        raise SettingError(path, f"is {_shown(value)}, but must be a table of keys and values.")
+    return value
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, dict | list):
+        return "a table" if isinstance(value, dict) else "a list"
+    return f'the text "{value[:60]}"' if isinstance(value, str) else str(value).lower()[:60]

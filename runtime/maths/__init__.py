@@ -1,0 +1,1 @@
+"""Quaternions, vectors, angles and other maths on components-first arrays."""

@@ -1,0 +1,60 @@
+"""Yaw and pitch. This is the one place that knows that yaw to the right is a negative turn about Z."""
+
+import numpy as np
+
+from . import quaternions
+from .arrays import Floats, Number
+
+# A character's own axes at yaw 0.
+FORWARD = np.array([0, -1, 0], np.float32)
+RIGHT = np.array([-1, 0, 0], np.float32)
+UP = np.array([0, 0, 1], np.float32)
+
+
+def wrap(degrees: Number) -> Floats:
+    """Into -180 (excluded) to 180 (included)."""
+    return degrees - 360.0 * np.ceil((degrees - 180.0) / 360.0)
+
+
+def unwrap(degrees: Floats) -> Floats:
+    """Remove the jumps at ±180 along the last axis."""
+    return np.unwrap(degrees, period=360.0)
+
+
+def yaw_rotation(yaw: Number) -> Floats:
+    return quaternions.about(-UP, yaw)
+
+
+def pitch_rotation(pitch: Number) -> Floats:
+    return quaternions.about(RIGHT, pitch)
+
+
+def aim_rotation(yaw: Number, pitch: Number) -> Floats:
+    """Pitch, then yaw, with no roll."""
+    return quaternions.multiply(yaw_rotation(yaw), pitch_rotation(pitch))
+
+
+def direction(yaw: Number, pitch: Number = 0.0) -> Floats:
+    """The unit vector that these angles point along."""
+    turn, rise = np.radians(yaw), np.radians(pitch)
+    return np.array(np.broadcast_arrays(-np.sin(turn) * np.cos(rise), -np.cos(turn) * np.cos(rise), np.sin(rise)))
+
+
+def yaw_of(vector: Floats) -> Floats:
+    """Of a vector with two or three components. A zero vector gives 0."""
+    return np.degrees(np.arctan2(0.0 - vector[0], 0.0 - vector[1]))
+
+
+def pitch_of(vector: Floats) -> Floats:
+    return np.degrees(np.arctan2(vector[2], np.hypot(vector[0], vector[1])))
+
+
+def heading_of(rotation: Floats) -> Floats:
+    """The yaw that a rotation adds. Unlike following one axis, this holds while a body leans or bends double."""
+    return quaternions.twist_angle(rotation, -UP)
+
+
+def turned(ground: Floats, yaw: Number) -> Floats:
+    """A `(2, ...)` vector on the ground, turned to the right."""
+    sine, cosine = np.sin(np.radians(yaw)), np.cos(np.radians(yaw))
+    return np.array([ground[0] * cosine + ground[1] * sine, ground[1] * cosine - ground[0] * sine])

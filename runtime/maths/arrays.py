@@ -1,0 +1,23 @@
+"""Array types. Components come first and characters (or frames) last, so `x, y, z = vector` works."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Number = float | Floats  # one value for everyone, or one each
+
+
+def smoothstep(fraction: Number) -> Floats:
+    """Ease from 0 to 1 with no speed at either end. Clamps outside 0..1."""
+    clamped = np.clip(fraction, 0.0, 1.0)
+    return clamped * clamped * (3.0 - 2.0 * clamped)
+
+
+def spans(mask: Bools) -> list[tuple[int, int]]:
+    """The (first, last) index, both included, of each run of True in a 1-D mask."""
+    edges = np.flatnonzero(np.diff(np.concatenate([[False], mask, [False]])))
+    return [(int(first), int(end) - 1) for first, end in zip(edges[::2], edges[1::2], strict=True)]

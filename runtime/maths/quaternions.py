@@ -1,0 +1,140 @@
+"""Unit quaternions shaped `(4, ...)`, as w, x, y, z. Angles are degrees. Results keep their inputs' precision."""
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from .arrays import Floats, Number
+from .vectors import TINY, cross, dot, length, perpendicular, unit
+
+
+def identity(*shape: int, dtype: DTypeLike = np.float32) -> Floats:
+    result = np.zeros((4, *shape), dtype)
+    result[0] = 1
+    return result
+
+
+def multiply(a: Floats, b: Floats) -> Floats:
+    """Turn by `b`, then by `a`."""
+    aw, ax, ay, az = a
+    bw, bx, by, bz = b
+    return np.array(
+        [
+            aw * bw - ax * bx - ay * by - az * bz,
+            aw * bx + ax * bw + ay * bz - az * by,
+            aw * by - ax * bz + ay * bw + az * bx,
+            aw * bz + ax * by - ay * bx + az * bw,
+        ]
+    )
+
+
+def inverse(rotation: Floats) -> Floats:
+    result = -rotation
+    result[0] = rotation[0]
+    return result
+
+
+def rotate(rotation: Floats, vector: Floats) -> Floats:
+    w, x, y, z = rotation
+    vx, vy, vz = vector
+    tx, ty, tz = y * vz - z * vy, z * vx - x * vz, x * vy - y * vx
+    tx, ty, tz = tx + tx, ty + ty, tz + tz
+    return np.array([vx + w * tx + y * tz - z * ty, vy + w * ty + z * tx - x * tz, vz + w * tz + x * ty - y * tx])
+
+
+def normalised(rotation: Floats) -> Floats:
+    return unit(rotation)
+
+
+def nlerp(a: Floats, b: Floats, fraction: Number) -> Floats:
+    """Blend along the shorter arc, as engines do."""
+    toward = np.copysign(1, (a * b).sum(axis=0)) * fraction
+    return unit(a * (1 - fraction) + b * toward)
+
+
+def slerp(a: Floats, b: Floats, fraction: Number) -> Floats:
+    """Blend along the shorter arc at an even speed."""
+    return multiply(partial(multiply(b, inverse(a)), fraction), a)
+
+
+def partial(rotation: Floats, fraction: Number) -> Floats:
+    """That fraction of a rotation, about the same axis."""
+    turn = to_rotation_vector(rotation)
+    return from_rotation_vector(np.array([component * fraction for component in turn]))
+
+
+def about(axis: Floats, degrees: Number) -> Floats:
+    """A right-handed turn about a unit axis."""
+    half = np.radians(degrees) / 2
+    sine = np.sin(half)
+    return np.array(np.broadcast_arrays(np.cos(half), axis[0] * sine, axis[1] * sine, axis[2] * sine))
+
+
+def between(start: Floats, end: Floats) -> Floats:
+    """The smallest turn that takes one direction to another. Zero vectors give no turn."""
+    start, end = unit(start), unit(end)
+    axis = cross(start, end)
+    w = 1 + dot(start, end)
+    opposite = w < 1e-6
+    if np.any(opposite):
+        axis = np.array([np.where(opposite, *pair) for pair in zip(perpendicular(start), axis, strict=True)])
+    return unit(np.array([w, *axis]))
+
+
+def angle(rotation: Floats) -> Floats:
+    """How far it turns, 0 to 180."""
+    return np.degrees(2 * np.arctan2(length(rotation[1:]), abs(rotation[0])))
+
+
+def angle_between(a: Floats, b: Floats) -> Floats:
+    return angle(multiply(a, inverse(b)))
+
+
+def twist_angle(rotation: Floats, axis: Floats) -> Floats:
+    """The signed part of the turn that is about a unit axis, -180 to 180."""
+    return np.degrees(2 * np.arctan2(dot(rotation[1:], axis) * np.copysign(1, rotation[0]), abs(rotation[0])))
+
+
+def to_rotation_vector(rotation: Floats) -> Floats:
+    """Axis times degrees, the shorter way round."""
+    return rotation[1:] * np.copysign(angle(rotation) / np.maximum(length(rotation[1:]), TINY), rotation[0])
+
+
+def from_rotation_vector(vector: Floats) -> Floats:
+    return about(unit(vector), length(vector))
+
+
+def continuous(rotations: Floats) -> Floats:
+    """Flip signs along the last axis so that each rotation is on the same side as the one before."""
+    flips = np.where((rotations[..., 1:] * rotations[..., :-1]).sum(axis=0) < 0, -1, 1)
+    result = rotations.copy()
+    result[..., 1:] *= np.cumprod(flips, axis=-1).astype(rotations.dtype)
+    return result
+
+
+def to_matrix(rotation: Floats) -> Floats:
+    """`(3, 3, ...)`, rows first."""
+    w, x, y, z = rotation
+    return np.array(
+        [
+            [1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)],
+            [2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)],
+            [2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)],
+        ]
+    )
+
+
+def from_matrix(matrix: Floats) -> Floats:
+    """From a pure rotation shaped `(3, 3, ...)`, rows first."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = matrix
+    # Each row is the answer times one of its components; the largest of those loses least precision.
+    candidates = np.array(
+        [
+            [1 + xx + yy + zz, zy - yz, xz - zx, yx - xy],
+            [zy - yz, 1 + xx - yy - zz, xy + yx, xz + zx],
+            [xz - zx, xy + yx, 1 - xx + yy - zz, yz + zy],
+            [yx - xy, xz + zx, yz + zy, 1 - xx - yy + zz],
+        ],
+        dtype=matrix.dtype,
+    )
+    best = np.argmax(np.array([candidates[row, row] for row in range(4)]), axis=0)
+    return unit(np.take_along_axis(candidates, np.asarray(best)[None, None], axis=0)[0])

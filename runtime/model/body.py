@@ -1,0 +1,74 @@
+"""A skeleton together with what its joints are."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..maths.arrays import Floats
+from .pose import Pose
+from .skeleton import Skeleton
+
+Side = Literal["left", "right"]
+SIDES: tuple[Side, Side] = ("left", "right")
+LIMB_PARTS = ("shoulder", "upper_arm", "forearm", "hand", "thigh", "shin", "foot", "toe")
+ROLES = ("root", "hips", "neck", "head", *(f"{side}_{part}" for side in SIDES for part in LIMB_PARTS))
+
+
+def other(side: Side) -> Side:
+    return "right" if side == "left" else "left"
+
+
+@dataclass(frozen=True, slots=True)
+class Limb:
+    """An arm or a leg. Twist bones may lie between these joints, and `end` may hang from the root instead."""
+
+    upper: int
+    lower: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sole:
+    """The ends of a foot's underside, `(3,)` each, in the foot joint's frame. Standing, both are on the floor."""
+
+    heel: Floats
+    ball: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class HumanoidMap:
+    """Which joint plays which role. Any role may be missing."""
+
+    joints: Mapping[str, int]  # by a name in ROLES; "root" is a bone above the hips that stays on the ground
+    spine: tuple[int, ...] = ()  # from above the hips up to the chest
+    reasons: Mapping[str, str] = field(default_factory=dict)  # why each guess was made, for the panel
+
+    def arm(self, side: Side) -> Limb | None:
+        return self._limb(side, "upper_arm", "forearm", "hand")
+
+    def leg(self, side: Side) -> Limb | None:
+        return self._limb(side, "thigh", "shin", "foot")
+
+    def _limb(self, side: Side, *parts: str) -> Limb | None:
+        roles = [f"{side}_{part}" for part in parts]
+        return Limb(*(self.joints[role] for role in roles)) if all(role in self.joints for role in roles) else None
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """A rig in character space."""
+
+    skeleton: Skeleton
+    humanoid: HumanoidMap
+    standing: Pose  # upright over the origin, feet flat on the floor, facing -Y. A rest pose need be none of these.
+    soles: Mapping[Side, Sole]  # for each mapped foot
+    leg_length: float  # thigh plus shin, in metres; an estimate from the rig's size where it has no legs
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Attachment:
+    """Something rigid that a joint carries, such as a muzzle. It points along its own +Y."""
+
+    joint: int
+    rotation: Floats  # (4,), in the joint's frame
+    position: Floats  # (3,), in the joint's frame

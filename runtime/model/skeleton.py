@@ -1,0 +1,88 @@
+"""A joint hierarchy."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..errors import AimstrideError, did_you_mean
+from ..maths.arrays import Floats, Ints
+from .pose import Pose
+
+OBJECT = 0  # the joint that stands for the armature object, so that travel on it is no special case
+OBJECT_NAME = ""  # no bone can have this name
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    """Rigid joints, with any scale folded into their positions.
+
+    Joint 0 is the only one with no parent. Joints are sorted by depth, so kinematics runs a level at a time.
+    """
+
+    names: tuple[str, ...]
+    parents: Ints  # (J,), -1 for joint 0
+    rest: Pose  # one column
+    tails: Floats  # (3, J): where each bone ends, in its own frame
+
+    def __post_init__(self) -> None:
+        count = len(self.names)
+        if self.parents.shape != (count,) or self.rest.positions.shape != (3, count, 1):
+            raise ValueError("names, parents and rest pose must agree on the number of joints")
+        parents_come_first = np.all((self.parents[1:] >= 0) & (self.parents[1:] < np.arange(1, count)))
+        if count == 0 or self.parents[0] != -1 or not parents_come_first or np.any(np.diff(self.depths) < 0):
+            raise ValueError("joints must hang from joint 0 and be sorted by depth")
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def depths(self) -> Ints:
+        depths = np.zeros(len(self), int)
+        for joint in range(1, len(self)):
+            depths[joint] = depths[self.parents[joint]] + 1
+        return depths
+
+    @cached_property
+    def levels(self) -> tuple[slice, ...]:
+        """The joints at each depth below joint 0."""
+        edges = [*(np.flatnonzero(np.diff(self.depths)) + 1).tolist(), len(self)]
+        return tuple(map(slice, edges, edges[1:]))
+
+    @cached_property
+    def _subtrees(self) -> tuple[Ints, ...]:
+        members: list[list[int]] = [[joint] for joint in range(len(self))]
+        for joint in range(len(self) - 1, 0, -1):
+            members[self.parents[joint]] += members[joint]
+        return tuple(np.sort(each) for each in members)
+
+    def subtree(self, joint: int) -> Ints:
+        """The joint, then everything below it."""
+        return self._subtrees[joint]
+
+    def children(self, joint: int) -> list[int]:
+        return np.flatnonzero(self.parents == joint).tolist()
+
+    def ancestors(self, joint: int) -> list[int]:
+        """From the parent up to joint 0."""
+        found = []
+        while (joint := int(self.parents[joint])) >= 0:
+            found.append(joint)
+        return found
+
+    def index(self, name: str) -> int:
+        if name not in self.names:
+            raise AimstrideError(f'the rig has no bone "{name}".{did_you_mean(name, self.names)}')
+        return self.names.index(name)
+
+
+def depth_order(parents: list[int]) -> list[int]:
+    """The order that sorts joints by depth, given each one's parent (-1 for the top) in any order."""
+
+    def depth(joint: int) -> int:
+        steps = 0
+        while (joint := parents[joint]) >= 0:
+            steps += 1
+        return steps
+
+    return sorted(range(len(parents)), key=depth)

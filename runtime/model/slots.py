@@ -1,0 +1,56 @@
+"""The places in an animation set, named as Lyra names its clips after the `MM_Rifle_` prefix."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from .clip import Kind
+
+Gait = Literal["Walk", "Jog", "Crouch"]
+Cardinal = Literal["Fwd", "Bwd", "Left", "Right"]
+GAITS: tuple[Gait, ...] = ("Walk", "Jog", "Crouch")
+CARDINAL_YAWS: dict[Cardinal, float] = {"Fwd": 0.0, "Bwd": 180.0, "Left": -90.0, "Right": 90.0}
+MOVES: tuple[Kind, ...] = ("start", "cycle", "stop", "pivot")
+IDLES: dict[Gait, str] = {"Walk": "Idle_ADS", "Jog": "Idle_Hipfire", "Crouch": "Crouch_Idle"}
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    name: str
+    kind: Kind
+    gait: Gait | None = None
+    cardinal: Cardinal | None = None  # a pivot's is the way the character was going
+    turn: float = 0.0  # degrees to the right
+
+
+def move_slot(gait: Gait, cardinal: Cardinal, kind: Kind) -> str:
+    stem = f"{'Crouch_Walk' if gait == 'Crouch' else gait}_{cardinal}"
+    return stem if kind == "cycle" else f"{stem}_{kind.capitalize()}"
+
+
+def turn_slot(degrees: float, crouched: bool) -> str:
+    return f"{'Crouch_' if crouched else ''}Turn{'Right' if degrees > 0 else 'Left'}_{abs(degrees):.0f}"
+
+
+SLOTS: dict[str, Slot] = {
+    slot.name: slot
+    for slot in (
+        *(Slot(name, "idle", gait) for gait, name in IDLES.items()),
+        *(
+            Slot(move_slot(gait, cardinal, kind), kind, gait, cardinal)
+            for gait in GAITS
+            for cardinal in CARDINAL_YAWS
+            for kind in MOVES
+        ),
+        *(
+            Slot(turn_slot(turn, crouched), "turn", "Crouch" if crouched else "Jog", turn=turn)
+            for crouched in (False, True)
+            for turn in (-90.0, 90.0, -180.0, 180.0)
+        ),
+        Slot("Jump_Start", "jump"),
+        Slot("Jump_Start_Loop", "jump"),
+        Slot("Jump_Apex", "jump"),
+        Slot("Jump_Fall_Loop", "fall"),
+        Slot("Jump_Fall_Land", "land"),
+        Slot("Jump_RecoveryAdditive", "other"),  # a full pose, played as its difference from its own last frame
+    )
+}

@@ -1,0 +1,1 @@
+"""Operations on poses: sampling, blending, kinematics and IK."""

@@ -1,0 +1,49 @@
+"""Between local and model space."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..maths import quaternions
+from ..maths.arrays import Floats, Ints
+from ..model.body import Attachment
+from ..model.pose import ModelPose, Pose
+from ..model.skeleton import Skeleton
+
+
+def to_model(skeleton: Skeleton, pose: Pose) -> ModelPose:
+    rotations, positions = pose.rotations.copy(), pose.positions.copy()
+    for level in skeleton.levels:
+        parents = skeleton.parents[level]
+        above = rotations[:, parents]
+        positions[:, level] = positions[:, parents] + quaternions.rotate(above, positions[:, level])
+        rotations[:, level] = quaternions.multiply(above, rotations[:, level])
+    return ModelPose(rotations, positions)
+
+
+def to_local(skeleton: Skeleton, model: ModelPose) -> Pose:
+    rotations, positions = model.rotations.copy(), model.positions.copy()
+    parents = skeleton.parents[1:]
+    undo = quaternions.inverse(model.rotations[:, parents])
+    rotations[:, 1:] = quaternions.multiply(undo, model.rotations[:, 1:])
+    positions[:, 1:] = quaternions.rotate(undo, model.positions[:, 1:] - model.positions[:, parents])
+    return Pose(rotations, positions)
+
+
+def turn_joints(model: ModelPose, joints: Ints | Sequence[int], turn: Floats, pivot: Floats) -> None:
+    """Turn joints as one rigid piece, in place, by `turn` `(4, N)` about the point `pivot` `(3, N)`."""
+    turn, pivot = turn[:, None], pivot[:, None]
+    model.positions[:, joints] = pivot + quaternions.rotate(turn, model.positions[:, joints] - pivot)
+    model.rotations[:, joints] = quaternions.multiply(turn, model.rotations[:, joints])
+
+
+def point_on(model: ModelPose, joint: int, offset: Floats) -> Floats:
+    """Where a point that is fixed in a joint's frame is, `(3, N)`."""
+    return model.positions[:, joint] + quaternions.rotate(model.rotations[:, joint], offset)
+
+
+def ray_of(model: ModelPose, attachment: Attachment) -> tuple[Floats, Floats]:
+    """Where an attachment is and which way it points, `(3, N)` each."""
+    along = quaternions.rotate(attachment.rotation, np.array([0, 1, 0], np.float32))
+    origin = point_on(model, attachment.joint, attachment.position)
+    return origin, quaternions.rotate(model.rotations[:, attachment.joint], along)

@@ -1,0 +1,26 @@
+"""Poses between frames, and between poses."""
+
+import numpy as np
+
+from ..maths import quaternions
+from ..maths.arrays import Floats, Number
+from ..model.clip import Clip
+from ..model.pose import Pose
+
+
+def blend(a: Pose, b: Pose, weight: Number) -> Pose:
+    """`weight` is b's share: one value, `(N,)`, or `(J, N)` for a bone mask."""
+    share = np.asarray(weight, a.rotations.dtype)
+    return Pose(quaternions.nlerp(a.rotations, b.rotations, share), a.positions + (b.positions - a.positions) * share)
+
+
+def sample_frames(frames: Pose, positions: Floats) -> Pose:
+    """A column for each fractional frame number, clamped to the ends."""
+    clamped = np.clip(positions, 0, frames.count - 1)
+    before = clamped.astype(int)
+    return blend(frames.take(before), frames.take(np.minimum(before + 1, frames.count - 1)), clamped - before)
+
+
+def sample(clip: Clip, times: Number) -> Pose:
+    """A column for each time, clamped to the clip."""
+    return sample_frames(clip.pose, np.atleast_1d(times) * clip.rate)

@@ -1,0 +1,1 @@
+"""The deciding half of a tick. Nothing here touches a bone."""
