@@ -61,6 +61,9 @@ class Bake:
     contacts: tuple[Contact, ...] = ()
     markers: tuple[Marker, ...] = ()
     warnings: tuple[str, ...] = ()
+    belt: Floats | None = None  # (2, F): the travel that an in-place clip's planted feet imply, as on a treadmill
+    turn: float = 0.0  # degrees to the right, from the first frame to the last
+    height: float = 1.0  # of the hips, as a share of their standing height: a crouch is under about 0.8
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,166 @@
+"""Bakes a rig's actions, and tells which bakes are out of date."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+import bpy
+import numpy as np
+
+from ...runtime.bake.clip import bake_clip
+from ...runtime.bake.marker_edits import Timing, merge_markers
+from ...runtime.bake.motion import FEET
+from ...runtime.bake.settings import ClipSettings
+from ...runtime.errors import AimstrideError, did_you_mean
+from ...runtime.formats.recipe import Recipe
+from ...runtime.mapping.needs import require_feet
+from ...runtime.model.clip import DISTANCE, Clip
+from ..bridge import stored_bake
+from ..bridge.actions import clip_range, fingerprint, require_editable, rig_actions, write_curve
+from ..bridge.reading import ClipReader
+from ..bridge.rig import Rig
+from ..bridge.stored_bake import BakeRecord
+from .bake_summary import change_line, counted, found_lines
+from .outcome import Outcome
+from .work import Progress, Work
+
+BakeState = Literal["unbaked", "stale", "baked"]
+ZERO_MARKERS = ("zero", "stop", "pivot")
+Actions = Sequence[bpy.types.Action]
+
+
+def bake_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None, only_stale: bool = False) -> Work[Outcome]:
+    """Bake these actions, or all of the rig's. `only_stale` leaves out those whose bake is up to date."""
+    require_feet(rig.body)
+    chosen = list(rig_actions(rig.object) if actions is None else actions)
+    outcome = Outcome(warnings=_unknown_clips(recipe) if actions is None else [])
+    if only_stale:
+        chosen = [action for action in chosen if bake_state(rig.object, recipe, action, rig.rate) != "baked"]
+    records, changes = {}, []
+    with ClipReader(rig) as reader:
+        for done, action in enumerate(chosen):
+            yield Progress(done, len(chosen), f"Baking {action.name}")
+            before = stored_bake.peek_bake_record(action)
+            try:
+                require_editable(action)
+                record = store_bake(rig, recipe, action, _baked(rig, recipe, reader, action))
+            except AimstrideError as error:
+                outcome.failures.append(str(error))
+                continue
+            records[action.name] = record
+            outcome.warnings += [f'clip "{action.name}": {warning}' for warning in record.warnings]
+            if before is not None and before.inputs != record.inputs:
+                changes.append(change_line(action.name, before, record))
+    outcome.headline = _headline(len(records), len(chosen), only_stale)
+    outcome.notes += [*found_lines(records), *changes]
+    return outcome
+
+
+def baked_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None) -> dict[str, Clip]:
+    """Freshly baked clips by action name, with the user's edits to foot markers. Writes nothing."""
+    clips = {}
+    with ClipReader(rig) as reader:
+        for action in rig_actions(rig.object) if actions is None else actions:
+            try:
+                clip = _baked(rig, recipe, reader, action)
+            except AimstrideError:
+                continue
+            before = stored_bake.peek_bake_record(action)
+            timing = Timing(clip_range(action, rig.object)[0], rig.rate)
+            ledger, pins = merge_markers(
+                clip.baked.markers, stored_bake.read_pins(action), before and before.ledger, timing
+            )
+            markers = tuple(m for m in ledger.current(pins) if m.name in FEET and 0 <= m.time <= clip.duration + 1e-6)
+            clips[action.name] = replace(clip, bake=replace(clip.baked, markers=markers))
+    return clips
+
+
+def store_bake(rig: Rig, recipe: Recipe, action: bpy.types.Action, clip: Clip) -> BakeRecord:
+    """Write a baked clip's curves, markers and record onto its action."""
+    bake, before = clip.baked, stored_bake.peek_bake_record(action)
+    timing = Timing(clip_range(action, rig.object)[0], rig.rate)
+    ours = set(before.curve_names.values()) if before else set()
+    names, warnings = {}, list(bake.warnings)
+    for standard, values in bake.curves.items():
+        name = recipe.bake.curve_names()[standard]
+        if name not in ours and stored_bake.find_curve(action, rig.object, name) is not None:
+            warnings.append(
+                f'already has a curve "{name}" of its own, which was kept. Delete it, or rename the baked one.'
+            )
+            continue
+        write_curve(rig.object, action, name, values, timing.first_frame)
+        names[standard] = name
+    stored_bake.remove_curves(action, rig.object, ours - set(names.values()))
+    ledger, pins = merge_markers(bake.markers, stored_bake.read_pins(action), before and before.ledger, timing)
+    stored_bake.write_pins(action, pins)
+    record = BakeRecord(
+        kind=bake.kind,
+        duration=clip.duration,
+        rate=clip.rate,
+        speed=bake.speed,
+        direction=bake.direction,
+        distance=float(np.ptp(bake.curves[DISTANCE])) if DISTANCE in bake.curves else 0.0,
+        turn=bake.turn,
+        height=bake.height,
+        loop=bake.loop,
+        source=bake.source,
+        curve_names=names,
+        contacts=bake.contacts,
+        warnings=tuple(warnings),
+        ledger=ledger,
+        inputs=_inputs(rig.object, recipe, action, rig.rate, names),
+    )
+    stored_bake.write_bake_record(action, record)
+    return record
+
+
+def bake_state(armature: bpy.types.Object, recipe: Recipe, action: bpy.types.Action, rate: float) -> BakeState:
+    """A bake is stale once the keys, range, frame rate, zero marker or settings change, or one of its curves is gone."""
+    record = stored_bake.peek_bake_record(action)
+    if record is None:
+        return "unbaked"
+    whole = all(stored_bake.find_curve(action, armature, name) is not None for name in record.curve_names.values())
+    return (
+        "baked" if whole and record.inputs == _inputs(armature, recipe, action, rate, record.curve_names) else "stale"
+    )
+
+
+def clip_settings(armature: bpy.types.Object, recipe: Recipe, action: bpy.types.Action, rate: float) -> ClipSettings:
+    """The user's word on a clip. A marker gives the zero point where the recipe does not."""
+    own = recipe.clips.get(action.name, ClipSettings())
+    frames = [frame for name, frame in stored_bake.read_pins(action) if name.strip().casefold() in ZERO_MARKERS]
+    if not frames or own.zero_time is not None or own.zero != "auto":
+        return own
+    return replace(own, zero_time=max(0.0, (min(frames) - clip_range(action, armature)[0]) / rate))
+
+
+def _baked(rig: Rig, recipe: Recipe, reader: ClipReader, action: bpy.types.Action) -> Clip:
+    own = clip_settings(rig.object, recipe, action, rig.rate)
+    clip = bake_clip(rig.body, reader.read(action), recipe.bake, own)
+    warnings = (*reader.warnings.get(action.name, ()), *clip.baked.warnings)
+    return replace(clip, bake=replace(clip.baked, warnings=warnings))
+
+
+def _inputs(
+    armature: bpy.types.Object, recipe: Recipe, action: bpy.types.Action, rate: float, names: dict[str, str]
+) -> str:
+    keys = fingerprint(action, armature, tuple(map(stored_bake.curve_path, names.values())))
+    own = clip_settings(armature, recipe, action, rate)
+    parts = keys, clip_range(action, armature), round(rate, 4), recipe.rig, recipe.bake, own
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
+
+
+def _unknown_clips(recipe: Recipe) -> list[str]:
+    known = bpy.data.actions.keys()
+    return [
+        f'the recipe corrects a clip "{name}", which this file lacks.{hint}'
+        for name in recipe.clips
+        if name not in known and (hint := did_you_mean(name, known))
+    ]
+
+
+def _headline(baked: int, tried: int, only_stale: bool) -> str:
+    if not tried:
+        return "Every bake is up to date" if only_stale else "The rig has no clips to bake"
+    return f"Baked {counted(baked, 'clip')}" if baked == tried else f"Baked {baked} of {counted(tried, 'clip')}"
