@@ -1,0 +1,44 @@
+"""Lyra's linked layer: the clips and aim grids that one kind of weapon plays."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..errors import AimstrideError, did_you_mean
+from .slots import SLOTS
+
+STANCES = ("hip", "ads", "crouch")
+
+
+@dataclass(frozen=True)
+class AnimationSet:
+    """Clips and grids are given by their names in the pack."""
+
+    slots: Mapping[str, str] = field(default_factory=dict)  # slot to clip
+    aim: Mapping[str, str] = field(default_factory=dict)  # stance to grid
+    parent: str = ""  # the set that supplies whatever this one lacks
+
+    def __post_init__(self) -> None:
+        for what, names, known in (("slot", self.slots, SLOTS), ("stance", self.aim, STANCES)):
+            for name in names:
+                if name not in known:
+                    raise AimstrideError(f'an animation set has no {what} "{name}".{did_you_mean(name, known)}')
+
+
+def lineage(sets: Mapping[str, AnimationSet], name: str) -> list[AnimationSet]:
+    """A set, then its parent, and so on."""
+    names: list[str] = []
+    while name or not names:
+        if name not in sets:
+            raise AimstrideError(f'there is no animation set "{name}".{did_you_mean(name, sets)}')
+        if name in names:
+            raise AimstrideError(f'the animation set "{name}" inherits from itself. Clear one set\'s parent.')
+        names.append(name)
+        name = sets[name].parent
+    return [sets[each] for each in names]
+
+
+def inherited(sets: Mapping[str, AnimationSet], name: str) -> AnimationSet:
+    """A set with its parents' slots filled in. Grids come as a whole, so a pistol never takes a rifle's sights."""
+    line = lineage(sets, name)
+    slots = {slot: clip for each in reversed(line) for slot, clip in each.slots.items()}
+    return AnimationSet(slots, next((each.aim for each in line if each.aim), {}))

@@ -1,0 +1,27 @@
+"""What the game tells the simulation."""
+
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Inputs:
+    """Each field is one value for everyone, or an array with one for each character.
+
+    Vectors are components first, `(2, N)` or `(3, N)`. A row for each character is taken too, where the shape tells.
+    """
+
+    move: ArrayLike = (0.0, 0.0)  # right and forward of the aim; a length over 1 counts as 1
+    yaw: ArrayLike = 0.0  # degrees to the right
+    pitch: ArrayLike = 0.0  # degrees up; a remote player's 270..360 means -90..0
+    fire: ArrayLike = False
+    ads: ArrayLike = False
+    walk: ArrayLike = False
+    crouch: ArrayLike = False
+    jump: ArrayLike = False  # a press jumps once
+    reload: ArrayLike = False
+    weapon: ArrayLike | None = None  # a name in the pack, or its index; "" or -1 is none, and None keeps the one held
+    target: ArrayLike | None = None  # a point to put the barrel on, instead of yaw and pitch
+    position: ArrayLike | None = None  # with `velocity`: the game moves the character itself
+    velocity: ArrayLike | None = None
