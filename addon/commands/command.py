@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Command:
-    """Each module named in `cli.COMMAND_NAMES` has one of these as `COMMAND`.
+    """Each module named in `parser.COMMAND_NAMES` has one of these as `COMMAND`.
 
     Every command gets `--out`. One with `run_file` also gets FILE…, the rig options and the batch options.
     """
@@ -21,6 +21,8 @@ class Command:
     help: str
     add_arguments: Callable[[ArgumentParser], None] | None = None
     run_file: Callable[["Job"], Outcome] | None = None  # once for each input, with that file open
-    # Once, after any files. It is given each file's outcome by the file's name, failed files included.
+    # Once, after any files. It is given each file's outcome by its path, failed files included.
     run: Callable[[Namespace, dict[str, Outcome]], Outcome] | None = None
     needs_blender: bool = True
+    check_arguments: Callable[[Namespace], object] | None = None  # raises AimstrideError before any file is opened
+    resumable: bool = True  # a file may be skipped while nothing that it read or wrote has changed

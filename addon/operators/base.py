@@ -1,20 +1,77 @@
 """What all operators share: finding the rig, showing progress, and turning errors into reports."""
 
-from typing import Literal
+import time
+from typing import Any, Literal
 
 import bpy
 
+from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
+from ..bridge.rig import find_armature
+from ..bridge.stored_recipe import read_recipe
+from ..preview import running
 from ..services.outcome import Outcome
-from ..services.work import Work
+from ..services.work import Progress, Work, finish
 
 Result = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
+NO_RIG = "Select an armature, or a mesh that one deforms"
+_SLICE_SECONDS = 0.25  # of work between redraws
+
+
+class Status:
+    """What the top of the sidebar shows."""
+
+    progress: Progress | None = None
+    outcome = Outcome()
+
+
+def active_armature(context: bpy.types.Context) -> bpy.types.Object | None:
+    """The active object's armature, or else the scene's only one."""
+    candidate = context.view_layer.objects.active if context.view_layer else None
+    while candidate is not None:
+        armature = candidate if candidate.type == "ARMATURE" else candidate.find_armature()
+        if armature is not None:
+            return armature
+        candidate = candidate.parent
+    armatures = [each for each in context.scene.objects if each.type == "ARMATURE"] if context.scene else []
+    if len(armatures) < 2:
+        return armatures[0] if armatures else None
+    try:
+        return find_armature()
+    except AimstrideError:
+        return None
+
+
+def redraw(context: bpy.types.Context) -> None:
+    for area in context.screen.areas if context.screen else ():
+        if area.type == "VIEW_3D":
+            area.tag_redraw()
+
+
+def tell(operator: bpy.types.Operator, outcome: Outcome) -> Result:
+    """Failed parts are warnings here: an error would raise in a script, although the rest was done."""
+    Status.outcome = outcome
+    for line in (*outcome.warnings, *outcome.failures):
+        operator.report({"WARNING"}, line)
+    if outcome.headline:
+        operator.report({"WARNING" if outcome.failures else "INFO"}, outcome.headline)
+    return {"FINISHED"}
+
+
+def refuse(operator: bpy.types.Operator, error: AimstrideError) -> Result:
+    Status.outcome = Outcome(failures=[str(error)])
+    operator.report({"ERROR"}, str(error))
+    return {"CANCELLED"}
 
 
 class RigOperator(bpy.types.Operator):
     """Subclasses write `run`, and may write `obstacle`."""
 
     bl_options = {"REGISTER", "UNDO"}
+    works_in_preview = False  # most jobs would take the previewed pose for the user's own
+
+    _work: Work[Outcome]
+    _timer: Any
 
     @classmethod
     def obstacle(cls, armature: bpy.types.Object) -> str:
@@ -24,3 +81,77 @@ class RigOperator(bpy.types.Operator):
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome | Work[Outcome]:
         """Do the job. A generator gets a progress bar and can be cancelled."""
         raise NotImplementedError
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context | None) -> bool:
+        armature = active_armature(context or bpy.context)
+        if armature is None:
+            reason = NO_RIG
+        elif armature.mode == "EDIT":
+            reason = "Leave Edit Mode first"
+        elif running.current is not None and not cls.works_in_preview:
+            reason = "Stop the preview first (Esc)"
+        else:
+            reason = cls.obstacle(armature)
+        if reason:
+            cls.poll_message_set(reason)
+        return not reason
+
+    def execute(self, context: bpy.types.Context | None) -> Result:
+        try:
+            work = self._start(context or bpy.context)
+            return tell(self, work if isinstance(work, Outcome) else finish(work))
+        except AimstrideError as error:  # anything else is our bug: keep its traceback
+            return refuse(self, error)
+
+    def invoke(self, context: bpy.types.Context | None, event: bpy.types.Event | None) -> Result:
+        context = context or bpy.context
+        try:
+            work = self._start(context)
+        except AimstrideError as error:
+            return refuse(self, error)
+        if isinstance(work, Outcome):
+            return tell(self, work)
+        assert context.window_manager is not None
+        self._work = work
+        self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        Status.progress = Progress(0, 1, self.bl_label)
+        redraw(context)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context | None, event: bpy.types.Event | None) -> Result:
+        """Swallows all other input, since an undo or an edit would pull data from under the job."""
+        assert context is not None and event is not None
+        if event.type == "ESC":
+            self.cancel(context)
+            return tell(self, Outcome(f"{self.bl_label} was cancelled. Undo takes back the part that was done."))
+        if event.type != "TIMER":
+            return {"RUNNING_MODAL"}
+        try:
+            deadline = time.monotonic() + _SLICE_SECONDS
+            while time.monotonic() < deadline:
+                Status.progress = next(self._work)
+        except BaseException as end:
+            self.cancel(context)
+            if isinstance(end, StopIteration):
+                return tell(self, end.value)
+            if isinstance(end, AimstrideError):
+                return refuse(self, end)
+            raise
+        redraw(context)
+        return {"RUNNING_MODAL"}
+
+    def cancel(self, context: bpy.types.Context | None) -> None:
+        if Status.progress is None or context is None or context.window_manager is None:
+            return
+        Status.progress = None
+        context.window_manager.event_timer_remove(self._timer)
+        self._work.close()
+        redraw(context)
+
+    def _start(self, context: bpy.types.Context) -> Outcome | Work[Outcome]:
+        armature = active_armature(context)
+        if armature is None:
+            raise AimstrideError(f"{NO_RIG}.")
+        return self.run(context, armature, read_recipe(armature))

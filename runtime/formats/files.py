@@ -13,6 +13,7 @@ from pathlib import Path
 from ..errors import AimstrideError
 from ..limits import MAX_TEXT_BYTES
 
+SCRATCH_PREFIX = ".aimstride-part-"
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -57,7 +58,7 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yields a scratch path of the same name, which replaces `path` only if the block succeeds."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".aimstride-part-", dir=path.parent) as folder:
+        with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=path.parent) as folder:
             scratch = Path(folder, path.name)
             yield scratch
             scratch.replace(path)

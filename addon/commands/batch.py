@@ -1,0 +1,110 @@
+"""Runs a command over its input files."""
+
+import shutil
+import time
+from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
+from queue import SimpleQueue
+
+from ...runtime.errors import AimstrideError
+from ...runtime.formats.files import SCRATCH_PREFIX
+from ..services.outcome import Outcome
+from .command import Command
+from .inputs import Input, find_inputs, shard
+from .printing import show
+from .stamps import Stamp
+from .worker_process import WorkerProcess
+
+
+def run_batch(command: Command, argv: list[str], args: Namespace) -> dict[str, Outcome]:
+    """Each file's outcome, by its path, in the order of the inputs."""
+    everything = find_inputs(args.files, args.out)
+    sources = shard(everything, *args.shard)
+    workers = [WorkerProcess(argv, args, [each.path for each in everything]) for _ in sources[: args.jobs]]
+    idle: SimpleQueue[WorkerProcess] = SimpleQueue()
+    for worker in workers:
+        idle.put(worker)
+
+    def attend(source: Input) -> tuple[Outcome, bool]:
+        worker = idle.get()
+        try:
+            return _attend(source, worker, args, may_skip=command.resumable and not args.force)
+        finally:
+            idle.put(worker)
+
+    tally = _Tally(len(sources))
+    with ThreadPoolExecutor(max(1, len(workers))) as pool:
+        pending = {pool.submit(attend, source): source for source in sources}
+        try:
+            for future in as_completed(pending):
+                tally.add(pending[future], *future.result())
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            for worker in workers:
+                worker.kill()
+    for worker in workers:
+        worker.stop()
+    tally.summarise(args.out)
+    return {str(source.path): future.result()[0] for future, source in pending.items()}
+
+
+def _attend(source: Input, worker: WorkerProcess, args: Namespace, may_skip: bool) -> tuple[Outcome, bool]:
+    """The outcome, and whether it is an earlier run's."""
+    stamp = Stamp(source, args)
+    if may_skip and (earlier := stamp.earlier_outcome()) is not None:
+        return earlier, True
+    try:
+        reply = worker.work_on(source)
+    except AimstrideError as error:
+        return Outcome(failures=[str(error)]), False
+    finally:
+        _clear_scratch(args.out, source.stem)
+    outcome = Outcome(**reply["outcome"])
+    if not outcome.failures:
+        stamp.record(reply)
+    if reply["outputs"]:
+        outcome.notes.append(f"Wrote {', '.join(reply['outputs'])}")
+    return outcome, False
+
+
+def _clear_scratch(out: Path, stem: str) -> None:
+    """Remove what a killed worker left of this file. Other shards may be writing to the same folder right now."""
+    for scratch in out.glob(f"{SCRATCH_PREFIX}*/*"):
+        if scratch.name.startswith(f"{stem}."):
+            shutil.rmtree(scratch.parent, ignore_errors=True)
+
+
+class _Tally:
+    def __init__(self, total: int) -> None:
+        self._total = total
+        self._started = time.monotonic()
+        self._worked = self._skipped = 0
+        self._failed: list[str] = []
+
+    def add(self, source: Input, outcome: Outcome, skipped: bool) -> None:
+        self._skipped += skipped
+        self._worked += not skipped
+        if outcome.failures:
+            self._failed.append(source.path.name)
+        seen = self._worked + self._skipped
+        place = f"[{seen}/{self._total}] " if self._total > 1 else ""
+        if skipped:
+            show(Outcome("up to date (--force redoes it)", warnings=outcome.warnings), source.path, place)
+            return
+        show(outcome, source.path, place)
+        if seen < self._total:
+            left = (time.monotonic() - self._started) / self._worked * (self._total - seen)
+            print(f"  about {_duration(left)} left", flush=True)
+
+    def summarise(self, out: Path) -> None:
+        if self._total == 1:
+            return
+        failed = f"{len(self._failed)} failed" + (f" ({', '.join(self._failed)})" if self._failed else "")
+        took = _duration(time.monotonic() - self._started)
+        done = self._worked - len(self._failed)
+        print(f"{self._total} files in {took}: {done} done, {self._skipped} up to date, {failed}. See {out}")
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"

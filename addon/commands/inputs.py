@@ -1,0 +1,59 @@
+"""Turns the FILE arguments into a list of inputs, each with a stem of its own."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+SUFFIXES = (".blend", ".fbx", ".glb", ".gltf", ".bvh")
+
+
+@dataclass(frozen=True)
+class Input:
+    path: Path
+    stem: str  # what its outputs are called
+
+
+def find_inputs(arguments: Sequence[Path], out: Path) -> list[Input]:
+    """Folders are searched to any depth, in an order that is the same on every machine."""
+    found: dict[Path, Path] = {}
+    for argument in arguments:
+        # An empty folder stays in the list, so that it is reported like any other bad input.
+        for path in (_walk(argument, out) if argument.is_dir() else None) or [argument]:
+            found.setdefault(Path(os.path.realpath(path)), path)
+    paths = list(found.values())
+    return [Input(path, stem) for path, stem in zip(paths, _distinct_stems(paths), strict=True)]
+
+
+def shard(inputs: list[Input], index: int, count: int) -> list[Input]:
+    """Part `index` of `count`, dealt by name so that the order of the arguments does not matter."""
+    mine = set(sorted(each.stem for each in inputs)[index - 1 :: count])
+    return [each for each in inputs if each.stem in mine]
+
+
+def _walk(folder: Path, out: Path) -> list[Path]:
+    paths = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if name[0] != "." and Path(parent, name).resolve() != out.resolve()]
+        paths += [Path(parent, name) for name in files if name[0] != "." and Path(name).suffix.lower() in SUFFIXES]
+    return sorted(paths, key=lambda path: path.parts)
+
+
+def _distinct_stems(paths: list[Path]) -> list[str]:
+    """Names that clash, in any case, take on their file type and then as many folder names as they need."""
+    stems = [path.stem for path in paths]
+    for depth in range(4):
+        counts = Counter(stem.casefold() for stem in stems)
+        for index, path in enumerate(paths):
+            if counts[stems[index].casefold()] > 1:
+                folders = path.absolute().parent.parts[1:][-depth:] if depth else ()
+                stems[index] = "_".join([*folders, path.stem, path.suffix[1:].lower()])
+    taken: set[str] = set()
+    for index, stem in enumerate(list(stems)):
+        number = 1
+        while stems[index].casefold() in taken:
+            number += 1
+            stems[index] = f"{stem}_{number}"
+        taken.add(stems[index].casefold())
+    return stems

@@ -1,0 +1,80 @@
+"""One command's work on one input file, inside Blender."""
+
+from argparse import Namespace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import bpy
+
+from ...runtime.errors import AimstrideError
+from ...runtime.formats.recipe import Recipe, load_recipe
+from ..bridge.files import open_input, save_copy
+from ..bridge.rig import Rig, find_armature, open_rig
+from ..bridge.stored_recipe import read_recipe, write_recipe
+from ..services.outcome import Outcome
+from ..services.work import finish
+from .inputs import SUFFIXES, Input
+
+
+@dataclass
+class Job:
+    source: Path
+    stem: str
+    args: Namespace
+    rig: Rig
+    inputs: list[Path]  # of the whole run; none may be replaced
+    opening: Outcome = field(default_factory=Outcome)  # what was found on the way in
+    outputs: list[Path] = field(default_factory=list)
+
+    @property
+    def out(self) -> Path:
+        return self.args.out
+
+    @property
+    def recipe(self) -> Recipe:
+        return read_recipe(self.rig.object)
+
+    def output(self, suffix: str) -> Path:
+        return self.named(self.stem + suffix)
+
+    def named(self, name: str) -> Path:
+        path = self.out / name
+        if path.exists() and any(each.exists() and path.samefile(each) for each in self.inputs):
+            raise AimstrideError(f"the output {path} would replace an input. Choose another folder with --out.")
+        self.outputs.append(path)
+        return path
+
+    def save_blend(self) -> None:
+        from ..services.sidecar import write_sidecar
+
+        blend, sidecar = self.output(".blend"), self.output(".aimstride.json")
+        write_sidecar(self.rig, self.recipe, sidecar)
+        save_copy(blend)
+
+    def dependencies(self) -> list[Path]:
+        """Files that the open one drew on."""
+        libraries = [Path(bpy.path.abspath(each.filepath, library=each.parent)) for each in bpy.data.libraries]
+        return [path for path in (*libraries, Path(self.recipe.weapon)) if path.is_file()]
+
+
+def open_job(source: Input, args: Namespace, inputs: list[Path]) -> Job:
+    """Open the file and its rig. Settings are those stored in it, then the recipe file's, then the flags'."""
+    from ..services.rig_summary import describe_rig
+
+    if source.path.is_dir():
+        raise AimstrideError(f"this folder holds no {', '.join(SUFFIXES)} files. Check the path.")
+    opening = Outcome(warnings=open_input(source.path, args.run_scripts))
+    armature = find_armature(args.rig or (load_recipe(args.recipe).rig.name if args.recipe else ""))
+    recipe = load_recipe(args.recipe, read_recipe(armature)) if args.recipe else read_recipe(armature)
+    flags = {"name": args.rig, "scale": args.scale, "fps": args.fps}
+    recipe = replace(recipe, rig=replace(recipe.rig, **{key: value for key, value in flags.items() if value}))
+    write_recipe(armature, recipe)
+    rig = open_rig(armature, recipe.rig)
+    if args.clips:
+        from ..services.import_clips import import_clips
+
+        opening.absorb(finish(import_clips(rig, recipe, args.clips)))
+        rig = open_rig(armature, recipe.rig)
+    opening.notes += describe_rig(rig)
+    opening.warnings += rig.warnings
+    return Job(source.path, source.stem, args, rig, inputs, opening)

@@ -1,0 +1,28 @@
+"""Prints outcomes."""
+
+import re
+import sys
+from pathlib import Path
+
+from ..services.outcome import Outcome
+
+
+def show(outcome: Outcome, source: Path | None = None, place: str = "") -> None:
+    """Results go to standard output. Warnings and errors go to standard error, each with its file's name."""
+    if source is not None:
+        print(_plain(f"{place}{source}: {outcome.headline or ('failed' if outcome.failures else 'done')}"))
+    elif outcome.headline:
+        print(_plain(outcome.headline))
+    for note in outcome.notes:
+        print(_plain(f"  {note}"))
+    sys.stdout.flush()
+    for label, lines in (("warning", outcome.warnings), ("error", outcome.failures)):
+        for line in dict.fromkeys(lines):
+            named = source is None or line.startswith((f"{source}:", f"{source.name}:"))
+            print(_plain(f"{label}: {line}" if named else f"{label}: {source}: {line}"), file=sys.stderr, flush=True)
+
+
+def _plain(text: str) -> str:
+    """A clip's name may not drive the terminal, nor stop a run on one that cannot show it."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "?", text).encode(encoding, "backslashreplace").decode(encoding)

@@ -1,0 +1,62 @@
+"""The child process that opens files, so that a crash or a hang in Blender costs one file and not the batch."""
+
+import json
+import os
+import sys
+import traceback
+from argparse import Namespace
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ...runtime.errors import AimstrideError
+from ..services.outcome import Outcome
+from .inputs import Input
+from .parser import command_named, make_parser
+
+REPLY = "aimstride-reply "  # marks our lines among whatever Blender printed as it started
+
+
+def serve() -> None:
+    """The first line on standard input holds the run's arguments and inputs; each later one names a file."""
+    sys.stdout.flush()
+    replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    os.dup2(2, 1)
+    from .. import registration
+
+    registration.register()
+    run = json.loads(sys.stdin.readline())
+    args = make_parser().parse_args(run["argv"])
+    inputs = [Path(each) for each in run["inputs"]]
+    for line in sys.stdin:
+        path, stem = json.loads(line)
+        print(f"\n{REPLY}{json.dumps(_work_on(Input(Path(path), stem), args, inputs))}", file=replies, flush=True)
+    os._exit(0)  # bpy 4.x crashes or hangs in its own exit code
+
+
+def _work_on(source: Input, args: Namespace, inputs: list[Path]) -> dict[str, Any]:
+    from .job import open_job
+
+    run_file = command_named(args.command).run_file
+    assert run_file is not None
+    outcome = Outcome()
+    files: dict[str, list[str]] = {"outputs": [], "dependencies": []}
+    try:
+        job = open_job(source, args, inputs)
+        outcome = job.opening
+        done = run_file(job)
+        outcome.absorb(Outcome("", done.notes, done.warnings, done.failures))
+        outcome.headline, outcome.data = done.headline, done.data
+        files["outputs"] = [str(path) for path in dict.fromkeys(job.outputs) if path.is_file()]
+        files["dependencies"] = [str(path) for path in job.dependencies()]
+    except AimstrideError as error:
+        outcome.failures.append(str(error))
+    except MemoryError:
+        outcome.failures.append("ran out of memory. Split the file's clips, or lower --jobs.")
+    except Exception as error:
+        traceback.print_exc()
+        outcome.failures.append(
+            f"a fault in Aimstride stopped this file ({type(error).__name__}: {error}). "
+            "Run it again with --verbose, and report what that prints."
+        )
+    return {"outcome": asdict(outcome), **files}

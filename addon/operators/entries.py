@@ -1,0 +1,59 @@
+"""Adds and removes the rows of any list in the settings."""
+
+from typing import Any
+
+import bpy
+
+from ...runtime.formats.recipe import Recipe
+from ..bridge.stored_recipe import note_edit, stored
+from ..services.outcome import Outcome
+from .base import RigOperator
+
+
+class _EntryOperator(RigOperator):
+    bl_options = {"UNDO", "INTERNAL"}
+    works_in_preview = True
+
+    path: bpy.props.StringProperty(description="The list's data path, from the armature")  # type: ignore[valid-type]
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        owner_path, _, field = self.path.rpartition(".")
+        owner = armature.path_resolve(owner_path)
+        index = self.edit(getattr(owner, field), getattr(owner, f"{field}_index"))
+        setattr(owner, f"{field}_index", index)
+        note_edit(stored(armature))
+        return Outcome()
+
+    def edit(self, rows: Any, active: int) -> int:
+        """Returns the row to make active."""
+        raise NotImplementedError
+
+
+class AIMSTRIDE_OT_add_entry(_EntryOperator):
+    """Add a row to this list"""
+
+    bl_idname = "aimstride.add_entry"
+    bl_label = "Add"
+
+    stem: bpy.props.StringProperty(description="What the new row's name starts with")  # type: ignore[valid-type]
+
+    def edit(self, rows: Any, active: int) -> int:
+        names = (f"{self.stem} {number}" for number in range(len(rows) + 1, 2 * len(rows) + 2))
+        name = next(name for name in names if name not in rows) if self.stem else ""
+        rows.add().name = name
+        return len(rows) - 1
+
+
+class AIMSTRIDE_OT_remove_entry(_EntryOperator):
+    """Remove the highlighted row from this list"""
+
+    bl_idname = "aimstride.remove_entry"
+    bl_label = "Remove"
+
+    def edit(self, rows: Any, active: int) -> int:
+        if 0 <= active < len(rows):
+            rows.remove(active)
+        return max(0, min(active, len(rows) - 1))
+
+
+CLASSES = (AIMSTRIDE_OT_add_entry, AIMSTRIDE_OT_remove_entry)

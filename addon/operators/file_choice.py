@@ -1,0 +1,30 @@
+"""Lets an operator ask for a TOML file before it runs."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...runtime.errors import AimstrideError
+from .base import Result
+
+
+class ChoosesToml:
+    """List it before the operator's base class."""
+
+    suggested_name = ""
+
+    filepath: bpy.props.StringProperty(name="File", subtype="FILE_PATH")  # type: ignore[valid-type]
+    filter_glob: bpy.props.StringProperty(default="*.toml", options={"HIDDEN"})  # type: ignore[valid-type]
+
+    def invoke(self: Any, context: Any, event: Any) -> Result:
+        if not self.filepath:
+            self.filepath = self.suggested_name
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def chosen(self) -> Path:
+        path = Path(bpy.path.abspath(self.filepath))
+        if not self.filepath or path.is_dir():
+            raise AimstrideError("No file was chosen. Give the name of a .toml file.")
+        return path

@@ -1,0 +1,41 @@
+"""Saves the panel's settings to the recipe file that headless runs take, and loads them back."""
+
+from pathlib import Path
+
+import bpy
+
+from ...runtime.formats.recipe import Recipe, load_recipe, save_recipe
+from ..bridge.stored_recipe import write_recipe
+from ..services.outcome import Outcome
+from .base import RigOperator
+from .file_choice import ChoosesToml
+
+
+class AIMSTRIDE_OT_save_recipe(ChoosesToml, RigOperator):
+    """Save this rig's settings to a recipe file, for headless runs and for other rigs"""
+
+    bl_idname = "aimstride.save_recipe"
+    bl_label = "Save Recipe"
+    bl_options = {"REGISTER"}
+    suggested_name = "recipe.toml"
+
+    check_existing: bpy.props.BoolProperty(default=True, options={"HIDDEN"})  # type: ignore[valid-type]
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        path = Path(bpy.path.ensure_ext(str(self.chosen()), ".toml"))
+        save_recipe(path, recipe)
+        return Outcome(f"Saved {path.name}")
+
+
+class AIMSTRIDE_OT_load_recipe(ChoosesToml, RigOperator):
+    """Replace this rig's settings with those in a recipe file"""
+
+    bl_idname = "aimstride.load_recipe"
+    bl_label = "Load Recipe"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        write_recipe(armature, load_recipe(self.chosen()))
+        return Outcome(f"Loaded {self.chosen().name}")
+
+
+CLASSES = (AIMSTRIDE_OT_save_recipe, AIMSTRIDE_OT_load_recipe)

@@ -1,0 +1,52 @@
+"""Turns the add-on on and off."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+from contextlib import ExitStack
+from types import ModuleType
+from typing import Any
+
+import bpy
+
+from . import cli, operators, ui
+from .bridge import stored_recipe
+
+_undo = ExitStack()
+
+
+def register() -> None:
+    """Does nothing if this or another copy of Aimstride is already on. A failure leaves nothing registered."""
+    if hasattr(bpy.types.Object, "aimstride"):
+        return
+    with ExitStack() as undo:
+        modules = [stored_recipe, *_modules(operators), *_modules(ui)]
+        classes = [cls for module in modules for cls in getattr(module, "CLASSES", ())]
+        # A child panel needs its parent first.
+        for cls in sorted(classes, key=lambda cls: (_panel_depth(cls, classes), getattr(cls, "bl_order", 0))):
+            bpy.utils.register_class(cls)
+            undo.callback(bpy.utils.unregister_class, cls)
+        for module in modules:
+            if hasattr(module, "register"):
+                module.register()
+            if hasattr(module, "unregister"):
+                undo.callback(module.unregister)
+        register_command: Callable[..., Any] = bpy.utils.register_cli_command
+        undo.callback(bpy.utils.unregister_cli_command, register_command("aimstride", cli.main))
+        _undo.push(undo.pop_all())
+
+
+def unregister() -> None:
+    _undo.close()
+
+
+def _modules(package: ModuleType) -> list[ModuleType]:
+    return [
+        importlib.import_module(f".{each.name}", package.__name__) for each in pkgutil.iter_modules(package.__path__)
+    ]
+
+
+def _panel_depth(cls: type, classes: list[type]) -> int:
+    parent_name = getattr(cls, "bl_parent_id", None)
+    parents = [each for each in classes if parent_name and getattr(each, "bl_idname", each.__name__) == parent_name]
+    return 1 + _panel_depth(parents[0], classes) if parents else 0

@@ -1,0 +1,131 @@
+"""What all panels share."""
+
+import textwrap
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+
+from ...runtime.settings import Declared, declared
+from ..bridge.properties import Shape, item_kind, label_of, shape_of
+from ..operators.base import active_armature
+
+_CHARACTER_WIDTH = 6.4  # pixels, at a UI scale of 1
+_MARGINS = 70
+
+
+class SidebarPanel(bpy.types.Panel):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Aimstride"
+
+
+class RigPanel(SidebarPanel):
+    """Shows only while there is a rig to work on. Subclasses write `draw_rig`."""
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context | None) -> bool:
+        return active_armature(context or bpy.context) is not None
+
+    def draw(self, context: bpy.types.Context | None) -> None:
+        armature = active_armature(context or bpy.context)
+        if armature is not None:
+            self.draw_rig(context or bpy.context, armature)
+
+    def draw_rig(self, context: bpy.types.Context, armature: bpy.types.Object) -> None:
+        raise NotImplementedError
+
+
+def draw_text(layout: Any, text: str, icon: str = "NONE") -> None:
+    """A paragraph, wrapped to the sidebar's width."""
+    context: Any = bpy.context
+    pixels = context.region.width / (context.preferences.system.ui_scale or 1) if context.region else 300
+    column = layout.column(align=True)
+    column.scale_y = 0.85
+    for index, line in enumerate(textwrap.wrap(text, max(16, int((pixels - _MARGINS) / _CHARACTER_WIDTH)))):
+        column.label(text=line, icon=icon if index == 0 or icon == "NONE" else "BLANK1", translate=False)
+
+
+def draw_settings(layout: Any, group: Any, names: Iterable[str] | None = None) -> None:
+    """The named fields of a stored settings group, or all of them."""
+    fields = {field.name: field for field in declared(group.settings_class)}
+    column = layout.column()
+    column.use_property_split = True
+    column.use_property_decorate = False
+    for field in (fields[name] for name in (fields if names is None else names)):
+        shape = shape_of(field)
+        if shape is Shape.GROUP:
+            header, body = column.panel(f"aimstride_{field.name}", default_closed=True)
+            header.label(text=label_of(field))
+            if body is not None:
+                draw_settings(body, getattr(group, field.name))
+        elif shape in (Shape.NAMED, Shape.LISTED):
+            column.label(text=label_of(field))
+            active = draw_entries(column, group, field.name)
+            if active is not None and active.settings_class:
+                draw_settings(column, active)
+        elif field.optional:
+            _draw_optional(column, group, field)
+        else:
+            draw_value(column, group, field.name, field.about.picks)
+
+
+def draw_value(layout: Any, group: Any, name: str, picks: str, **options: Any) -> None:
+    """One property, with the picker that suits it."""
+    if picks == "bone" and group.id_data.type == "ARMATURE":
+        layout.prop_search(group, name, group.id_data.data, "bones", **options)
+    elif picks == "action":
+        layout.prop_search(group, name, bpy.data, "actions", **options)
+    elif picks == "object":
+        layout.prop_search(group, name, bpy.data, "objects", **options)
+    else:
+        layout.prop(group, name, **options)
+
+
+def draw_entries(layout: Any, group: Any, field: str) -> Any:
+    """A list with add and remove buttons. Returns its highlighted row, if it has one."""
+    rows, path = getattr(group, field), group.path_from_id(field)
+    about = _field(group, field)
+    line = layout.row()
+    line.template_list("AIMSTRIDE_UL_entries", field, group, field, group, f"{field}_index", rows=2)
+    buttons = line.column(align=True)
+    add = buttons.operator("aimstride.add_entry", text="", icon="ADD")
+    add.path = path
+    add.stem = label_of(about).removesuffix("s") if shape_of(about) is Shape.NAMED else ""
+    buttons.operator("aimstride.remove_entry", text="", icon="REMOVE").path = path
+    index = getattr(group, f"{field}_index")
+    return rows[index] if 0 <= index < len(rows) else None
+
+
+def _field(group: Any, name: str) -> Declared:
+    return next(field for field in declared(group.settings_class) if field.name == name)
+
+
+def _draw_optional(layout: Any, group: Any, field: Declared) -> None:
+    row = layout.row(heading=label_of(field), align=True)
+    row.prop(group, f"use_{field.name}", text="")
+    if getattr(group, f"use_{field.name}"):
+        row.prop(group, field.name, text="")
+    else:
+        automatic = row.row()
+        automatic.active = False
+        automatic.label(text="Automatic")
+
+
+class AIMSTRIDE_UL_entries(bpy.types.UIList):
+    def draw_item(  # type: ignore[override]
+        self, context: Any, layout: Any, data: Any, item: Any, icon: Any, active_data: Any, active_property: str
+    ) -> None:
+        field = _field(data, active_property.removesuffix("_index"))
+        row = layout.row(align=True)
+        if item.settings_class:
+            row.prop(item, "name", text="", emboss=False)
+        elif shape_of(field) is Shape.LISTED:
+            draw_value(row, item, "name", field.about.picks, text="")
+        else:
+            names_a_bone = field.about.picks == "bone" and field.name != "roles"
+            draw_value(row, item, "name", "bone" if names_a_bone else "", text="")
+            draw_value(row, item, "value", field.about.picks if item_kind(field) is str else "", text="")
+
+
+CLASSES = (AIMSTRIDE_UL_entries,)
