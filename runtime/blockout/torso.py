@@ -1,0 +1,100 @@
+"""Moves the pelvis, spine, head and arms of a model-space pose, in place. Every argument has a column a frame."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from ..maths import quaternions
+from ..maths.angles import FORWARD, RIGHT, pitch_rotation, yaw_rotation
+from ..maths.arrays import Floats, Number
+from ..maths.vectors import unit
+from ..model.body import SIDES, Side
+from ..model.pose import ModelPose
+from ..posing.kinematics import turn_joints
+from ..posing.two_bone import reach
+from .anatomy import OUTWARD, Anatomy
+
+
+def tilt(yaw: Number = 0.0, forward: Number = 0.0, right: Number = 0.0) -> Floats:
+    """Turn by `yaw`, then tip toward the character's front and right, in degrees. Always `(4, N)`."""
+    yaws, forwards, rights = np.atleast_1d(yaw, forward, right)
+    tip = quaternions.multiply(pitch_rotation(-forwards), quaternions.about(FORWARD, rights))
+    return quaternions.multiply(tip, yaw_rotation(yaws))
+
+
+def turn_joint(anatomy: Anatomy, model: ModelPose, joint: int, turn: Floats) -> None:
+    turn_joints(model, anatomy.body.skeleton.subtree(joint), turn, model.positions[:, joint].copy())
+
+
+def move_pelvis(anatomy: Anatomy, model: ModelPose, offset: Floats, turn: Floats | None = None) -> None:
+    """Carry the whole body, turning it about the middle of the hip joints."""
+    if turn is not None:
+        middle = model.positions[:, [leg.limb.upper for leg in anatomy.legs.values()]].mean(axis=1)
+        turn_joints(model, anatomy.carried, turn, middle)
+    model.positions[:, anatomy.carried] += offset[:, None]
+
+
+def bend_spine(anatomy: Anatomy, model: ModelPose, turn: Floats) -> None:
+    """Turn the chest, with each spine joint taking an equal share."""
+    share = quaternions.partial(turn, 1 / max(len(anatomy.spine), 1))
+    for joint in anatomy.spine:
+        turn_joint(anatomy, model, joint, share)
+
+
+def carry(anatomy: Anatomy, model: ModelPose, offset: Floats, pelvis: Floats, chest: Floats) -> None:
+    """Turn the pelvis and the chest each by its own turn, with the spine taking up the difference."""
+    move_pelvis(anatomy, model, offset, pelvis)
+    bend_spine(anatomy, model, quaternions.multiply(chest, quaternions.inverse(pelvis)))
+
+
+def turn_head(anatomy: Anatomy, model: ModelPose, turn: Floats) -> None:
+    roles = anatomy.body.humanoid.joints
+    joints = [roles[role] for role in ("neck", "head") if role in roles]
+    for joint in joints:
+        turn_joint(anatomy, model, joint, quaternions.partial(turn, 1 / len(joints)))
+
+
+@contextmanager
+def steadied(anatomy: Anatomy, model: ModelPose, hands: tuple[Side, ...]) -> Iterator[None]:
+    """Whatever the block does to the trunk, the gaze holds and these hands keep their place before the eyes."""
+    humanoid, before = anatomy.body.humanoid, model.copy()
+    yield
+    anchor = humanoid.joints.get("head", (anatomy.hips, *anatomy.spine)[-1])
+    turn_head(
+        anatomy,
+        model,
+        quaternions.multiply(before.rotations[:, anchor], quaternions.inverse(model.rotations[:, anchor])),
+    )
+    moved = model.positions[:, anchor] - before.positions[:, anchor]
+    arms = [arm for side in hands if (arm := humanoid.arm(side))]
+    for _ in range(2):  # where one hand falls short, the other comes back with it, so that a grip holds
+        for arm in arms:
+            target = before.positions[:, arm.end] + moved
+            reach(anatomy.body.skeleton, model, arm, target, before.rotations[:, arm.end])
+            moved = moved + model.positions[:, arm.end] - target
+
+
+def hang_arms(anatomy: Anatomy, model: ModelPose) -> None:
+    """From a T-pose or an A-pose, let both arms hang clear of the hips with soft elbows."""
+    for side in SIDES:
+        if (arm := anatomy.body.humanoid.arm(side)) is None:
+            continue
+        upper = model.positions[:, arm.lower] - model.positions[:, arm.upper]
+        whole = np.linalg.norm(model.positions[:, arm.end] - model.positions[:, arm.upper])
+        clearance = anatomy.half_width * 2.7 - abs(float(model.positions[0, arm.upper, 0]))
+        out = OUTWARD[side] * float(np.clip(clearance / whole, 0.14, 0.7))
+        turn_joint(anatomy, model, arm.upper, quaternions.between(upper, unit(np.array([[-out], [0.08], [-1.0]]))))
+        lower = model.positions[:, arm.end] - model.positions[:, arm.lower]
+        turn_joint(
+            anatomy, model, arm.lower, quaternions.between(lower, unit(np.array([[-0.7 * out], [-0.25], [-1.0]])))
+        )
+
+
+def swing_arm(anatomy: Anatomy, model: ModelPose, side: Side, forward: Floats, elbow: Floats, across: Floats) -> None:
+    """Swing a hanging arm forward, fold its elbow and bring its hand across the body, in degrees."""
+    if (arm := anatomy.body.humanoid.arm(side)) is None:
+        return
+    turn_joint(anatomy, model, arm.lower, quaternions.about(RIGHT, elbow))
+    inward = yaw_rotation(-OUTWARD[side] * across)
+    turn_joint(anatomy, model, arm.upper, quaternions.multiply(quaternions.about(RIGHT, forward), inward))
