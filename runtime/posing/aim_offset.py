@@ -1,0 +1,170 @@
+"""Plays aim grids over any number of poses. The grids give the look, and a last correction gives the precision."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..maths import quaternions
+from ..maths.angles import pitch_of, yaw_of
+from ..maths.arrays import Floats, Number
+from ..maths.vectors import TINY, length, unit
+from ..model.aim_grid import AimGrid, Blending
+from ..model.body import SIDES, Body, Side
+from ..model.pose import ModelPose, Pose
+from .aim_correction import exact_turn, hold_grip, turn_to_point
+from .aim_joints import AimJoints, leg_joints, upper_body
+from .aim_weights import aligned, grid_weights
+from .kinematics import ray_of, to_model, turn_joints
+from .two_bone import reach
+
+STILL_DEGREES = 0.01
+STILL_METRES = 1e-5
+ALONG = np.array([0, 1, 0], np.float32)
+KNEE = np.array([[0], [-1], [0]], np.float32)
+
+
+class Aimer:
+    """A body's grids, made ready to play. Call `lay`, then any of `point_at` and `hold`, then `write`.
+
+    Everything is in the frame of the legs: the pose faces -Y, and yaw counts from there. `mix` is `(grids, N)`: each
+    character's share of each grid. Two shares cross-fade, and shares that sum to under 1 fade the aim out.
+    Between `lay` and `write` the pose is one of `self.body`, which has only the joints that matter.
+    """
+
+    def __init__(self, body: Body, grids: Sequence[AimGrid], blending: Blending = "bilinear") -> None:
+        self.grids, self.blending = tuple(grids), blending
+        driven = {joint for grid in grids for joint in _driven(body, grid)}
+        self._moves_legs = not driven.isdisjoint(leg_joints(body))
+        wanted = [*driven, *upper_body(body), *(joint for grid in grids for joint in (grid.muzzle.joint, *grid.chain))]
+        wanted += leg_joints(body) if self._moves_legs else []
+        self.joints = AimJoints(body, wanted, [(grid.muzzle.joint, grid.side) for grid in grids])
+        self.body = self.joints.body
+        self._tables = [self._table(grid) for grid in grids]
+        self._shares = np.array([self._correction_shares(grid) for grid in grids], np.float32).T
+        self._pivots = self._grouped([self.joints.index[grid.chain[-1]] for grid in grids])
+
+        # Grids on one joint add up to one muzzle, so that a cross-fade costs nothing more.
+        carriers = self._grouped([self.joints.index[grid.muzzle.joint] for grid in grids])
+        self._carriers, self._carried = np.array(list(carriers)), np.array(list(carriers.values()))
+        barrels = np.array([quaternions.rotate(grid.muzzle.rotation, ALONG) for grid in grids], np.float32).T
+        self._barrels = barrels[:, None] * self._carried
+        self._muzzles = np.array([grid.muzzle.position for grid in grids], np.float32).T[:, None] * self._carried
+        self._heights = np.array([ray_of(to_model(body.skeleton, g.base), g.muzzle)[0][2, 0] for g in grids])
+        self._grips = {side: table for side in SIDES if (table := self._grip_table(side)).any()}
+
+    def lay(self, pose: Pose, mix: Floats, yaw: Floats, pitch: Floats, correction: Number = 1.0) -> ModelPose:
+        """Lay the grids over `pose`. `correction` runs from 0, what an engine shows, to 1, an exact barrel."""
+        total = mix.sum(axis=0)
+        mix = self._whole(mix, total)
+        rotations, offsets = self.joints.split(pose)
+        blended = sum(
+            table @ (grid_weights(grid, yaw, pitch, self.blending) * share)
+            for grid, table, share in zip(self.grids, self._tables, mix, strict=True)
+            if share.any()
+        )
+        parts = np.reshape(blended, (7, -1, pose.count))
+        turns, shifts = unit(parts[:4]), parts[4:]
+        if np.any(correction):
+            turns = quaternions.multiply(self._corrections(rotations, turns, mix, yaw, pitch, correction), turns)
+        if total.min() < 1 - 1e-6:
+            fade = total.astype(np.float32)
+            turns, shifts = quaternions.nlerp(quaternions.identity(1, 1), turns, fade), shifts * fade
+        model = self.joints.join(quaternions.multiply(turns, rotations), offsets + shifts)
+        if self._moves_legs:
+            self._replant(model, self.joints.join(rotations, offsets))
+        return model
+
+    def angles_to(self, point: Floats, mix: Floats) -> tuple[Floats, Floats]:
+        """The yaw and pitch to give `lay` before `point_at`."""
+        line = np.array([point[0], point[1], point[2] - self._heights @ self._whole(mix, mix.sum(axis=0))])
+        return yaw_of(line), pitch_of(line)
+
+    def point_at(self, model: ModelPose, mix: Floats, point: Floats, weight: Number = 1.0) -> None:
+        """Send the barrel's own line through `point` `(3, N)`, in place. `weight` is 0 for those who aim by angles."""
+        for joint, members in self._pivots.items():
+            pivot = model.positions[:, joint].copy()
+            turn = turn_to_point(pivot, *self.ray(model, mix), point)
+            turn = quaternions.nlerp(quaternions.identity(1), turn, members @ mix * weight)
+            turn_joints(model, self.body.skeleton.subtree(joint), turn, pivot)
+
+    def hold(self, model: ModelPose, mix: Floats, weight: Number = 1.0) -> None:
+        """Put support hands on their grips, in place. Do this last, after any kick. A free hand is left alone."""
+        for side, table in self._grips.items():
+            grip = table @ mix.astype(np.float32)
+            share = grip[7]
+            if share.any():
+                rotation, position = unit(grip[:4]), grip[4:7] / np.maximum(share, TINY)
+                barrel = self._barrel(model.rotations, mix)
+                hold_grip(self.body, model, side, (rotation, position), barrel, share * weight)
+
+    def ray(self, model: ModelPose, mix: Floats) -> tuple[Floats, Floats]:
+        """Where each muzzle is, and which way it points."""
+        mix = self._whole(mix, mix.sum(axis=0))
+        offsets = quaternions.rotate(model.rotations[:, self._carriers], self._muzzles @ mix)
+        origin = (model.positions[:, self._carriers] * (self._carried @ mix) + offsets).sum(axis=1)
+        return origin, self._barrel(model.rotations, mix)
+
+    def write(self, model: ModelPose, pose: Pose) -> None:
+        """Put the result into the whole rig's pose, in place."""
+        self.joints.write(model, pose)
+
+    def _whole(self, mix: Floats, total: Floats) -> Floats:
+        """Shares that sum to 1. A character with none gets the first grid, which is then faded out."""
+        whole = (mix / np.maximum(total, TINY)).astype(np.float32)
+        whole[0] += total <= 0
+        return whole
+
+    def _barrel(self, rotations: Floats, mix: Floats) -> Floats:
+        return unit(quaternions.rotate(rotations.take(self._carriers, axis=1), self._barrels @ mix).sum(axis=1))
+
+    def _corrections(
+        self, rotations: Floats, turns: Floats, mix: Floats, yaw: Floats, pitch: Floats, weight: Number
+    ) -> Floats:
+        """Each joint's part of the turn that the grids leave undone."""
+        given = unit((turns.take(self._carriers, axis=1) * (self._carried @ mix)).sum(axis=1))
+        lacking = quaternions.multiply(exact_turn(self._barrel(rotations, mix), yaw, pitch), quaternions.inverse(given))
+        shares = (self._shares @ mix * weight).astype(np.float32)
+        parts = (lacking * np.copysign(1, lacking[0])).astype(np.float32)[:, None] * shares
+        parts[0] += 1 - shares
+        return unit(parts)
+
+    def _replant(self, model: ModelPose, before: ModelPose) -> None:
+        """A blend of poses with planted feet does not itself keep them planted."""
+        for side in SIDES:
+            if leg := self.body.humanoid.leg(side):
+                foot = before.positions[:, leg.end], before.rotations[:, leg.end]
+                reach(self.body.skeleton, model, leg, *foot, bend=KNEE)
+
+    def _table(self, grid: AimGrid) -> Floats:
+        """A column a pose: the joints' turns, then their shifts."""
+        turns = aligned(grid.additive.rotations[:, self.joints.joints], len(grid.yaws))
+        shifts = grid.additive.positions[:, self.joints.joints]
+        shifts[:, self.joints.riders] = 0
+        return np.concatenate([turns, shifts]).reshape(-1, len(grid)).astype(np.float32)
+
+    def _correction_shares(self, grid: AimGrid) -> Floats:
+        shares = np.zeros(len(self.body.skeleton))
+        for step, joint in enumerate(grid.chain, 1):
+            shares[self.body.skeleton.subtree(self.joints.index[joint])] = step / len(grid.chain)
+        return shares
+
+    def _grip_table(self, side: Side) -> Floats:
+        """A column a grid: the grip's rotation, its position, and 1; or zeros."""
+        table = np.zeros((8, len(self.grids)), np.float32)
+        for column, grid in enumerate(self.grids):
+            if grid.grip and grid.side == side:
+                sign = np.copysign(1, table[:4].sum(axis=1) @ grid.grip.rotation)
+                table[:, column] = [*grid.grip.rotation * sign, *grid.grip.position, 1]
+        return table
+
+    @staticmethod
+    def _grouped(joints: Sequence[int]) -> dict[int, Floats]:
+        """For each joint named, 1 for the grids that name it."""
+        return {joint: np.equal(joints, joint).astype(np.float32) for joint in dict.fromkeys(joints)}
+
+
+def _driven(body: Body, grid: AimGrid) -> list[int]:
+    """The joints that some pose moves against their parents."""
+    turns = grid.additive.rotations
+    turned = quaternions.angle_between(turns, turns[:, np.maximum(body.skeleton.parents, 0)]) > STILL_DEGREES
+    return np.flatnonzero((turned | (length(grid.additive.positions) > STILL_METRES)).any(axis=1)).tolist()
