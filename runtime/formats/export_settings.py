@@ -1,10 +1,23 @@
 """How clips are exported."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from ..settings import Settings
+from ..settings import Settings, setting
+
+EngineName = Literal["unreal", "unity", "godot", "runtime"]
 
 
 @dataclass(frozen=True)
 class ExportSettings(Settings):
-    pass
+    engine: EngineName = setting("unreal", "FBX for Unreal or Unity, glTF for Godot and the web, or a runtime pack")
+    folder: str = setting(
+        "//aimstride-out", "Where the Export button writes; // is the .blend file's folder", picks="folder"
+    )
+    name: str = setting("", "The name that the Export button gives its files; by default the .blend file's")
+    root_motion: Literal["keep", "root", "hips", "none"] = setting(
+        "keep", "Leave travel where it is keyed, move it to a root bone or to the hips, or take it out"
+    )
+    meshes: bool = setting(True, "Include skinned meshes, and weapons and other objects that follow a bone")
+    file_per_clip: bool = setting(False, "Write each clip to a file of its own, beside the one with the meshes")
+    only_changed: bool = setting(False, "Leave alone the files whose clips are the same as at the last export")
