@@ -42,6 +42,7 @@ class HumanoidMap:
     joints: Mapping[str, int]  # by a name in ROLES; "root" is a bone above the hips that stays on the ground
     spine: tuple[int, ...] = ()  # from above the hips up to the chest
     reasons: Mapping[str, str] = field(default_factory=dict)  # why each guess was made, for the panel
+    upright: bool = True  # built like a person. An animal or a machine is not, though its feet may be named.
 
     def arm(self, side: Side) -> Limb | None:
         return self._limb(side, "upper_arm", "forearm", "hand")

@@ -13,20 +13,22 @@ from .skeleton import OBJECT
 
 @dataclass(frozen=True, slots=True)
 class Placement:
-    """Character space shares the scene's up axis and the ground position of its origin."""
+    """Character space shares the scene's up axis, and has its origin on the floor where the rig was put."""
 
     metres_per_unit: float = 1.0  # of one world-space unit, so after the object's own scale
     facing: float = 0.0  # the rig's yaw in the scene: 0 faces -Y, 90 faces -X
     floor: float = 0.0  # its height in the scene, in scene units
     reasons: tuple[str, ...] = ()  # what was found and why, a sentence each
+    origin: tuple[float, float] = (0.0, 0.0)  # the scene's X and Y there
 
     def points_to_character(self, points: Floats) -> Floats:
         x, y, z = points
-        return quaternions.rotate(yaw_rotation(-self.facing), np.array([x, y, z - self.floor])) * self.metres_per_unit
+        offset = np.array([x - self.origin[0], y - self.origin[1], z - self.floor])
+        return quaternions.rotate(yaw_rotation(-self.facing), offset) * self.metres_per_unit
 
     def points_to_scene(self, points: Floats) -> Floats:
         x, y, z = quaternions.rotate(yaw_rotation(self.facing), points) / self.metres_per_unit
-        return np.array([x, y, z + self.floor])
+        return np.array([x + self.origin[0], y + self.origin[1], z + self.floor])
 
     def to_character(self, pose: Pose) -> Pose:
         return self._convert(pose, -self.facing, self.metres_per_unit, self.points_to_character(pose.positions[:, 0]))

@@ -1,0 +1,92 @@
+"""What a bone's name says: its side, and which part of a body it is."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from ..model.body import Side
+
+# "leg", "hip", "arm" and "shoulder" are different bones in different rigs. `limbs` settles them by their neighbours.
+VOCABULARY = {
+    "root": "root master reference trajectory traj 全ての親",
+    "hips": "hips pelvis cog 腰 下半身",
+    "hip": "hip",
+    "spine": "spine waist chest torso abdomen thorax lowerback upperback chestupper chestlower 上半身",
+    "neck": "neck necklower neckupper necktwist 首",
+    "head": "head 頭",
+    "clavicle": "clavicle collar collarbone clav 肩",
+    "shoulder": "shoulder shldr",
+    "upper_arm": "upperarm uparm armupper humerus shldrbend bicep 腕",
+    "arm": "arm armstretch",
+    "forearm": "forearm lowerarm lowarm armlower elbow radius forearmbend forearmstretch ひじ 肘",
+    "wrist": "wrist 手首",
+    "hand": "hand",
+    "thigh": "thigh upleg upperleg legupper femur thighbend thighstretch 足",
+    "leg": "leg legstretch",
+    "shin": "shin calf knee lowerleg lowleg leglower tibia ひざ 膝",
+    "ankle": "ankle 足首",
+    "foot": "foot",
+    "toe": "toe toes toebase ball forefoot つま先 足先ex",
+}
+PARTS = {word: part for part, words in VOCABULARY.items() for word in words.split()}
+SIDE_WORDS: dict[str, Side] = {
+    **dict.fromkeys(("left", "lft", "lf", "lt", "l", "左"), "left"),
+    **dict.fromkeys(("right", "rgt", "rt", "r", "右"), "right"),
+}
+FILLER = frozenset(
+    ["def", "deform", "bone", "bn", "jnt", "joint", "jt", "bind", "bnd", "skin", "sk", "j", "b", "c", "m", "x", "fk"]
+)
+HELPERS = frozenset(
+    [
+        "ik",
+        "mch",
+        "ctrl",
+        "ctl",
+        "control",
+        "target",
+        "pole",
+        "roll",
+        "twist",
+        "tweak",
+        "vb",
+        "vis",
+        "socket",
+        "dummy",
+        "weapon",
+    ]
+)
+ANIMAL = frozenset(["rear", "hind", "front", "back"])
+WORD = re.compile(r"[左右]|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\dA-Za-z_左右]+")
+
+
+@dataclass(frozen=True, slots=True)
+class BoneName:
+    part: str = ""  # a key of VOCABULARY, or empty
+    side: Side | None = None
+    extra: int = 0  # words that were not understood, such as a prefix
+    helper: bool = False  # a control, or some other bone that is only named after a part
+    animal: bool = False  # one of more than two legs
+
+
+def read_name(name: str) -> BoneName:
+    """The part is read from the end of the name, so any prefix will do, and `LeftHandThumb` is no hand."""
+    plain = re.split(r"[:|]", unicodedata.normalize("NFKC", name))[-1]
+    words = [piece for word in WORD.findall(plain) for piece in _split_side(word.lower())]
+    sides = [SIDE_WORDS[word] for word in words if word in SIDE_WORDS]
+    side = sides[-1] if sides else None
+    words = [word for word in words if word not in SIDE_WORDS and word not in FILLER]
+    for start in range(max(len(words) - 3, 0), len(words)):
+        if part := PARTS.get("".join(words[start:])):
+            prefix = set(words[:start])
+            return BoneName(part, side, start, bool(prefix & HELPERS), bool(prefix & ANIMAL))
+    return BoneName(side=side, helper=bool(HELPERS.intersection(words)))
+
+
+def _split_side(word: str) -> tuple[str, ...]:
+    """Part a side from what it is written onto, as in `lefthand`, `lfemur` and `footr`."""
+    if word not in PARTS:
+        for side in SIDE_WORDS:
+            for rest in (word.removeprefix(side), word.removesuffix(side)):
+                if rest in PARTS:
+                    return side, rest
+    return (word,)
