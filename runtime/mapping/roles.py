@@ -36,7 +36,8 @@ def _guess_limbs(bones: Bones, facing: Floats | None) -> tuple[Guesses, bool]:
     for side in SIDES:
         for kind in (LEG, ARM):
             limb_by_name(bones, guesses, kind, side)
-    animal = not guesses.pair("foot") and any(name.animal and name.part in ("foot", "leg") for name in bones.names)
+    feet = [name for name in bones.names if name.part in ("foot", "ankle") and not name.helper]
+    animal = bool(feet) and all(name.animal for name in feet)
     if not animal:
         limbs_by_structure(bones, guesses)
     _finish_limbs(bones, guesses)

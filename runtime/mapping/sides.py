@@ -47,8 +47,7 @@ def _arms_crossed(bones: Bones, arms: tuple[int, int], legs: tuple[int, int]) ->
         across = [unit(model.positions[:, left] - model.positions[:, right]) for left, right in (arms, legs)]
         return float(dot(*across).mean())
 
-    at_rest = agreement(bones.rest)
-    return (at_rest if abs(at_rest) > 0.7 else agreement(bones.frames)) < 0
+    return agreement(bones.rest) < 0.7 and agreement(bones.frames) < 0
 
 
 def _faces_backward(bones: Bones, guesses: Guesses, facing: Floats | None) -> bool:
