@@ -1,0 +1,244 @@
+"""Actions and their curves, alike before and after Blender 4.4 gave them slots."""
+
+import hashlib
+import math
+import re
+from collections.abc import Collection
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...runtime.errors import AimstrideError
+from ...runtime.limits import MAX_FRAMES
+from ...runtime.maths.arrays import Floats
+from .channels import PROPERTIES
+
+HAS_SLOTS = bpy.app.version >= (4, 4, 0)
+CONSTANT, LINEAR = 0, 1  # a key's interpolation, as foreach_get gives it
+_BONE = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')
+_CURVES_SAMPLED = 12  # enough to tell whose action it is
+_SAME_FRAME = 0.02
+
+
+def bone_of(path: str) -> str | None:
+    match = _BONE.match(path)
+    return bpy.utils.unescape_identifier(match[1]) if match else None
+
+
+def describe_curve(curve: Any) -> str:
+    bone = bone_of(curve.data_path)
+    channel = f"{_BONE.sub('', curve.data_path).lstrip('.')}[{curve.array_index}]"
+    return f"{channel} of the object" if bone is None else f'{channel} of bone "{bone}"'
+
+
+def channelbags(action: Any) -> list[Any]:
+    """Whatever holds the action's curves: one for each slot, or the action itself."""
+    if not HAS_SLOTS:
+        return [action]
+    return [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
+
+
+def _bones_sampled(curves: Any) -> set[str]:
+    count = len(curves)
+    picks = {*range(0, count, max(1, count // _CURVES_SAMPLED)), count - 1} if count else ()
+    return {bone for index in picks if (bone := bone_of(curves[index].data_path)) is not None}
+
+
+def _share_found(bones: set[str], armature: Any) -> float:
+    return sum(bone in armature.data.bones for bone in bones) / max(len(bones), 1)
+
+
+def slot_for(action: Any, armature: Any) -> Any:
+    """The slot that animates this rig, or None. Slot names vary too much to go by, so its curves decide."""
+    slots = [slot for slot in action.slots if slot.target_id_type in ("OBJECT", "UNSPECIFIED")]
+    if len(slots) < 2:
+        return slots[0] if slots else None
+    bags = {bag.slot_handle: bag for bag in channelbags(action)}
+
+    def fit(slot: Any) -> tuple[bool, bool, float, bool]:
+        bag = bags.get(slot.handle)
+        share = _share_found(_bones_sampled(bag.fcurves), armature) if bag else 0.0
+        return share > 0, slot.name_display == armature.name, share, armature in slot.users()
+
+    return max(slots, key=fit)
+
+
+def channelbag(action: Any, armature: Any, create: bool = False) -> Any:
+    """What holds this rig's `fcurves` and `groups`, or None."""
+    if not HAS_SLOTS:
+        return action
+    slot = slot_for(action, armature)
+    if not create:
+        return next((bag for bag in channelbags(action) if slot and bag.slot_handle == slot.handle), None)
+    layer = action.layers[0] if action.layers else action.layers.new("Layer")
+    strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
+    return strip.channelbag(slot or action.slots.new("OBJECT", armature.name), ensure=True)
+
+
+def fcurves(action: bpy.types.Action, armature: bpy.types.Object, create: bool = False) -> Any:
+    """The rig's curves in the action, with `find`, `new` and `remove`. None at all is an empty tuple, unless `create`."""
+    bag = channelbag(action, armature, create)
+    return () if bag is None else bag.fcurves
+
+
+def find_curve(action: bpy.types.Action, armature: bpy.types.Object, path: str, index: int = 0) -> Any:
+    curves = fcurves(action, armature)
+    return curves.find(path, index=index) if curves else None
+
+
+def actions_in_use(holder: Any) -> set[bpy.types.Action]:
+    """The assigned action, and those in the NLA."""
+    data = holder.animation_data
+    if data is None:
+        return set()
+    return {data.action, *(strip.action for track in data.nla_tracks for strip in track.strips)} - {None}
+
+
+def rig_actions(armature: bpy.types.Object) -> list[bpy.types.Action]:
+    """The file's actions that are this rig's, by name. An empty one counts, so that it gets reported."""
+    in_use = actions_in_use(armature)
+    rivals = [each for each in bpy.data.objects if each.type == "ARMATURE" and each.data != armature.data]
+    mine = [action for action in bpy.data.actions if action in in_use or _belongs(action, armature, rivals)]
+    return sorted(mine, key=lambda action: action.name)
+
+
+def _belongs(action: Any, armature: Any, rivals: list[Any]) -> bool:
+    curves = fcurves(action, armature)
+    if bones := _bones_sampled(curves):
+        share = _share_found(bones, armature)
+        return share > 0 and all(_share_found(bones, rival) <= share for rival in rivals)
+    if action.users > action.use_fake_user:
+        return False  # something else plays it
+    if not curves:
+        return not any(bag.fcurves for bag in channelbags(action))
+    owner = bpy.data.objects.get(slot_for(action, armature).name_display) if HAS_SLOTS else None
+    for_objects = HAS_SLOTS or action.id_root == "OBJECT" or not action.id_root.isupper()
+    return for_objects and owner in (None, armature) and any(curve.data_path in PROPERTIES for curve in curves)
+
+
+def assign(armature: bpy.types.Object, action: bpy.types.Action | None) -> None:
+    data: Any = armature.animation_data or armature.animation_data_create()
+    if data.use_tweak_mode:
+        data.use_tweak_mode = False  # the action is read-only until then
+    data.action = action
+    if HAS_SLOTS and action is not None and (slot := slot_for(action, armature)):
+        data.action_slot = slot
+
+
+def require_editable(action: bpy.types.Action) -> None:
+    """Blender accepts edits to a linked action, then drops them on reload."""
+    if action.library or action.override_library:
+        raise AimstrideError(
+            f'clip "{action.name}" is linked from another file, so changes to it would be lost. '
+            "Make it local, or work in the file that holds it."
+        )
+
+
+def is_user_curve(path: str) -> bool:
+    """A custom property of the object, such as a baked curve."""
+    return path.startswith('["')
+
+
+def clip_range(action: bpy.types.Action, armature: bpy.types.Object) -> tuple[float, float]:
+    """The first and last frame, a whole number of frames apart. They are ints, unless the clip starts between frames.
+
+    A manual range wins. Otherwise the rig's own keys decide, without baked curves, which may be older than an edit.
+    """
+    if action.use_frame_range:
+        first, last = action.frame_start, action.frame_end
+    else:
+        curves = [curve for curve in fcurves(action, armature) if not curve.is_empty]
+        ranges = [each.range()[:] for each in curves if not is_user_curve(each.data_path)]
+        ranges = ranges or [each.range()[:] for each in curves] or [(0, 0)]
+        first, last = min(start for start, _ in ranges), max(end for _, end in ranges)
+    if not last - first < MAX_FRAMES:
+        raise AimstrideError(_too_long(action, armature, first, last))
+    first = round(first) if abs(first - round(first)) < _SAME_FRAME else first
+    return first, first + max(0, math.ceil(last - first - _SAME_FRAME))
+
+
+def _too_long(action: Any, armature: Any, first: float, last: float) -> str:
+    start = (
+        f'clip "{action.name}" runs from frame {first:,.0f} to {last:,.0f}, past the limit of {MAX_FRAMES:,} frames.'
+    )
+    if action.use_frame_range:
+        return f"{start} Shorten its manual frame range."
+    stray = max(fcurves(action, armature), key=lambda curve: max(map(abs, curve.range())))
+    return f"{start} Delete the stray key on {describe_curve(stray)}, or give the action a manual frame range."
+
+
+def key_values(curve: Any, name: str = "co", width: int = 2, dtype: type = np.float32) -> Any:
+    """A property of every key, flat."""
+    points = curve.keyframe_points
+    flat: Any = np.empty(len(points) * width, dtype)
+    points.foreach_get(name, flat)
+    return flat
+
+
+def fingerprint(action: bpy.types.Action, armature: bpy.types.Object, ignore_paths: Collection[str] = ()) -> str:
+    """Changes when anything that decides the motion does. The same in every Blender version."""
+    parts: list[bytes] = []
+    curves = sorted(((each.data_path, each.array_index, each) for each in fcurves(action, armature)), key=_by_channel)
+    for path, index, curve in curves:
+        if path in ignore_paths:
+            continue
+        kinds = key_values(curve, "interpolation", 1, np.int32).tobytes()
+        parts += [f"{path}{index}{is_muted(curve)}{curve.extrapolation}".encode(), key_values(curve).tobytes(), kinds]
+        if kinds.translate(None, bytes([CONSTANT, LINEAR])):
+            parts += [key_values(curve, "handle_left").tobytes(), key_values(curve, "handle_right").tobytes()]
+        parts += [_settings_of(modifier) for modifier in curve.modifiers]
+    if action.use_frame_range:
+        parts.append(f"{action.frame_start}{action.frame_end}".encode())
+    return hashlib.blake2b(b"".join(parts), digest_size=12).hexdigest()
+
+
+def _by_channel(entry: tuple[str, int, Any]) -> tuple[str, int]:
+    return entry[:2]
+
+
+def _settings_of(modifier: Any) -> bytes:
+    names = ("type", "mute", "influence", "mode_before", "mode_after", "strength", "scale", "phase", "amplitude")
+    names += ("frame_start", "frame_end", "frame_step", "min_y", "max_y", "value_offset", "phase_multiplier")
+    return repr([*(getattr(modifier, name, None) for name in names), *getattr(modifier, "coefficients", ())]).encode()
+
+
+def is_muted(curve: Any) -> bool:
+    return bool(curve.mute or ((group := curve.group) is not None and group.mute))
+
+
+def set_keys(curve: Any, frames: Floats, values: Floats) -> None:
+    """Fill an empty curve with linear keys."""
+    keys = np.empty((len(frames), 2), np.float32)
+    keys[:, 0], keys[:, 1] = frames, values
+    points = curve.keyframe_points
+    points.add(len(keys))
+    points.foreach_set("co", keys.ravel())
+    points.foreach_set("interpolation", np.full(len(keys), LINEAR, np.int32))
+    curve.update()
+
+
+def curve_path(name: str) -> str:
+    """The data path of a custom property of the object."""
+    return f'["{bpy.utils.escape_identifier(name)}"]'
+
+
+def write_curve(
+    armature: bpy.types.Object, action: bpy.types.Action, name: str, values: Floats, first_frame: float
+) -> None:
+    """Key a custom property of the object on every frame, in place of any curve that it had in this action."""
+    require_editable(action)
+    if not 0 < len(name.encode()) <= 63:
+        raise AimstrideError(f'a curve cannot be called "{name}": Blender allows 1 to 63 bytes. Rename it.')
+    if not isinstance(armature.get(name), float):  # an integer property would truncate the curve
+        armature.pop(name, None)
+        armature[name] = 0.0
+    remove_curve(armature, action, name)
+    set_keys(fcurves(action, armature, create=True).new(curve_path(name)), first_frame + np.arange(len(values)), values)
+    armature.update_tag()
+    action.update_tag()
+
+
+def remove_curve(armature: bpy.types.Object, action: bpy.types.Action, name: str) -> None:
+    if curve := find_curve(action, armature, curve_path(name)):
+        fcurves(action, armature).remove(curve)

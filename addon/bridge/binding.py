@@ -1,0 +1,122 @@
+"""What ties a runtime skeleton to an armature: a copy, in arrays, of all that reading and writing poses needs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...runtime.maths import quaternions
+from ...runtime.maths.arrays import Bools, Floats, Ints
+from ...runtime.model.pose import ModelPose, Pose
+from ...runtime.model.skeleton import OBJECT_NAME, Skeleton, depth_order
+from ...runtime.posing.kinematics import to_local
+from .channels import PROPERTIES, Modes, bone_path, group_modes, neutral_channels
+from .home import Home
+from .matrices import split
+
+
+@dataclass(frozen=True, eq=False)
+class Binding:
+    """Arrays have a row for the object, then one for each pose bone. Only some rows of a control rig are joints."""
+
+    names: tuple[str, ...]
+    parents: Ints
+    rests: Floats  # (rows, 4, 4), in the armature's space
+    connected: Bools
+    modes: tuple[str, ...]
+    home: Home
+    obstacle: str  # why the curves alone do not give the pose; empty on a plain rig
+    skeleton: Skeleton  # in scene space
+    joint_rows: Ints
+    controls: Mapping[str, str]  # the user's: control to deforming bone
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.names)}
+
+    @cached_property
+    def mode_rows(self) -> Modes:
+        return group_modes(self.modes)
+
+    @cached_property
+    def prefixes(self) -> list[str]:
+        """What each row's data paths start with."""
+        return ["", *(f"{bone_path(name)}." for name in self.names[1:])]
+
+    @cached_property
+    def paths(self) -> dict[str, tuple[int, int, int]]:
+        """The row, first channel and number of channels behind each transform's data path."""
+        parts = [(name, part.start, part.stop - part.start) for name, part in PROPERTIES.items()]
+        return {
+            prefix + name: (row, start, size) for row, prefix in enumerate(self.prefixes) for name, start, size in parts
+        }
+
+    @cached_property
+    def offsets(self) -> Floats:
+        """Each bone's rest relative to its parent's."""
+        return np.linalg.inv(self.rests[np.maximum(self.parents, 0)]) @ self.rests
+
+    def neutral(self, frames: int = 1) -> Floats:
+        """The channels of a clip that keys nothing."""
+        channels = neutral_channels(len(self.names), frames)
+        channels[:, 0] = self.home.channels[:, None]
+        return channels
+
+    def to_pose(self, world: Floats) -> Pose:
+        """From every row's world matrices, `(rows, F, 4, 4)`, to a pose in scene space."""
+        return to_local(self.skeleton, ModelPose(*split(world[self.joint_rows])))
+
+
+def bind(armature: Any, home: Home, joints: Mapping[str, str], controls: Mapping[str, str]) -> Binding:
+    """`joints` gives the parent of each bone that is to be a joint."""
+    posed = list(armature.pose.bones)
+    bones = [each.bone for each in posed]
+    names = (OBJECT_NAME, *(bone.name for bone in bones))
+    rows = {name: row for row, name in enumerate(names)}
+    parents = np.array([-1, *(rows[bone.parent.name] if bone.parent else 0 for bone in bones)])
+    rests = np.array([np.eye(4), *(bone.matrix_local for bone in bones)])
+    lengths = np.array([0, *(bone.length for bone in bones)])
+    skeleton, joint_rows = _skeleton(joints, rows, home.matrix @ rests, lengths)
+    connected = np.array([False, *(bone.use_connect and bone.parent is not None for bone in bones)])
+    modes = (armature.rotation_mode, *(each.rotation_mode for each in posed))
+    return Binding(names, parents, rests, connected, modes, home, _obstacle(armature), skeleton, joint_rows, controls)
+
+
+def _skeleton(joints: Mapping[str, str], rows: dict[str, int], world: Floats, lengths: Floats) -> tuple[Skeleton, Ints]:
+    unsorted = [OBJECT_NAME, *joints]
+    places = {name: place for place, name in enumerate(unsorted)}
+    names = tuple(unsorted[place] for place in depth_order([-1, *(places[parent] for parent in joints.values())]))
+    places = {name: place for place, name in enumerate(names)}
+    parents = np.array([-1, *(places[joints[name]] for name in names[1:])])
+    joint_rows = np.array([rows[name] for name in names])
+    tails = np.zeros((3, len(names)), np.float32)
+    tails[1] = (lengths * np.linalg.norm(world[:, :3, 1], axis=1))[joint_rows]
+    model = ModelPose(*split(world[joint_rows, None]))
+    outline = Skeleton(names, parents, Pose(model.rotations, model.positions), tails)
+    return Skeleton(names, parents, single_precision(to_local(outline, model)), tails), joint_rows
+
+
+def single_precision(pose: Pose) -> Pose:
+    return Pose(quaternions.continuous(pose.rotations).astype(np.float32), pose.positions.astype(np.float32))
+
+
+def live_constraints(holder: Any) -> list[Any]:
+    """Those that can act. A clip may key the influence of any, so one at zero counts."""
+    return [constraint for constraint in holder.constraints if not constraint.mute]
+
+
+def _obstacle(armature: Any) -> str:
+    for holder in (armature, armature.data):
+        if holder.animation_data and holder.animation_data.drivers:
+            return "it has drivers"
+    if armature.constraints:
+        return "the object has constraints"
+    for posed in armature.pose.bones:
+        bone = posed.bone
+        if posed.constraints and live_constraints(posed):
+            return f'bone "{bone.name}" has constraints'
+        if not (bone.use_inherit_rotation and bone.use_local_location and bone.inherit_scale == "FULL"):
+            return f'bone "{bone.name}" does not inherit in the usual way'
+    return ""

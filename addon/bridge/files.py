@@ -1,0 +1,58 @@
+"""Opens an input in place of the current file, and saves a copy."""
+
+from pathlib import Path
+
+import bpy
+
+from ...runtime.errors import AimstrideError
+from ...runtime.formats.files import replacing
+from .importers import import_file, require_readable
+from .quiet import quietly
+
+SUFFIXES = (".blend", ".fbx", ".glb", ".gltf", ".bvh")
+
+
+def open_input(path: Path, run_scripts: bool = False) -> list[str]:
+    """Returns warnings. The scene gets the file's true frame rate."""
+    path = Path(path)
+    require_readable(path, SUFFIXES)
+    if path.suffix.lower() == ".blend":
+        return _open_blend(path, run_scripts)
+    with quietly():
+        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    return import_file(path).warnings
+
+
+def _open_blend(path: Path, run_scripts: bool) -> list[str]:
+    try:
+        with quietly():
+            bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=run_scripts)
+            if bpy.context.mode.startswith("EDIT"):
+                bpy.ops.object.mode_set(mode="OBJECT")
+    except RuntimeError:
+        raise AimstrideError(
+            f"cannot be opened: it is cut short, damaged, not a .blend file, or from a Blender newer than "
+            f"{bpy.app.version_string}. Save it again, or try its .blend1 backup."
+        ) from None
+    return [
+        f'The linked file "{library.filepath}" is missing, so what it holds is too. Restore it, or relocate it.'
+        for library in bpy.data.libraries
+        if library.is_missing
+    ]
+
+
+def save_copy(path: Path) -> None:
+    """Whole or not at all. The open file keeps its own name."""
+    with replacing(Path(path).absolute()) as scratch:
+        # Saved beside its final place, since Blender rewrites relative paths for the folder that it saves to.
+        beside = scratch.parent.with_name(f"{scratch.parent.name}.tmp")
+        try:
+            with quietly():
+                bpy.ops.wm.save_as_mainfile(filepath=str(beside), copy=True, compress=False)
+            saved = beside if beside.exists() else beside.with_name(f"{beside.name}.blend")
+            saved.replace(scratch)
+        except RuntimeError as error:
+            raise OSError(str(error).strip().rpartition(": ")[2]) from None
+        finally:
+            for ending in ("", "@", ".blend", ".blend@"):
+                beside.with_name(beside.name + ending).unlink(missing_ok=True)

@@ -1,0 +1,114 @@
+"""Where the armature object stands when no clip moves it, whatever frame or action is current."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...runtime.maths import quaternions
+from ...runtime.maths.arrays import Floats
+from .actions import HAS_SLOTS, channelbags, fcurves
+from .channels import LOCATION, NEUTRAL, PROPERTIES, SCALE, object_channels
+from .matrices import compose, split
+from .rotation_modes import property_for, to_quaternions
+
+WRITTEN = "aimstride_written"  # on the actions that we write: the home that they were written from
+
+
+@dataclass(frozen=True, eq=False)
+class Home:
+    channels: Floats  # (17,), the object's own
+    keyed: bool  # some clip moves the object, so every clip must say where it is
+    mode: str
+    above: Floats  # (4, 4), what its parents add
+    delta: tuple[Floats, Floats, Floats]  # its delta rotation, location and scale
+
+    @property
+    def matrix(self) -> Floats:
+        return self.world(self.channels[:, None])[0]
+
+    def world(self, channels: Floats) -> Floats:
+        """From the object's channels `(17, F)` to `(F, 4, 4)`."""
+        turn, shift, scale = self.delta
+        rotations = quaternions.multiply(turn, to_quaternions(channels[PROPERTIES[property_for(self.mode)]], self.mode))
+        return self.above @ compose(rotations, channels[LOCATION] + shift[:, None], channels[SCALE] * scale[:, None])
+
+    def local(self, world: Floats) -> tuple[Floats, Floats]:
+        """The object's own rotations and locations that put it at `world`, `(F, 4, 4)`."""
+        turn, shift, scale = self.delta
+        signs = np.diag([*np.sign(self.channels[SCALE] * scale), 1])
+        rotations, positions = split(np.linalg.inv(self.above) @ world @ signs)
+        return quaternions.multiply(quaternions.inverse(turn), rotations), positions - shift[:, None]
+
+
+def find_home(holder: Any, actions: list[Any]) -> Home:
+    channels = object_channels(holder)
+    keyed = False
+    curve_sets = [(action, curves) for action in actions if (curves := fcurves(action, holder))]
+    for name in ("location", property_for(holder.rotation_mode), "scale"):
+        for index, channel in enumerate(range(len(NEUTRAL))[PROPERTIES[name]]):
+            found = [(action, curve) for action, curves in curve_sets if (curve := curves.find(name, index=index))]
+            if found := [(action, curve) for action, curve in found if len(curve.keyframe_points)]:
+                keyed = True
+                channels[channel] = _usual_value(found, name, index, channel)
+    return Home(channels, keyed, holder.rotation_mode, _above(holder), _delta(holder))
+
+
+def _usual_value(found: list[tuple[Any, Any]], name: str, index: int, channel: int) -> float:
+    """Our own actions remember it, so that writing a clip never moves it. Otherwise it is where clips start."""
+    for action, _ in found:
+        if (remembered := _remembered(action)) is not None:
+            return remembered[channel]
+    starts = [curve.keyframe_points[0].co[1] for _, curve in found]
+    if (name, index) == ("location", 2):  # a fall starts in the air
+        starts = sorted([*starts, *(curve.keyframe_points[-1].co[1] for _, curve in found)], key=abs)
+    return next((value for value in starts if np.isfinite(value)), NEUTRAL[channel])
+
+
+def remember(action: Any, home: Home) -> None:
+    action[WRITTEN] = json.dumps({"format": 1, "home": home.channels.tolist()})
+
+
+def _remembered(action: Any) -> Floats | None:
+    try:
+        channels = np.array(json.loads(action[WRITTEN])["home"], float)
+    except (KeyError, TypeError, ValueError):
+        return None
+    return channels if channels.shape == NEUTRAL.shape and np.isfinite(channels).all() else None
+
+
+def _delta(holder: Any) -> tuple[Floats, Floats, Floats]:
+    mode = holder.rotation_mode
+    turn = quaternions.identity(dtype=float)
+    if mode != "AXIS_ANGLE":
+        turn = to_quaternions(np.array(getattr(holder, f"delta_{property_for(mode)}"))[:, None], mode)[:, 0]
+    return turn, np.array(holder.delta_location), np.array(holder.delta_scale)
+
+
+def _above(holder: Any) -> Floats:
+    """Worked out from channels where it can be, as `matrix_world` is stale on hidden objects and follows the frame."""
+    parent = holder.parent
+    if parent is None:
+        return np.eye(4)
+    if holder.parent_type in ("OBJECT", "ARMATURE") and not parent.constraints:
+        action = parent.animation_data and parent.animation_data.action
+        return _parent_home(parent, action).matrix @ np.array(holder.matrix_parent_inverse)
+    return np.array(holder.matrix_world @ holder.matrix_basis.inverted_safe())
+
+
+def _parent_home(parent: Any, action: Any) -> Home:
+    channels = object_channels(parent)
+    for curve in assigned_curves(parent) if action else ():
+        if curve.data_path in PROPERTIES and len(curve.keyframe_points):
+            channels[PROPERTIES[curve.data_path].start + curve.array_index] = curve.keyframe_points[0].co[1]
+    return Home(channels, False, parent.rotation_mode, _above(parent), _delta(parent))
+
+
+def assigned_curves(holder: Any) -> list[Any]:
+    """The curves that play on any object now."""
+    data = holder.animation_data
+    bags = channelbags(data.action) if data and data.action else []
+    return [
+        curve for bag in bags if not HAS_SLOTS or bag.slot_handle == data.action_slot_handle for curve in bag.fcurves
+    ]

@@ -1,0 +1,150 @@
+"""Actions to clips in character space."""
+
+from typing import TYPE_CHECKING, Self
+
+import bpy
+import numpy as np
+
+from ...runtime.errors import AimstrideError
+from ...runtime.limits import MAX_JOINT_FRAMES
+from ...runtime.maths.arrays import Floats
+from ...runtime.model.body import Attachment
+from ...runtime.model.clip import Clip
+from ...runtime.model.placement import Placement
+from ...runtime.model.pose import Pose
+from .actions import clip_range
+from .attachments import find_attachment
+from .binding import Binding, single_precision
+from .channels import SCALE
+from .sampling import Curves, sample_channels, sort_curves, world_matrices
+from .stage import Stage
+from .switches import resting_switches
+
+if TYPE_CHECKING:
+    from .rig import Rig
+
+_MATRICES_AT_ONCE = 20_000  # bounds the memory of a long take
+
+
+class Sampler:
+    """Poses of any action, with what it does not key at rest. Takes the fast path wherever that is exact."""
+
+    def __init__(self, armature: bpy.types.Object, binding: Binding, placement: Placement, evaluate: bool) -> None:
+        self.warnings: dict[str, list[str]] = {}
+        self._armature, self._binding, self._placement, self._evaluate = armature, binding, placement, evaluate
+        self._stage: Stage | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._stage:
+            self._stage.close()
+        self._stage = None
+
+    def poses(self, action: bpy.types.Action, frames: Floats) -> Pose:
+        binding = self._binding
+        if len(frames) * len(binding.skeleton) > MAX_JOINT_FRAMES:
+            raise AimstrideError(
+                f'clip "{action.name}" has {len(frames):,} frames of {len(binding.skeleton):,} joints, past the limit '
+                f"of {MAX_JOINT_FRAMES:,} in all. Give the action a shorter manual frame range."
+            )
+        curves = sort_curves(action, self._armature, binding)
+        _require_motion(action, curves)
+        self.warnings[action.name] = _oddities(curves, binding)
+        step = max(1, _MATRICES_AT_ONCE // len(binding.names))
+        parts = [slice(start, start + step) for start in range(0, len(frames), step)]
+        if self._evaluate or binding.obstacle or curves.need_blender:
+            stage = self._staged(action)
+            worlds = (stage.world_matrices(frames[part]) for part in parts)
+        else:
+            channels = sample_channels(curves, binding, frames)
+            worlds = (world_matrices(binding, channels[:, :, part]) for part in parts)
+        return single_precision(Pose.joined([self._to_pose(action, world) for world in worlds]))
+
+    def _staged(self, action: bpy.types.Action) -> Stage:
+        if self._stage is None:
+            self._switches = resting_switches(self._armature, self._binding)
+            self._stage = Stage(self._armature, self._binding)
+        self._stage.play(action, self._switches)
+        return self._stage
+
+    def _to_pose(self, action: bpy.types.Action, world: Floats) -> Pose:
+        broken = ~(abs(world[self._binding.joint_rows]) < 1e12).all(axis=(1, 2, 3))
+        if broken.any():
+            bone = self._binding.skeleton.names[int(np.argmax(broken))]
+            raise AimstrideError(
+                f'clip "{action.name}" puts {_the(bone)} at a place that is not a number, or absurdly far away. '
+                "Look at its keys, handles, drivers and constraints."
+            )
+        return single_precision(self._placement.to_character(self._binding.to_pose(world)))
+
+
+class ClipReader(Sampler):
+    """Reads many clips of one rig, in a `with` block. `evaluate` has Blender work out every pose."""
+
+    def __init__(self, rig: "Rig", evaluate: bool = False) -> None:
+        super().__init__(rig.object, rig.binding, rig.placement, evaluate)
+        self._rate = rig.rate
+
+    def read(self, action: bpy.types.Action) -> Clip:
+        first, last = clip_range(action, self._armature)
+        return Clip(action.name, self.poses(action, first + np.arange(round(last - first) + 1.0)), self._rate)
+
+
+def read_clip(rig: "Rig", action: bpy.types.Action) -> Clip:
+    with ClipReader(rig) as reader:
+        return reader.read(action)
+
+
+def read_pose(rig: "Rig", action: bpy.types.Action, frame: float | None = None) -> Pose:
+    """On a frame of the scene's timeline; by default the clip's first."""
+    with ClipReader(rig) as reader:
+        return reader.poses(action, np.array([clip_range(action, rig.object)[0] if frame is None else frame], float))
+
+
+def read_attachment(
+    rig: "Rig", name: str, action: bpy.types.Action | None = None, frame: float | None = None
+) -> Attachment:
+    """The joint that carries a bone or object, and where it sits on that joint in that pose (by default, at rest)."""
+    if frame is None:
+        frame = clip_range(action, rig.object)[0] if action else 0
+    return find_attachment(rig.object, rig.binding, name, action, frame, rig.placement.metres_per_unit)
+
+
+def _the(bone: str) -> str:
+    return f'bone "{bone}"' if bone else "the armature object"
+
+
+def listed(names: list[str], most: int = 4) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(f'"{name}"' for name in names[:most]) + more
+
+
+def _require_motion(action: bpy.types.Action, curves: Curves) -> None:
+    if curves.transforms or curves.others:
+        return
+    if curves.missing_bones:
+        raise AimstrideError(
+            f'clip "{action.name}" only keys bones that the rig lacks ({listed(sorted(curves.missing_bones))}). '
+            "Rename the bones to match, or use the rig that it was made for."
+        )
+    raise AimstrideError(f'clip "{action.name}" is empty: it has no keys that move this rig. Key it, or delete it.')
+
+
+def _oddities(curves: Curves, binding: Binding) -> list[str]:
+    warnings = []
+    if curves.missing_bones:
+        warnings.append(
+            f"Curves for bones that the rig lacks were ignored: {listed(sorted(curves.missing_bones))}. "
+            "Delete those channels, or rename the bones to match."
+        )
+    scales = [(row, keys[1::2]) for channel, row, _, keys in curves.transforms if channel >= SCALE.start and len(keys)]
+    if scales and np.concatenate([values for _, values in scales]).min() < 1e-6:
+        for fault, test in (("zero", lambda values: abs(values) < 1e-6), ("a mirrored", lambda values: values < -1e-6)):
+            if names := sorted({binding.names[row] or "the object" for row, values in scales if test(values).any()}):
+                warnings.append(
+                    f"It keys {fault} scale on {listed(names)}, so rotations there and below may be misread. "
+                    "Key a positive scale if those bones matter."
+                )
+    return warnings

@@ -1,0 +1,189 @@
+"""Finds an armature, and opens it as a body in character space."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...runtime.errors import AimstrideError, did_you_mean
+from ...runtime.limits import MAX_JOINTS
+from ...runtime.mapping.settings import RigSettings
+from ...runtime.model.body import Body
+from ...runtime.model.placement import Placement
+from ...runtime.model.pose import Pose
+from ...runtime.model.skeleton import OBJECT_NAME
+from . import rigify
+from .actions import clip_range, rig_actions
+from .binding import Binding, bind
+from .channels import PROPERTIES
+from .home import WRITTEN, Home, assigned_curves, find_home
+from .reading import Sampler, listed
+
+_CLIPS_SAMPLED = 8
+_FRAMES_SAMPLED = 48
+_FRAMES_EVALUATED = 12  # where Blender has to work out each one
+
+
+@dataclass(frozen=True, eq=False)
+class Rig:
+    object: bpy.types.Object
+    body: Body
+    placement: Placement
+    rate: float  # frames a second
+    warnings: tuple[str, ...]
+    binding: Binding  # for the bridge alone
+
+
+def find_armature(name: str = "") -> bpy.types.Object:
+    """The armature of that name, or else the one that is plainly the character."""
+    armatures: list[Any] = [each for each in bpy.data.objects if each.type == "ARMATURE"]
+    names = [each.name for each in armatures]
+    if not armatures:
+        raise AimstrideError("there is no armature in the file. Use a file that holds the rig, not only its mesh.")
+    if name:
+        if name not in names:
+            raise AimstrideError(f'there is no armature "{name}", only {listed(names, 8)}.{did_you_mean(name, names)}')
+        return min((each for each in armatures if each.name == name), key=lambda each: each.library is not None)
+    for test in (_is_in_a_scene, _is_no_metarig, _is_carried_by_no_rig, _has_clips):
+        if len(armatures) > 1:
+            armatures = [each for each in armatures if test(each)] or armatures
+    if len(armatures) > 1:
+        raise AimstrideError(
+            f"there are {len(armatures)} armatures: {listed([each.name for each in armatures], 8)}. "
+            "Choose one with --rig NAME."
+        )
+    return armatures[0]
+
+
+def _is_in_a_scene(armature: Any) -> bool:
+    return bool(armature.users_scene) and armature.pose is not None
+
+
+def _is_no_metarig(armature: Any) -> bool:
+    return armature.pose is None or not rigify.is_metarig(armature)
+
+
+def _is_carried_by_no_rig(armature: Any) -> bool:
+    """A weapon can have an armature of its own."""
+    return armature.parent is None or (armature.parent.type != "ARMATURE" and _is_carried_by_no_rig(armature.parent))
+
+
+def _has_clips(armature: Any) -> bool:
+    return any(action.frame_range[1] or action.frame_range[0] for action in rig_actions(armature))
+
+
+def scene_of(armature: bpy.types.Object) -> Any:
+    scenes = armature.users_scene
+    return bpy.context.scene if not scenes or bpy.context.scene in scenes else scenes[0]
+
+
+def scene_rate(scene: Any) -> float:
+    """Blender keeps the base in single precision, where 1.001 is not quite 1.001."""
+    return float(scene.render.fps / float(f"{scene.render.fps_base:.7g}"))
+
+
+def bind_armature(armature: Any, controls: dict[str, str] | None = None) -> Binding:
+    _require_bones(armature)
+    home = find_home(armature, rig_actions(armature))
+    _require_size(armature, home)
+    for name in (*(controls or {}), *(controls or {}).values()):
+        if name not in armature.pose.bones:
+            hint = did_you_mean(name, armature.pose.bones.keys())
+            raise AimstrideError(f'rig.controls names "{name}", but "{armature.name}" has no such bone.{hint}')
+    if rigify.is_generated(armature):
+        joints = rigify.clean_hierarchy(armature)
+    else:
+        joints = {bone.name: bone.parent.name if bone.parent else OBJECT_NAME for bone in armature.pose.bones}
+    return bind(armature, home, joints, controls or {})
+
+
+def open_rig(armature: bpy.types.Object, settings: RigSettings) -> Rig:
+    """Changes nothing, and gives the same whatever frame or action is current."""
+    from ...runtime.mapping.detect import detect_body
+
+    binding = bind_armature(armature, settings.controls)
+    scene = scene_of(armature)
+    bones = armature.data.bones  # type: ignore[union-attr]
+    deforms = np.array([False, *(bones[name].use_deform for name in binding.skeleton.names[1:])])
+    unit_hint = 1.0 if scene.unit_settings.system == "NONE" else float(f"{scene.unit_settings.scale_length:.7g}")
+    samples = cache(lambda: _sample_poses(armature, binding))
+    body, placement = detect_body(binding.skeleton, settings, samples, unit_hint, deforms)
+    return Rig(armature, body, placement, settings.fps or scene_rate(scene), _warnings(armature, binding), binding)
+
+
+def _sample_poses(armature: Any, binding: Binding) -> list[Pose]:
+    """Some frames of some clips. Ours are left out, so that writing one never changes what is found."""
+    actions = [action for action in rig_actions(armature) if WRITTEN not in action]
+    most = _FRAMES_EVALUATED if binding.obstacle else _FRAMES_SAMPLED
+    poses = []
+    with Sampler(armature, binding, Placement(), evaluate=False) as sampler:
+        for action in actions[:: max(1, -(-len(actions) // _CLIPS_SAMPLED))]:
+            with suppress(AimstrideError):  # reported when that clip is asked for
+                first, last = clip_range(action, armature)
+                steps = np.unique(np.linspace(0, last - first, most).round())
+                poses.append(sampler.poses(action, first + steps))
+    return poses
+
+
+def _require_bones(armature: Any) -> None:
+    if armature.mode == "EDIT":
+        raise AimstrideError(f'"{armature.name}" is in Edit Mode, where it has no pose. Leave Edit Mode.')
+    count = len(armature.data.bones)
+    if not 0 < count <= MAX_JOINTS:
+        cause = f"{count:,} bones, past the limit of {MAX_JOINTS:,}" if count else "no bones"
+        raise AimstrideError(f'armature "{armature.name}" has {cause}. Choose another with --rig NAME.')
+    if armature.pose is None or len(armature.pose.bones) != count:
+        bpy.context.evaluated_depsgraph_get()  # Blender builds a new armature's pose on first use
+    if armature.pose is None:
+        raise AimstrideError(f'armature "{armature.name}" is in no scene. Link it to one.')
+
+
+def _require_size(armature: Any, home: Home) -> None:
+    if not (np.isfinite(home.channels).all() and np.isfinite(home.above).all()):
+        raise AimstrideError(f'the transform of "{armature.name}" or its parent is not a number (NaN). Retype it.')
+    if np.linalg.svd(home.matrix[:3, :3], compute_uv=False).min() < 1e-9:
+        raise AimstrideError(
+            f'"{armature.name}" or its parent has zero scale, which flattens the whole rig. Give it a scale above zero.'
+        )
+
+
+def _warnings(armature: Any, binding: Binding) -> tuple[str, ...]:
+    found = []
+    axes = binding.home.matrix[:3, :3]
+    if np.linalg.det(axes) < 0:
+        found.append(f'"{armature.name}" has a mirrored (negative) scale, which swaps left and right. Apply its scale.')
+    sizes = np.linalg.svd(axes, compute_uv=False)
+    if sizes.max() > 1.01 * sizes.min():
+        found.append(f'"{armature.name}" has an uneven scale, so limbs change length as they turn. Apply its scale.')
+    lengths = binding.skeleton.tails[1]
+    if stubs := [binding.skeleton.names[joint] for joint in np.flatnonzero(lengths < 1e-4 * lengths.max())[1:]]:
+        found.append(f"Bones of zero length, whose axes may be arbitrary: {listed(stubs)}. Lengthen them in Edit Mode.")
+    return (*found, *_moving_parents(armature), *_stalled_drivers(armature))
+
+
+def _moving_parents(armature: Any) -> list[str]:
+    parent = armature.parent
+    while parent is not None:
+        if any(curve.data_path in PROPERTIES and len(curve.keyframe_points) > 1 for curve in assigned_curves(parent)):
+            return [
+                f'The rig\'s parent "{parent.name}" is animated, but clips are read with it held still. '
+                "Key the travel on the armature or its root bone."
+            ]
+        parent = parent.parent
+    return []
+
+
+def _stalled_drivers(armature: Any) -> list[str]:
+    if not bpy.app.autoexec_fail or armature.animation_data is None:
+        return []
+    drivers = [(curve.data_path, curve.driver) for curve in armature.animation_data.drivers if not curve.mute]
+    paths = [path for path, driver in drivers if driver.type == "SCRIPTED" and not driver.is_simple_expression]
+    if not paths:
+        return []
+    return [
+        f"{len(paths)} Python driver(s) may not be evaluated, as the file's scripts are not run (first: {paths[0]}). "
+        "If you trust the file, allow its scripts (--run-scripts)."
+    ]

@@ -1,0 +1,159 @@
+"""Blender's own evaluation, run on a copy of the rig in a scene of its own.
+
+The user's rig is never touched, and its NLA, tweak mode, visibility, meshes and time remapping have no say.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, Self
+
+import bpy
+import numpy as np
+
+from ...runtime.maths.arrays import Floats
+from .actions import HAS_SLOTS, slot_for
+from .binding import Binding
+from .channels import set_bone_channels, set_object_channels
+from .matrices import matrices_of
+
+_NAME = "Aimstride stage"
+
+
+class Stage:
+    def __init__(self, armature: Any, binding: Binding, props: Sequence[Any] = ()) -> None:
+        self._source, self._binding, self._props = armature, binding, props
+        self._scene: Any = bpy.data.scenes.new(_NAME)
+        self._copies: dict[Any, Any] = {}
+        self._switched: dict[tuple[str, int], Any] = {}
+        try:
+            self._build()
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        bpy.data.batch_remove([self._scene, *self._copies.values()])
+
+    def play(self, action: Any, switches: Sequence[tuple[str, int, Any]] = ()) -> None:
+        """Start from the rest pose and these other values, so that nothing is left from the action before."""
+        data = self._rig.animation_data
+        data.action = action
+        if HAS_SLOTS and action is not None:
+            data.action_slot = slot_for(action, self._source)
+            self._play_on_others(action)
+        for path, index, value in switches:
+            set_path(self._rig, path, index, value)
+        self.pose(self._binding.neutral()[:, :, 0])
+
+    def pose(self, channels: Floats) -> None:
+        set_object_channels(self._rig, channels[:, 0])
+        set_bone_channels(self._rig, channels[:, 1:])
+
+    def world_matrices(self, frames: Floats) -> Floats:
+        """`(rows, F, 4, 4)`."""
+        world = np.empty((len(self._binding.names), len(frames), 4, 4))
+        for column, frame in enumerate(frames.tolist()):
+            self._scene.frame_set(math.floor(frame), subframe=frame % 1)
+            rig = self._rig.evaluated_get(self._depsgraph)
+            world[0, column] = rig.matrix_world
+            world[1:, column] = world[0, column] @ matrices_of(rig.pose.bones, "matrix")
+        return world
+
+    def world_of(self, prop: Any) -> Floats:
+        """On the frame last evaluated."""
+        return np.array(self._copies[prop].evaluated_get(self._depsgraph).matrix_world)
+
+    def _build(self) -> None:
+        waiting = [self._source, *self._props]
+        while waiting:
+            if (source := waiting.pop()) not in self._copies:
+                self._copies[source] = source.copy()
+                waiting += [each for _, _, each in _references(source) if isinstance(each, bpy.types.Object)]
+        self._rig = rig = self._copies[self._source]
+        rig.data = self._copies[self._source.data] = self._source.data.copy()
+        rig.data.pose_position = "POSE"
+        for copy in self._copies.values():
+            for holder, name, target in _references(copy):
+                if target in self._copies:
+                    _repoint(holder, name, self._copies[target])
+            if isinstance(copy, bpy.types.Object):
+                copy.hide_viewport = False
+                copy.modifiers.clear()
+                self._scene.collection.objects.link(copy)
+        for bone in rig.pose.bones:
+            bone.custom_shape = None
+        self._isolate(rig)
+        layer = self._scene.view_layers[0]
+        with bpy.context.temp_override(scene=self._scene, view_layer=layer):
+            self._depsgraph = bpy.context.evaluated_depsgraph_get()
+
+    def _isolate(self, rig: Any) -> None:
+        data = rig.animation_data or rig.animation_data_create()
+        data.use_tweak_mode = False
+        data.use_nla = False
+        data.action_influence, data.action_blend_type, data.action_extrapolation = 1.0, "REPLACE", "HOLD"
+        if rig.parent:  # held where the fast path holds it
+            rig.parent = anchor = self._copies["anchor"] = bpy.data.objects.new(_NAME, None)
+            self._scene.collection.objects.link(anchor)
+            rig.parent_type = "OBJECT"
+            rig.matrix_parent_inverse = self._binding.home.above.T.tolist()
+
+    def _play_on_others(self, action: Any) -> None:
+        """One action can also animate the rig's targets and props, each in a slot of its own."""
+        slots = {slot.name_display: slot for slot in action.slots if slot.target_id_type == "OBJECT"}
+        for source, copy in self._copies.items():
+            if isinstance(source, bpy.types.Object) and source != self._source and source.name in slots:
+                data = copy.animation_data or copy.animation_data_create()
+                data.use_tweak_mode = False
+                data.action = action
+                data.action_slot = slots[source.name]
+
+
+def _repoint(holder: Any, name: str, target: Any) -> None:
+    if name != "parent":
+        setattr(holder, name, target)
+        return
+    kept = holder.parent_type, holder.parent_bone, holder.matrix_parent_inverse.copy()
+    holder.parent = target
+    holder.parent_type, holder.parent_bone, holder.matrix_parent_inverse = kept
+
+
+def _references(block: Any) -> Iterator[tuple[Any, str, Any]]:
+    """Every pointer by which another data-block moves this one: its holder, its name and its value."""
+    pointers = []
+    if isinstance(block, bpy.types.Object):
+        pointers.append((block, "parent"))
+        for owner in (block, *(block.pose.bones if block.pose else ())):
+            for constraint in owner.constraints:
+                pointers += [(constraint, name) for name in ("target", "pole_target", "space_object")]
+                pointers += [(each, "target") for each in getattr(constraint, "targets", ())]
+    for curve in block.animation_data.drivers if block.animation_data else ():
+        pointers += [(target, "id") for variable in curve.driver.variables for target in variable.targets]
+    for holder, name in pointers:
+        if (value := getattr(holder, name, None)) is not None:
+            yield holder, name, value
+
+
+def split_path(block: Any, path: str) -> tuple[Any, str, bool]:
+    """What holds the property at a data path, its name, and whether it is a custom one. ValueError if there is none."""
+    block.path_resolve(path)
+    custom = path.endswith('"]')
+    owner, _, name = path[:-2].rpartition('["') if custom else path.rpartition(".")
+    return block.path_resolve(owner) if owner else block, bpy.utils.unescape_identifier(name), custom
+
+
+def set_path(block: Any, path: str, index: int, value: Any) -> None:
+    owner, name, custom = split_path(block, path)
+    current = block.path_resolve(path)
+    if hasattr(current, "__len__") and not isinstance(current, str):
+        current[index] = value
+    elif custom:
+        owner[name] = value
+    else:
+        setattr(owner, name, value)

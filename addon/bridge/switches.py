@@ -1,0 +1,63 @@
+"""Keyable values other than transforms that decide a control rig's pose: IK/FK switches, constraint influences."""
+
+from typing import Any
+
+from .actions import fcurves, is_user_curve, rig_actions
+from .binding import Binding
+from .home import WRITTEN
+from .stage import split_path
+
+Switch = tuple[str, int, Any]  # data path, index, value
+
+
+def keyed_paths(armature: Any) -> dict[tuple[str, int], Any]:
+    """A curve for each channel that the user's own clips key."""
+    actions = [action for action in reversed(rig_actions(armature)) if WRITTEN not in action]
+    return {(curve.data_path, curve.array_index): curve for action in actions for curve in fcurves(action, armature)}
+
+
+def resting_switches(armature: Any, binding: Binding, keyed: dict[tuple[str, int], Any] | None = None) -> list[Switch]:
+    """What a clip gets for each switch that only other clips key. Its present value is left over from one of those."""
+    driving = _driver_inputs(armature)
+    switches = []
+    for (path, index), curve in (keyed_paths(armature) if keyed is None else keyed).items():
+        if path in binding.paths or curve.is_empty or (is_user_curve(path) and path not in driving):
+            continue
+        try:
+            switches.append((path, index, _resting_value(armature, path, index, curve)))
+        except (ValueError, TypeError, IndexError):  # a dead channel, or one that holds no number
+            continue
+    return switches
+
+
+def _resting_value(armature: Any, path: str, index: int, curve: Any) -> Any:
+    owner, name, custom = split_path(armature, path)
+    current = _element(armature.path_resolve(path), index)
+    if isinstance(current, str):
+        return current
+    if custom:
+        return type(current)(_element(owner.id_properties_ui(name).as_dict().get("default", 0), index))
+    return type(current)(curve.evaluate(curve.range()[0]))
+
+
+def _element(value: Any, index: int) -> Any:
+    return value[index] if hasattr(value, "__len__") and not isinstance(value, str) else value
+
+
+def _driver_inputs(armature: Any) -> set[str]:
+    drivers = armature.animation_data.drivers if armature.animation_data else ()
+    targets = [target for curve in drivers for variable in curve.driver.variables for target in variable.targets]
+    return {target.data_path for target in targets if target.id == armature and target.data_path}
+
+
+def standing_switches(armature: Any) -> list[Switch]:
+    """The custom properties that drive the rig, as they stand now."""
+    switches = []
+    for path in sorted(each for each in _driver_inputs(armature) if each.endswith('"]')):
+        try:
+            value = armature.path_resolve(path)
+        except ValueError:
+            continue
+        if isinstance(value, int | float):
+            switches.append((path, 0, value))
+    return switches
