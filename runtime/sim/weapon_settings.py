@@ -42,7 +42,7 @@ def _check_count(name: str, count: int) -> None:
 @dataclass(frozen=True)
 class Fire(Settings):
     mode: Literal["automatic", "burst", "single"] = setting("automatic", "What one pull of the trigger fires")
-    rate: float = setting(10.0, "Shots a second", above=0.0, minimum=0.01, maximum=1 / SHORTEST)
+    rate: float = setting(10.0, "Shots a second", minimum=0.01, maximum=1 / SHORTEST)
     burst: int = setting(3, "Shots in a burst", minimum=1, maximum=1000)
     burst_pause: float = setting(0.2, "The extra wait between bursts", unit="s", minimum=0.0, maximum=MAX_SECONDS)
     reach: float = setting(200.0, "How far a bullet goes", unit="m", above=0.0, maximum=1e6)

@@ -1,0 +1,21 @@
+"""One spray, written to a folder. This needs no Blender."""
+
+from pathlib import Path
+
+from ...runtime.formats.spray import FILES, score_lines, write_spray
+from ...runtime.sim.weapon_range import Drill
+from ...runtime.sim.weapon_settings import Weapon
+from .outcome import Outcome
+
+
+def spray(weapon: Weapon, drill: Drill, rate: float, folder: Path) -> Outcome:
+    fired, scores = write_spray(folder, weapon, drill, rate)
+    shots = len(fired.shots)
+    outcome = Outcome(f"Fired {shots} shot{'s' * (shots != 1)} of {weapon.name}, with seed {drill.seed}")
+    outcome.notes += score_lines(scores)
+    if weapon.fire.mode != "automatic" and not drill.tap:
+        outcome.notes.append(f"This weapon fires once a pull ({weapon.fire.mode}). Tap (--tap) pulls again and again.")
+    if shots == weapon.ammo.magazine and not weapon.ammo.infinite:
+        outcome.notes.append(f"The magazine ran out at {fired.shots.time[-1]:.2f} s.")
+    outcome.notes.append(f"Wrote {', '.join(FILES)} to {folder}")
+    return outcome
