@@ -87,6 +87,12 @@ class Bones:
             chain.append(max(children, key=lambda child: self.reaches[child] + self.distance(child, chain[-1])))
         return chain
 
+    def at_tip_of(self, joint: int) -> int | None:
+        """A deforming bone that starts where this one ends, whatever it hangs from."""
+        near = length(self.heads - self.tails[:, joint, None]) < 0.05 * length(self.skeleton.tails[:, joint])
+        found = np.flatnonzero(near & self.deforms).tolist()
+        return min(found, key=lambda other: self.names[other].helper, default=None)
+
     def _continues(self, joint: int) -> bool:
         return bool(self.deforms[self.skeleton.subtree(joint)].any())
 

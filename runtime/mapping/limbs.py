@@ -38,7 +38,7 @@ def limb_by_name(bones: Bones, guesses: Guesses, kind: LimbKind, side: Side) -> 
     if upper is not None and lower is not None:
         guesses.offer(f"{side}_{kind.roles[0]}", upper, BY_NAME)
         guesses.offer(f"{side}_{kind.roles[1]}", lower, BY_NAME)
-        guesses.offer(f"{side}_{kind.roles[2]}", _end_after(bones, upper, lower), f"it ends the {kind.noun}")
+        guesses.offer(f"{side}_{kind.roles[2]}", _end_after(bones, kind, upper, lower), f"it ends the {kind.noun}")
 
 
 def limb_from_end(bones: Bones, guesses: Guesses, kind: LimbKind, side: Side) -> None:
@@ -126,7 +126,10 @@ def _named_long_bones(bones: Bones, kind: LimbKind, pool: list[int]) -> tuple[in
     def carries(upper: int, lower: int) -> bool:
         return upper in bones.skeleton.ancestors(lower)
 
-    uppers, vague = called(kind.roles[0]), called(*kind.vague)
+    def is_segment(joint: int) -> bool:
+        return bones.skeleton.names[joint].startswith(f"{bones.skeleton.names[bones.skeleton.parents[joint]]}.")
+
+    uppers, vague = called(kind.roles[0]), [joint for joint in called(*kind.vague) if not is_segment(joint)]
     for lower in called(kind.roles[1]):
         above = [joint for joint in uppers if carries(joint, lower)] or sorted(vague, reverse=True)
         if upper := next((joint for joint in above if carries(joint, lower)), None):
@@ -138,15 +141,13 @@ def _named_long_bones(bones: Bones, kind: LimbKind, pool: list[int]) -> tuple[in
     return (last[0], last[1]) if len(last) == 2 and carries(*last) else (None, None)
 
 
-def _end_after(bones: Bones, upper: int, lower: int) -> int | None:
-    """The joint about one long bone beyond `lower`, or else a loose bone that sits at its tip."""
+def _end_after(bones: Bones, kind: LimbKind, upper: int, lower: int) -> int | None:
+    """The joint about one long bone beyond `lower`, or else a foot that hangs from the root."""
     size = bones.distance(upper, lower)
     below = [joint for joint in bones.chain(lower)[1:] if bones.distance(joint, lower) > 0.4 * size]
     if below:
         return min(below, key=lambda joint: abs(bones.distance(joint, lower) - size))
-    gaps = length(bones.heads - bones.tails[:, lower, None])
-    loose = [j for j in np.flatnonzero(gaps < 0.05 * size).tolist() if bones.deforms[j] and j != lower]
-    return next((joint for joint in loose if "control" not in bones.skeleton.names[joint].lower()), None)
+    return bones.at_tip_of(lower) if kind is LEG else None
 
 
 def _long_bones_to(bones: Bones, kind: LimbKind, end: int) -> tuple[int | None, int | None]:
@@ -157,21 +158,22 @@ def _long_bones_to(bones: Bones, kind: LimbKind, end: int) -> tuple[int | None, 
         tip = int(np.argmin(gaps))
         if gaps[tip] < 0.25 * length(bones.skeleton.tails[:, tip]):
             chain = [*bones.lineage(tip), end]
-    chain = chain[-7:]
-    places = split_chain(bones, kind, _below_fork(bones, chain), to_end=True)
-    if not places:
-        return None, None
-    chain = _below_fork(bones, chain)
-    return chain[places[0]], chain[places[1]]
+    chain = _below_fork(bones, chain[-LONGEST_CHAIN:])
+    places = split_chain(bones, kind, chain, to_end=True)
+    return (chain[places[0]], chain[places[1]]) if places else (None, None)
 
 
 def _below_fork(bones: Bones, chain: list[int]) -> list[int]:
     """Cut off the trunk: it begins where a branch as long as this limb leaves the chain."""
-    for place in range(len(chain) - 3, 0, -1):
+    for place in range(len(chain) - 2, 0, -1):
         others = [joint for joint in bones.skeleton.children(chain[place - 1]) if joint != chain[place]]
-        if any(bones.reaches[joint] > 0.8 * bones.reaches[chain[place]] for joint in others):
+        if any(bones.reaches[joint] > 0.8 * bones.reaches[chain[place]] and _is_limb(bones, joint) for joint in others):
             return chain[place:]
     return chain
+
+
+def _is_limb(bones: Bones, joint: int) -> bool:
+    return len(bones.chain(joint)) >= 3
 
 
 def _cost_of_skipping(bones: Bones, run: list[int]) -> float:

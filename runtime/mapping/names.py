@@ -33,29 +33,9 @@ SIDE_WORDS: dict[str, Side] = {
     **dict.fromkeys(("left", "lft", "lf", "lt", "l", "左"), "left"),
     **dict.fromkeys(("right", "rgt", "rt", "r", "右"), "right"),
 }
-FILLER = frozenset(
-    ["def", "deform", "bone", "bn", "jnt", "joint", "jt", "bind", "bnd", "skin", "sk", "j", "b", "c", "m", "x", "fk"]
-)
-HELPERS = frozenset(
-    [
-        "ik",
-        "mch",
-        "ctrl",
-        "ctl",
-        "control",
-        "target",
-        "pole",
-        "roll",
-        "twist",
-        "tweak",
-        "vb",
-        "vis",
-        "socket",
-        "dummy",
-        "weapon",
-    ]
-)
-ANIMAL = frozenset(["rear", "hind", "front", "back"])
+FILLER = re.compile("def|deform|bone|bn|jnt|joint|jt|bind|bnd|skin|sk|fk|[jbcmx]")
+HELPER = re.compile("ik|mch|ctrl|ctl|control|target|pole|roll|twist|tweak|vb|vis|socket|dummy|weapon")
+ANIMAL = re.compile("rear|hind|front|back")
 WORD = re.compile(r"[左右]|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\dA-Za-z_左右]+")
 
 
@@ -74,12 +54,12 @@ def read_name(name: str) -> BoneName:
     words = [piece for word in WORD.findall(plain) for piece in _split_side(word.lower())]
     sides = [SIDE_WORDS[word] for word in words if word in SIDE_WORDS]
     side = sides[-1] if sides else None
-    words = [word for word in words if word not in SIDE_WORDS and word not in FILLER]
+    words = [word for word in words if word not in SIDE_WORDS and not FILLER.fullmatch(word)]
     for start in range(max(len(words) - 3, 0), len(words)):
         if part := PARTS.get("".join(words[start:])):
-            prefix = set(words[:start])
-            return BoneName(part, side, start, bool(prefix & HELPERS), bool(prefix & ANIMAL))
-    return BoneName(side=side, helper=bool(HELPERS.intersection(words)))
+            prefix = words[:start]
+            return BoneName(part, side, start, any(map(HELPER.fullmatch, prefix)), any(map(ANIMAL.fullmatch, prefix)))
+    return BoneName(side=side, helper=any(map(HELPER.fullmatch, words)))
 
 
 def _split_side(word: str) -> tuple[str, ...]:

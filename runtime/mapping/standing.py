@@ -51,15 +51,16 @@ def stands(humanoid: HumanoidMap, model: ModelPose, leg_length: float) -> bool:
 
 def standing_pose(bones: Bones, humanoid: HumanoidMap, leg_length: float) -> tuple[ModelPose, str]:
     """Facing -Y but not yet placed, for a rig whose rest pose does not stand. Also says where it came from."""
+    if not humanoid.upright:
+        return _planted_frame(bones, humanoid), "its clips" if bones.clips else "its rest pose"
     raised = _raised(humanoid, bones.rest)
-    if humanoid.upright and stands(humanoid, raised, leg_length):
+    if stands(humanoid, raised, leg_length):
         return raised, "its rest pose, set upright"
     frames = _upright_frames(bones, humanoid)
     model = raised if frames is None else _average(bones, humanoid, frames)
-    if humanoid.upright:
-        _straighten_trunk(bones, humanoid, model)
-        for side in SIDES:
-            _straighten_leg(bones, humanoid, model, side, frames)
+    _straighten_trunk(bones, humanoid, model)
+    for side in SIDES:
+        _straighten_leg(bones, humanoid, model, side, frames)
     return model, "its rest pose, straightened" if frames is None else "its clips"
 
 
@@ -73,16 +74,24 @@ def _legs(humanoid: HumanoidMap) -> list[Limb]:
     return [leg for side in SIDES if (leg := humanoid.leg(side))]
 
 
+def _planted_frame(bones: Bones, humanoid: HumanoidMap) -> ModelPose:
+    """We cannot straighten legs of unknown build, so take the frame in which they are nearest their usual pose."""
+    frames = turned(bones.frames, yaw_rotation(-headings(humanoid, bones.frames)))
+    frames.positions[:2] -= frames.positions[:2, humanoid.joints.get("root", OBJECT), None]
+    joints = [joint for leg in _legs(humanoid) for joint in (leg.upper, leg.lower, leg.end)]
+    at = frames.positions[:, joints]
+    return frames.take(int(np.argmin(length(at - np.median(at, axis=2, keepdims=True)).sum(axis=0))))
+
+
 def _raised(humanoid: HumanoidMap, rest: ModelPose) -> ModelPose:
     """A rest pose that lies along an axis, turned up onto its feet."""
     up = trunk_line(humanoid, rest)
-    if up is None and humanoid.upright:
+    if up is None:
         up = sum(rest.positions[:, leg.upper] - rest.positions[:, leg.end] for leg in _legs(humanoid)) + np.zeros(
             (3, 1)
         )
-    if up is not None:
-        axis = np.where(abs(up) == abs(up).max(), np.sign(up), 0)
-        rest = turned(rest, quaternions.between(axis if angle_between(axis, up)[0] < 20 else up, UP[:, None]))
+    axis = np.where(abs(up) == abs(up).max(), np.sign(up), 0)
+    rest = turned(rest, quaternions.between(axis if angle_between(axis, up)[0] < 20 else up, UP[:, None]))
     return turned(rest, yaw_rotation(-headings(humanoid, rest)))
 
 

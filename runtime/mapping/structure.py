@@ -11,7 +11,7 @@ from .bones import Bones, Guesses
 from .limbs import ARM, LEG, LimbKind, split_chain
 
 Pair = tuple[list[int], list[int]]
-SHORTEST_LIMB = 0.13  # of the longest chain in the skeleton
+SHORTEST_LIMB = 0.1  # of the longest chain in the skeleton
 LIKENESS = 0.8  # the shorter of a pair, against the longer
 MOST_BRANCHES = 24  # of one joint, longest first
 
@@ -61,6 +61,7 @@ def _heights(bones: Bones) -> Iterator[Floats]:
 
 
 def _legs(bones: Bones, pairs: list[Pair], may_be_arms: bool) -> Pair | None:
+    pairs = [(_with_loose_foot(bones, first), _with_loose_foot(bones, second)) for first, second in pairs]
     pairs = [pair for pair in pairs if min(map(len, pair)) >= 3]
     if not pairs or (may_be_arms and _only_arms(bones, pairs)):
         return None
@@ -72,6 +73,11 @@ def _legs(bones: Bones, pairs: list[Pair], may_be_arms: bool) -> Pair | None:
             if lowest - heights[1:][bones.deforms[1:]].min() < 0.5 * bones.reaches[legs[0][0]]:
                 return legs
     return None
+
+
+def _with_loose_foot(bones: Bones, chain: list[int]) -> list[int]:
+    foot = bones.at_tip_of(chain[-1]) if len(chain) == 2 else None
+    return chain if foot is None else chain + bones.chain(foot)
 
 
 def _hangs(bones: Bones, chain: list[int], heights: Floats) -> bool:

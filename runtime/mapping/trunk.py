@@ -43,6 +43,17 @@ def _add_head(bones: Bones, guesses: Guesses) -> None:
     guesses.offer("neck", min(necks, default=None), BY_NAME)
     if chest and above and chest in above:
         guesses.offer("neck", next((j for j in above if j > chest), None), "it joins the head to the chest")
+        if above[-1] == chest and _above_shoulders(bones, guesses, chest):
+            guesses.offer("neck", chest, "it carries the head, and lies above the shoulders")
+
+
+def _above_shoulders(bones: Bones, guesses: Guesses, joint: int) -> bool:
+    """A Biped hangs its collar bones from the neck."""
+    collars = guesses.pair("shoulder")
+    below = bones.heads[:, bones.skeleton.parents[joint]]
+    return bool(
+        collars and (bones.heads[:, joint] - bones.heads[:, collars].mean(axis=1)) @ (bones.heads[:, joint] - below) > 0
+    )
 
 
 def _head_above(bones: Bones, guesses: Guesses, chest: int) -> int | None:
@@ -55,10 +66,10 @@ def _head_above(bones: Bones, guesses: Guesses, chest: int) -> int | None:
     neck = max(branches, key=lambda joint: (bones.heads[:, bones.chain(joint)[:2]].T @ outward).max())
     chain = bones.chain(neck)[:5]
     if face := next((joint for joint in chain if len(bones.skeleton.children(joint)) > 1), None):
-        return face
+        return next(joint for joint in chain if bones.distance(joint, face) <= 0.02 * bones.reaches[chest])
     toe = guesses.joints.get("left_toe")
     ends_in_tips = toe is not None and len(bones.skeleton.subtree(toe)) == 2  # a rig that has tip bones has them all
-    return chain[-2] if ends_in_tips and len(chain) > 2 else chain[-1]
+    return chain[-2] if ends_in_tips and len(chain) > 1 else chain[-1]
 
 
 def _add_hips(bones: Bones, guesses: Guesses) -> None:
