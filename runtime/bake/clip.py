@@ -4,36 +4,99 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..maths.angles import yaw_of
-from ..maths.arrays import spans
+from ..errors import AimstrideError
+from ..maths.angles import turned, wrap, yaw_of
 from ..maths.vectors import length
 from ..model.body import Body
-from ..model.clip import DISTANCE, Bake, Clip, Contact, Kind, Marker, RootTrack
-from .motion import FEET, measure_motion
+from ..model.clip import Bake, Clip, Kind, RootTrack
+from .curves import bake_curves
+from .doubts import doubts_about
+from .footing import Footing, find_footing
+from .kind import Evidence, find_kind, walks_in_place
+from .loops import closes
+from .markers import place_markers
+from .motion import Motion, measure_motion
+from .names import named_kind
+from .root_track import find_carrier, find_root, lifted
 from .settings import BakeSettings, ClipSettings
+from .signals import median
+from .stances import planted_height
+
+DEFAULTS, UNCORRECTED = BakeSettings(), ClipSettings()
 
 
-def bake_clip(
-    body: Body, clip: Clip, settings: BakeSettings = BakeSettings(), own: ClipSettings = ClipSettings()
-) -> Clip:  # noqa: B008
+def bake_clip(body: Body, clip: Clip, settings: BakeSettings = DEFAULTS, own: ClipSettings = UNCORRECTED) -> Clip:
+    """The same clip, with what was measured on it as its `bake`."""
     motion = measure_motion(body, clip)
-    carrier = motion.root or motion.object
-    steps = length(np.diff(carrier.positions[:2]))
-    distance = np.concatenate([[0.0], np.cumsum(steps)])
-    kind: Kind = "pose" if clip.frames < 3 else "idle"
-    contacts, curves = [], {}
-    if distance[-1] > 0.02:
-        slow = steps < 0.4 * steps.max()
-        kind = "start" if slow[0] else "stop" if slow[-1] else "pivot" if slow.any() else "cycle"
-        zero = {"stop": -1, "pivot": int(steps.argmin())}.get(kind, 0)
-        curves = {DISTANCE: distance - distance[zero]}
-        for side, foot in enumerate(FEET[: motion.feet.shape[2]]):
-            for first, last in spans(length(np.diff(motion.feet[:, :, side])).min(axis=0) * clip.rate < 0.3):
-                up = (last + 1) / clip.rate if last < clip.frames - 2 else None
-                contacts.append(Contact(foot, first / clip.rate if first else None, up))
-    markers = sorted((Marker(c.foot, c.down) for c in contacts if c.down is not None), key=lambda m: m.time)
-    root = RootTrack(carrier.positions - carrier.positions[:, :1], carrier.yaws)
-    speed = float(steps.max(initial=0) * clip.rate)
-    direction = float(yaw_of(root.positions[:, min(2, clip.frames - 1)]))
-    loop = kind in ("cycle", "idle")
-    return replace(clip, bake=Bake(kind, root, "root", speed, direction, loop, curves, tuple(contacts), tuple(markers)))
+    if not all(np.isfinite(values).all() for values in (motion.feet, motion.hips.positions, motion.limbs)):
+        raise AimstrideError(f'clip "{clip.name}" has a key that is not a number. Find it in the Graph Editor.')
+    found = _gather(motion, named_kind(clip.name) if own.kind == "auto" else own.kind, own)
+    kind = find_kind(found) if own.kind == "auto" else own.kind
+    if kind in ("jump", "fall", "land"):
+        found = _in_the_air(found, kind)
+    loop = own.loop == "yes" or (found.closed and _may_loop(found, kind))
+    contacts = () if kind in ("idle", "pose") else found.footing.contacts(clip.rate, loop)
+    curves = bake_curves(found, kind, settings, own)
+    under_way = found.travels and kind not in ("idle", "pose", "turn")
+    bake = Bake(
+        kind=kind,
+        root=found.root,
+        source=found.carrier.source,
+        speed=_speed(found, kind) if under_way else 0.0,
+        direction=own.direction if own.direction is not None else _direction(found, kind) if under_way else 0.0,
+        loop=loop,
+        curves=curves,
+        contacts=contacts,
+        markers=place_markers(found, contacts, settings.markers, loop),
+        belt=found.belt,
+        turn=float(found.root.yaws[-1] - found.root.yaws[0]),
+        height=float(1 + median(motion.hips.positions[2] - found.root.positions[2]) / motion.hips_height),
+    )
+    return replace(clip, bake=replace(bake, warnings=doubts_about(found, bake, own)))
+
+
+def _gather(motion: Motion, hint: Kind | None, own: ClipSettings) -> Evidence:
+    closed = motion.frames > 2 and (closes(motion) if own.loop == "auto" else own.loop == "yes")
+    carrier = find_carrier(motion, closed, hint in ("start", "stop", "pivot"))
+    # A start or a pivot may end in the pose that it began in, but its speed does not carry over.
+    repeats = closed and (own.loop == "yes" or hint not in ("start", "stop", "pivot", "turn", "land"))
+    footing = find_footing(motion, repeats, carrier.travels)
+    in_place = not carrier.travels and walks_in_place(motion, footing, hint)
+    if footing.belt is not None and not in_place and not carrier.travels:
+        footing = find_footing(motion, repeats, carrier.travels, slides=False)
+    root = find_root(motion, carrier, footing, repeats)
+    return Evidence(motion, carrier, footing, root, repeats, hint, footing.belt if in_place else None)
+
+
+def _in_the_air(found: Evidence, kind: Kind) -> Evidence:
+    """An air clip that is keyed in place holds its feet still, but they do not stand on anything."""
+    motion = found.motion
+    heights = motion.sole_heights
+    stances = found.footing.stances
+    if kind == "fall" or (kind == "jump" and np.ptp(heights, axis=-1).max(initial=0.0) < 0.05 * motion.size):
+        stances = ()
+    elif found.carrier.source == "none" or np.ptp(found.root.positions[2]) < 0.01:
+        floor = min(heights.min(initial=np.inf), 0.0) if length(motion.hips.positions[:2, 0]) < 0.4 else np.inf
+        stances = tuple(each for each in stances if planted_height(motion, each) < max(floor, 0) + 0.04 * motion.size)
+    footing = Footing(motion.frames, stances, None)
+    root = lifted(motion, found.root, footing) if found.carrier.bodily else found.root
+    return replace(found, footing=footing, root=RootTrack(root.positions, root.yaws), belt=None)
+
+
+def _may_loop(found: Evidence, kind: Kind) -> bool:
+    """A jump or a punch ends as it began, too. Only a jump that stays in the air is meant to go round."""
+    if kind == "jump":
+        return not found.footing.stances
+    return kind in ("idle", "cycle", "fall") or (kind == "other" and not found.travels)
+
+
+def _speed(found: Evidence, kind: Kind) -> float:
+    return float(found.speeds.mean()) if kind == "cycle" and found.speeds.size else found.top_speed
+
+
+def _direction(found: Evidence, kind: Kind) -> float:
+    steps = turned(np.diff(found.path[:2]), -(found.root.yaws[1:] + found.root.yaws[:-1]) / 2)
+    if kind == "pivot" and found.pivot is not None:
+        steps = steps[:, : found.pivot]
+    steps = steps * length(steps)  # the fast frames say most, and a body that turns round does so slowly
+    return float(wrap(round(float(yaw_of(steps.sum(axis=1))), 3))) + 0.0

@@ -1,29 +1,32 @@
 """The few tracks of a clip that a bake looks at."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
 from ..maths import quaternions
 from ..maths.angles import UP, heading_of, unwrap
-from ..maths.arrays import Floats
+from ..maths.arrays import Floats, Ints
 from ..maths.vectors import angle_between
 from ..model.body import SIDES, Body
 from ..model.clip import Clip, Foot
 from ..model.pose import ModelPose, Pose
 from ..model.skeleton import OBJECT, Skeleton
-from ..posing.feet import foot_points
+from ..posing.feet import BALL, HEEL, foot_points
+from ..posing.kinematics import to_model
 
 FEET: tuple[Foot, Foot] = ("L", "R")
 HUMAN_LEG = 0.85  # metres: lengths and speeds in this package are given for such a leg, and scale with the body
+_TRACKED = ("root", "hips", "head", "left_foot", "right_foot", "left_toe", "right_toe")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Track:
-    """One joint over a clip."""
+    """One joint over a clip, as a change from the standing pose."""
 
     positions: Floats  # (3, F)
-    yaws: Floats  # (F,), unwrapped; 0 as the body stands
+    yaws: Floats  # (F,), unwrapped
     tilts: Floats  # (F,), degrees from upright
 
 
@@ -31,12 +34,13 @@ class Track:
 class Motion:
     rate: float
     size: float  # the body's, where a person is 1
+    hips_height: float  # standing
     object: Track
     root: Track | None
     hips: Track
-    head: Track | None
+    head: Track
     feet: Floats  # (3 components, 3 points, 2 sides, F): heel, ankle and ball. No sides on a rig without feet.
-    standing_hips: Floats  # (3,)
+    limbs: Floats  # (4, K, F): the local rotations of the spine, arms and legs
 
     @property
     def frames(self) -> int:
@@ -46,47 +50,67 @@ class Motion:
     def has_feet(self) -> bool:
         return self.feet.shape[2] > 0
 
+    @property
+    def sole_heights(self) -> Floats:
+        """Of the lower end of each foot, `(sides, F)`."""
+        return np.minimum(self.feet[2, HEEL], self.feet[2, BALL])
+
 
 def measure_motion(body: Body, clip: Clip) -> Motion:
-    joints = body.humanoid.joints
-    sides = SIDES if all(f"{side}_foot" in joints and side in body.soles for side in SIDES) else ()
-    wanted = [joints[role] for role in ("root", "hips", "head", "left_foot", "right_foot") if role in joints]
-    # The standing pose rides along as a last column, so one pass of kinematics serves both.
-    model, row_of = _chains_to_model(body.skeleton, clip.pose, body.standing, wanted)
-    compact = replace(
-        body, humanoid=replace(body.humanoid, joints={r: row_of[j] for r, j in joints.items() if j in row_of})
-    )
-    feet = [foot_points(compact, model, side)[..., :-1] for side in sides]
-    hips = row_of[joints.get("hips", joints.get("root", OBJECT))]
+    part = _tracked_part(body)
+    joints = part.body.humanoid.joints
+    # Double precision, since a long take is far from the origin and speeds are small differences.
+    pose = Pose(clip.pose.rotations[:, part.joints].astype(float), clip.pose.positions[:, part.joints].astype(float))
+    model = to_model(part.body.skeleton, pose)
+    has_feet = all(f"{side}_foot" in joints and side in body.soles for side in SIDES)
+    feet = [foot_points(part.body, model, side) for side in SIDES if has_feet]
+    hips = joints.get("hips", joints.get("root", OBJECT))
+    tracks = _tracks(model, part.standing, [OBJECT, joints.get("root", OBJECT), hips, joints.get("head", hips)])
     return Motion(
         rate=clip.rate,
         size=body.leg_length / HUMAN_LEG,
-        object=_track(model, OBJECT),
-        root=_track(model, row_of[joints["root"]]) if "root" in joints else None,
-        hips=_track(model, hips),
-        head=_track(model, row_of[joints["head"]]) if "head" in joints else None,
+        hips_height=max(float(part.standing.positions[2, hips, 0]), body.leg_length / 2),
+        object=tracks[0],
+        root=tracks[1] if "root" in joints else None,
+        hips=tracks[2],
+        head=tracks[3],
         feet=np.stack(feet, axis=2) if feet else np.zeros((3, 3, 0, clip.frames)),
-        standing_hips=model.positions[:, hips, -1],
+        limbs=clip.pose.rotations[:, part.limbs],
     )
 
 
-def _chains_to_model(skeleton: Skeleton, pose: Pose, extra: Pose, ends: list[int]) -> tuple[ModelPose, dict[int, int]]:
-    """Kinematics for some joints and their ancestors only, in double precision, and each one's row in the result."""
-    joints = sorted({OBJECT, *ends, *(above for end in ends for above in skeleton.ancestors(end))})
-    row_of = {joint: row for row, joint in enumerate(joints)}
-    rotations = np.concatenate([pose.rotations[:, joints], extra.rotations[:, joints]], axis=2, dtype=float)
-    positions = np.concatenate([pose.positions[:, joints], extra.positions[:, joints]], axis=2, dtype=float)
-    depths = skeleton.depths[joints]
-    parents = np.searchsorted(joints, skeleton.parents[joints])
-    for depth in range(1, depths[-1] + 1):
-        level = slice(*np.searchsorted(depths, [depth, depth + 1]))
-        above = rotations[:, parents[level]]
-        positions[:, level] = positions[:, parents[level]] + quaternions.rotate(above, positions[:, level])
-        rotations[:, level] = quaternions.multiply(above, rotations[:, level])
-    return ModelPose(rotations, positions), row_of
+@dataclass(frozen=True, eq=False)
+class _Part:
+    """A body cut down to the tracked joints and their ancestors, so that kinematics skips arms, fingers and faces."""
+
+    body: Body
+    standing: ModelPose
+    joints: Ints  # in the whole skeleton
+    limbs: Ints  # in the whole skeleton
 
 
-def _track(model: ModelPose, row: int) -> Track:
-    turn = quaternions.multiply(model.rotations[:, row, :-1], quaternions.inverse(model.rotations[:, row, -1:]))
-    tilts = angle_between(quaternions.rotate(turn, UP), UP[:, None])
-    return Track(model.positions[:, row, :-1], unwrap(heading_of(turn)), tilts)
+@lru_cache(maxsize=4)
+def _tracked_part(body: Body) -> _Part:
+    whole, roles = body.skeleton, body.humanoid.joints
+    ends = [roles[role] for role in _TRACKED if role in roles]
+    kept = np.array(sorted({OBJECT, *ends, *(above for end in ends for above in whole.ancestors(end))}))
+
+    def cut(pose: Pose) -> Pose:
+        return Pose(pose.rotations[:, kept], pose.positions[:, kept])
+
+    parents = np.where(kept == OBJECT, -1, np.searchsorted(kept, whole.parents[kept]))
+    skeleton = Skeleton(tuple(whole.names[joint] for joint in kept), parents, cut(whole.rest), whole.tails[:, kept])
+    rows = {role: int(np.searchsorted(kept, roles[role])) for role in _TRACKED if role in roles}
+    part = replace(body, skeleton=skeleton, humanoid=replace(body.humanoid, joints=rows, spine=()))
+    part = replace(part, standing=cut(body.standing))
+    limbs = {*body.humanoid.spine, *(joint for role, joint in roles.items() if role not in ("root", "hips"))}
+    # With few roles known, as on a quadruped, any bone may be the one that moves.
+    limbs = limbs if len(limbs) > 8 else set(np.flatnonzero(whole.depths > 2).tolist())
+    return _Part(part, to_model(skeleton, part.standing), kept, np.array(sorted(limbs), int))
+
+
+def _tracks(model: ModelPose, standing: ModelPose, joints: list[int]) -> list[Track]:
+    turns = quaternions.multiply(model.rotations[:, joints], quaternions.inverse(standing.rotations[:, joints]))
+    positions = model.positions[:, joints] - standing.positions[:, joints]
+    yaws, tilts = unwrap(heading_of(turns)), angle_between(quaternions.rotate(turns, UP), UP)
+    return [Track(positions[:, row], yaws[row], tilts[row]) for row in range(len(joints))]

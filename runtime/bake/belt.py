@@ -1,0 +1,65 @@
+"""Finds the travel that an in-place clip leaves out, from its planted feet."""
+
+import numpy as np
+
+from ..maths.arrays import Bools, Floats
+from ..maths.vectors import length
+from ..posing.feet import BALL, HEEL
+from .motion import Motion
+from .signals import median, resampled, summed, windows
+from .stances import Stance, frames_of
+
+LOW = 0.035  # metres above the floor within which the lower foot is probably planted
+UNSTEADY = 0.3  # the belt changes speed if parts of the clip differ from the whole by this share
+
+
+def guess_belt(motion: Motion, steady: bool) -> Floats:
+    """`(2, F)`, from whichever foot is lower. Medians pass over the moments at which that foot is not planted."""
+    if not motion.has_feet or motion.frames < 3:
+        return np.zeros((2, motion.frames))
+    steps, heights = _ends(motion)
+    steps, heights = steps.reshape(2, 4, -1), heights.reshape(4, -1)
+    lowest, intervals = heights.argmin(axis=0), np.arange(motion.frames - 1)
+    steps, heights = steps[:, lowest, intervals], heights[lowest, intervals]
+    low = heights <= windows(heights, round(0.4 * motion.rate)).min(axis=-1) + LOW * motion.size
+    if steady or _is_steady(steps[:, low]):
+        return _even(steps[:, low], motion.frames)
+    return _varying(median(windows(steps[:, low], round(0.12 * motion.rate))), low)
+
+
+def refine_belt(motion: Motion, guess: Floats, stances: list[Stance], steady: bool) -> Floats:
+    """From the lower end of each planted foot, leaving out the intervals in which it lands and leaves."""
+    steps, heights = _ends(motion)
+    weights = np.zeros(heights.shape)
+    for stance in stances:
+        frames = frames_of(stance, motion.frames)
+        trim = int((frames.stop - frames.start) / 5)
+        first = frames.start + trim * (stance.down > 0)
+        weights[:, stance.side, first : frames.stop - 1 - trim * (stance.up < motion.frames - 1)] = 1
+    heights = np.where(weights > 0, heights, np.inf).reshape(4, -1)
+    planted = np.isfinite(heights).any(axis=0)
+    if not planted.any():
+        return guess
+    steps = steps.reshape(2, 4, -1)[:, heights.argmin(axis=0), np.arange(motion.frames - 1)][:, planted]
+    return _even(steps, motion.frames) if steady or _is_steady(steps) else _varying(steps, planted)
+
+
+def _ends(motion: Motion) -> tuple[Floats, Floats]:
+    """For heel and ball of both feet in each interval: the ground's step that would hold it still, and its height."""
+    ends = motion.feet[:, [HEEL, BALL]]
+    return -np.diff(ends[:2]), np.maximum(ends[2, ..., 1:], ends[2, ..., :-1])
+
+
+def _is_steady(steps: Floats) -> bool:
+    whole, count = median(steps), steps.shape[-1]
+    reach = max(3, count // 6)
+    parts = (steps[:, :reach], steps[:, : count // 2 + 1], steps[:, count // 2 :], steps[:, -reach:])
+    return all(length(median(part) - whole) <= UNSTEADY * length(whole) for part in parts)
+
+
+def _even(steps: Floats, frames: int) -> Floats:
+    return median(steps)[:, None] * np.arange(frames)
+
+
+def _varying(steps: Floats, known: Bools) -> Floats:
+    return summed(resampled(steps, np.flatnonzero(known).astype(float), np.arange(float(known.size))))

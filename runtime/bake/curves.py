@@ -1,0 +1,91 @@
+"""The curves that each kind of clip gets."""
+
+import numpy as np
+
+from ..maths.arrays import Floats
+from ..maths.vectors import length
+from ..model.clip import DISABLE_FOOT_IK, DISTANCE, GROUND_DISTANCE, REMAINING_TURN_YAW, TURN_YAW_WEIGHT, Kind
+from .kind import Evidence
+from .path import progress
+from .settings import BakeSettings, ClipSettings
+from .signals import median
+
+MOVES = ("start", "cycle", "stop", "pivot")
+CREEP = 0.05  # of the top speed: what is left after a stop, or a turn
+SETTLED = (0.0002, 0.01)  # metres: the least and the most by which a body at rest is taken to wander
+TURN_SETTLED = (0.02, 3.0)  # likewise, in degrees
+
+
+def bake_curves(found: Evidence, kind: Kind, settings: BakeSettings, own: ClipSettings) -> dict[str, Floats]:
+    zero = _chosen_zero(found, own)
+    if kind in MOVES or (kind == "other" and found.carrier.travels):
+        return {DISTANCE: _distance(found, kind, settings, zero)}
+    if kind == "land":
+        return {GROUND_DISTANCE: _ground_distance(found, zero)}
+    if kind in ("jump", "fall"):
+        return {DISABLE_FOOT_IK: found.footing.airborne().astype(float)}
+    if kind == "turn":
+        return _turn_curves(found.root.yaws)
+    return {}
+
+
+def _chosen_zero(found: Evidence, own: ClipSettings) -> float | None:
+    """In frames."""
+    last = found.motion.frames - 1.0
+    if own.zero_time is not None:
+        frame = min(own.zero_time * found.motion.rate, last)
+        return float(round(frame)) if abs(frame - round(frame)) < 1e-3 else frame
+    return {"auto": None, "start": 0.0, "end": last}[own.zero]
+
+
+def _distance(found: Evidence, kind: Kind, settings: BakeSettings, zero: float | None) -> Floats:
+    path, size = found.path[["XYZ".index(axis) for axis in settings.axes]], found.motion.size
+    frames = np.arange(path.shape[1])
+    along = progress(path, size)
+    rest = None
+    if zero is None and kind == "stop":
+        zero, rest = arrival(along, (SETTLED[0] * size, SETTLED[1] * size))
+    elif zero is None and kind == "pivot":
+        zero = found.pivot if found.pivot is not None else int(np.argmin(np.append(found.speeds, np.inf)))
+    zero = zero or 0
+    if settings.distance == "straight":
+        origin = np.array([[np.interp(zero, frames, row)] for row in path])
+        along, rest = length(path - origin) * np.sign(frames - zero), 0.0
+    along = np.maximum.accumulate(along)
+    distance = along - (np.interp(zero, frames, along) if rest is None else rest)
+    # The zero point's side is sure, whatever jitter does.
+    return np.where(
+        frames < zero, np.minimum(distance, 0), np.maximum(distance, 0) * (kind != "stop" and frames > zero)
+    )
+
+
+def arrival(values: Floats, wander: tuple[float, float]) -> tuple[int, float]:
+    """The first frame at which a rising curve has come to rest, and the value that it rests at."""
+    steps = np.diff(values)
+    fast = np.flatnonzero(steps > max(CREEP * steps.max(initial=0.0), 0.0))
+    tail = values[fast[-1] + 1 :] if fast.size else values
+    jitter = float((np.maximum.accumulate(tail) - tail).max())
+    rest = float(median(tail) if jitter > wander[0] else tail[-1])
+    return int(np.argmax(values >= rest - np.clip(jitter, *wander))), rest
+
+
+def _ground_distance(found: Evidence, zero: float | None) -> Floats:
+    heights, motion = found.path[2], found.motion
+    frames = np.arange(heights.size)
+    if np.ptp(heights) < 0.01 * motion.size and motion.has_feet:  # in place: only the feet come down
+        heights = motion.sole_heights.min(axis=0)
+    fallen = -np.maximum.accumulate(heights[::-1])[::-1]  # from the highest point still to come
+    if zero is None:
+        zero, rest = arrival(fallen, (SETTLED[0] * motion.size, SETTLED[1] * motion.size))
+    else:
+        rest = float(np.interp(zero, frames, fallen))
+    return np.minimum(fallen - rest, 0) * (frames < zero)
+
+
+def _turn_curves(yaws: Floats) -> dict[str, Floats]:
+    side = 1.0 if yaws[-1] >= yaws[0] else -1.0
+    turned = (yaws - yaws[0]) * side
+    end, total = arrival(turned, TURN_SETTLED)
+    frames = np.arange(yaws.size)
+    remaining = np.maximum(total - np.maximum.accumulate(turned), 0) * (frames < end)
+    return {REMAINING_TURN_YAW: remaining * side + 0.0, TURN_YAW_WEIGHT: (frames <= end) * float(end > 0)}

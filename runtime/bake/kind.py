@@ -1,0 +1,192 @@
+"""Tells a clip's kind from its motion. The name decides only where the motion could be either of two things."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..maths.arrays import Floats, spans
+from ..maths.vectors import length
+from ..model.clip import Kind, RootTrack
+from .footing import Footing
+from .loops import limb_turns
+from .motion import Motion
+from .path import extent, progress, turning_point
+from .root_track import HIPS_TRAVEL, HIPS_TURN, KEYED_TRAVEL, LONG_DROP, Carrier
+from .signals import smoothed
+
+TOPPLED = 70.0  # degrees of tilt at which hips are lying, rolling or swimming
+AT_REST = 0.4  # of the top speed: a clip that opens or closes slower than this starts or stops
+LEAP_SECONDS = 0.25  # in the air: longer than the flight of a run
+OFF_FLOOR = 0.08  # metres
+CALM = 150.0  # degrees a second that an idle's joints seldom pass
+POSE_SECONDS = 0.5  # a still clip that is shorter is a pose, and a longer one an idle
+LONG_LEG = 0.9  # metres out and back: from rest to rest, anything shorter is a lunge and not a pivot
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Everything measured on a clip before its kind is known."""
+
+    motion: Motion
+    carrier: Carrier
+    footing: Footing
+    root: RootTrack
+    closed: bool
+    hint: Kind | None
+    belt: Floats | None  # (2, F), for a clip that walks in place
+
+    @cached_property
+    def path(self) -> Floats:
+        """`(3, F)`: the root track, plus what an in-place clip's feet imply."""
+        path = self.root.positions.copy()
+        if self.belt is not None:
+            path[:2] += self.belt
+        return path
+
+    @cached_property
+    def travels(self) -> bool:
+        return self.carrier.travels or self.belt is not None
+
+    @cached_property
+    def speeds(self) -> Floats:
+        """Over the ground, in each interval between frames."""
+        return np.diff(progress(self.path[:2], self.motion.size)) * self.motion.rate
+
+    @cached_property
+    def top_speed(self) -> float:
+        if self.motion.frames < 2:
+            return 0.0
+        if not self.carrier.bodily:
+            return float(self.speeds.max())
+        return float(max(smoothed(self.speeds, 0.4 * self.motion.rate).max(), self.speeds[0] * (self.hint == "stop")))
+
+    @cached_property
+    def pivot(self) -> int | None:
+        return turning_point(self.path[:2], self.motion.size, KEYED_TRAVEL * self.motion.size)
+
+
+def walks_in_place(motion: Motion, footing: Footing, hint: Kind | None) -> bool:
+    """Whether the feet tread as on a treadmill, as against shuffling through a punch or a dance."""
+    if footing.belt is None or motion.hips.tilts.max() > TOPPLED or hint in ("jump", "fall", "land"):
+        return False
+    if hint in ("start", "stop", "pivot", "cycle"):
+        return bool(footing.landings()) or hint != "cycle"
+    straight = length(footing.belt[:, -1]) > 0.9 * length(np.diff(footing.belt)).sum()
+    both_step = footing.landings(0) and footing.landings(1)
+    under_way = (length(np.diff(footing.belt))[[0, -1]] * motion.rate).max() > 0.15 * motion.size
+    return bool(straight and both_step and under_way and extent(footing.belt) > HIPS_TRAVEL * motion.size)
+
+
+def find_kind(found: Evidence) -> Kind:
+    motion = found.motion
+    if motion.frames < 2 or _is_still(found):
+        return _still_kind(found)
+    if motion.hips.tilts.max() > TOPPLED:
+        return (
+            "cycle" if found.carrier.travels and found.closed and _opens_and_closes(found) == (True, True) else "other"
+        )
+    return _air_kind(found) or _turn_kind(found) or _travel_kind(found) or _standing_kind(found)
+
+
+def _is_still(found: Evidence) -> bool:
+    motion = found.motion
+    if found.carrier.source != "none" or extent(motion.hips.positions) > 1e-4 * motion.size:
+        return False
+    limbs_still = np.ptp(motion.limbs, axis=-1).max(initial=0.0) < 5e-4
+    return bool(limbs_still and np.ptp(motion.feet, axis=-1).max(initial=0.0) < 1e-3 and np.ptp(motion.hips.yaws) < 0.1)
+
+
+def _still_kind(found: Evidence) -> Kind:
+    motion, hint = found.motion, found.hint
+    if motion.frames > 1 and hint in ("idle", "jump", "fall"):
+        return hint
+    lasts = motion.frames > POSE_SECONDS * motion.rate and motion.hips.tilts[0] < TOPPLED
+    return "idle" if lasts and hint not in ("pose", "other") else "pose"
+
+
+def _air_kind(found: Evidence) -> Kind | None:
+    motion, hint, size = found.motion, found.hint, found.motion.size
+    heights = found.carrier.track.positions[2]
+    lowest = motion.sole_heights.min(axis=0) if motion.has_feet else heights
+    drop = min(heights[0] - heights[-1], lowest[0] - lowest[-1])
+    in_air = found.footing.airborne()
+    stairs = len(found.footing.landings()) > 2 and in_air.mean() < 0.3
+    if (
+        drop > (LONG_DROP if hint is None else OFF_FLOOR) * size
+        and not stairs
+        and heights.max() < heights[0] + 0.1 * drop
+    ):
+        still_high = lowest[-1] > 2 * OFF_FLOOR * size and in_air[-1]
+        if hint == "land" or (hint != "jump" and not still_high and not (hint == "fall" and in_air[-1])):
+            return "land"
+        return "jump" if hint == "jump" else "fall"
+    if hint in ("jump", "fall", "land"):
+        # A game lifts the capsule, so an air clip may hardly leave the floor. It does not take steps, though.
+        return hint if len(found.footing.landings()) < 3 or _leaps(found, lowest) else None
+    if -drop > LONG_DROP * size and not stairs:
+        return "jump"
+    return "jump" if hint != "other" and _leaps(found, lowest) else None
+
+
+def _leaps(found: Evidence, lowest: Floats) -> bool:
+    """One flight stands out, where a run has many alike."""
+    motion = found.motion
+    flights = spans(found.footing.airborne() & (lowest > lowest.min() + 0.02 * motion.size))
+    if not flights or not motion.has_feet:
+        return False
+    flights.sort(key=lambda flight: flight[0] - flight[1])
+    (first, last), others = flights[0], [end - start + 1 for start, end in flights[1:]]
+    rise = motion.hips.positions[2, first : last + 1].max() - np.median(motion.hips.positions[2])
+    high = min(rise, lowest[first : last + 1].max() - lowest.min()) > OFF_FLOOR * motion.size
+    alone = not others or last - first + 1 > 1.7 * max(others)
+    runs = found.closed and found.travels and all(_opens_and_closes(found))
+    return bool(high and alone and not runs and last - first + 1 > LEAP_SECONDS * motion.rate)
+
+
+def _turn_kind(found: Evidence) -> Kind | None:
+    turn = abs(found.root.yaws[-1] - found.root.yaws[0])
+    reach = extent(found.path[:2]) / found.motion.size
+    enough = turn > (HIPS_TURN if found.carrier.bodily else 20.0)
+    return "turn" if enough and reach < 0.7 and found.hint not in ("other", "pivot", "stop") else None
+
+
+def _opens_and_closes(found: Evidence) -> tuple[bool, bool]:
+    """Whether the clip is under way on its first frame, and on its last."""
+    speeds = found.speeds
+    # A take's first and last frames are often rough, while a keyed start may reach full speed in two frames.
+    reach = max(1, round(0.1 * found.motion.rate)) if found.carrier.bodily and found.hint != "start" else 1
+    opening = speeds[:reach].max() if found.carrier.bodily else speeds[0]
+    if found.hint == "start" and speeds.size > 1:
+        opening = min(opening, 1.5 * speeds[0] - 0.5 * speeds[1])  # at the first frame itself
+    return bool(opening > AT_REST * found.top_speed), bool(speeds[-reach:].max() > AT_REST * found.top_speed)
+
+
+def _travel_kind(found: Evidence) -> Kind | None:
+    if not found.travels:
+        return None
+    path, hint = found.path[:2], found.hint
+    opens, closes = _opens_and_closes(found)
+    if found.pivot is not None and hint != "other":
+        legs = length(path[:, [0, -1]] - path[:, found.pivot, None])
+        if hint == "pivot" or (opens and closes) or legs.min() > LONG_LEG * found.motion.size:
+            return "pivot"
+    if opens and closes:
+        return "cycle"
+    if hint == "other":
+        return "other"
+    if opens != closes:
+        return "stop" if opens else "start"
+    return hint if hint in ("start", "stop", "cycle") else "other"
+
+
+def _standing_kind(found: Evidence) -> Kind:
+    motion = found.motion
+    if found.hint == "other" or np.ptp(motion.hips.positions[2]) > 0.15 * motion.size:
+        return "other"
+    if found.hint == "idle":
+        return "idle"
+    fastest = limb_turns(motion.limbs[..., 1:], motion.limbs[..., :-1]).max(axis=0, initial=0.0) * motion.rate
+    calm = np.sort(fastest)[int(0.9 * fastest.size)] < CALM
+    settled = found.closed or motion.frames > 2 * motion.rate or fastest.max() < CALM / 3
+    return "idle" if calm and settled and not found.footing.landings() else "other"

@@ -1,0 +1,51 @@
+"""Tells whether a clip loops, and continues one past its ends."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..maths.angles import turned
+from ..maths.arrays import Floats
+from ..maths.vectors import length
+from .motion import Motion, Track
+
+SEAM_ANGLE = 3.0  # degrees by which a joint may differ between the first and the last frame
+SEAM_SHARE = 0.35  # or this share of its largest turn in one frame, since a resampled loop ends between frames
+SEAM_GAP = 0.02  # metres, likewise for a foot
+
+
+def closes(motion: Motion) -> bool:
+    """Whether the last frame repeats the first, wherever the body has got to by then."""
+    if motion.frames < 3:
+        return False
+    limbs = motion.limbs
+    allowed = SEAM_ANGLE + SEAM_SHARE * limb_turns(limbs[..., 1:], limbs[..., :-1]).max(axis=-1)
+    if np.any(limb_turns(limbs[..., 0], limbs[..., -1]) > allowed):
+        return False
+    feet = motion.feet - motion.hips.positions[:, None, None]
+    feet[:2] = turned(feet[:2], -motion.hips.yaws)
+    gaps = length(feet[..., -1] - feet[..., 0])
+    return bool(np.all(gaps <= SEAM_GAP * motion.size + SEAM_SHARE * length(np.diff(feet)).max(axis=-1)))
+
+
+def limb_turns(a: Floats, b: Floats) -> Floats:
+    """Degrees between rotations. Coarser near 0 than `quaternions.angle_between`, and much cheaper."""
+    return np.degrees(2 * np.arccos(np.minimum(abs((a * b).sum(axis=0)), 1)))
+
+
+def repeated(motion: Motion) -> Motion:
+    """A loop's feet and hips three times over, so that the middle lap has no ends. It starts at `frames - 1`."""
+    hips = motion.hips
+    start, end, turn = hips.positions[:, 0], hips.positions[:, -1], hips.yaws[-1] - hips.yaws[0]
+
+    def carried(points: Floats, source: Floats, target: Floats, yaw: float) -> Floats:
+        x, y = turned(np.array([points[0] - source[0], points[1] - source[1]]), yaw)
+        return np.array([x + target[0], y + target[1], points[2] - source[2] + target[2]])
+
+    def laps(points: Floats) -> Floats:
+        before, after = carried(points[..., :-1], end, start, -turn), carried(points[..., 1:], start, end, turn)
+        return np.concatenate([before, points, after], axis=-1)
+
+    yaws = np.concatenate([hips.yaws[:-1] - turn, hips.yaws, hips.yaws[1:] + turn])
+    tilts = np.concatenate([hips.tilts[:-1], hips.tilts, hips.tilts[1:]])
+    return replace(motion, hips=Track(laps(hips.positions), yaws, tilts), feet=laps(motion.feet))

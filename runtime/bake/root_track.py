@@ -1,0 +1,153 @@
+"""Finds where a clip's travel is keyed, and the track that a game's capsule would follow."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..maths.angles import turned, wrap, yaw_of
+from ..maths.arrays import Floats, spans
+from ..maths.vectors import length
+from ..model.clip import RootTrack, TravelSource
+from ..posing.feet import ANKLE
+from .footing import Footing
+from .motion import Motion, Track
+from .path import extent, turning_point, without_sway, wobbles
+from .signals import median, smoothed
+from .stances import frames_of, planted_height
+
+KEYED_TRAVEL, KEYED_TURN = 0.015, 10.0  # metres and degrees: a root or an object moves only on purpose
+HIPS_TRAVEL, HIPS_TURN = 0.35, 40.0  # hips also shift and twist over planted feet
+LONG_DROP = 0.6  # metres: more than a crouch
+AT_HOME = 0.4  # metres from the origin: an authored clip starts there, and a captured take anywhere in the room
+BLADED = 35.0  # degrees by which the squarer of hips and head may be off the way that an authored clip faces
+STRIDE = 1.5  # metres, where the feet do not tell
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Carrier:
+    """The joint whose track is the clip's travel."""
+
+    source: TravelSource
+    track: Track
+    travels: bool  # over the ground
+    bodily: bool  # it moves as hips do, so its sway, bob and twist are not travel
+
+
+def find_carrier(motion: Motion, closed: bool, named_move: bool) -> Carrier:
+    """`named_move` is for a name such as Walk_Stop, where even a few centimetres on the hips are travel."""
+    size, hips, top = motion.size, motion.hips, motion.root or motion.object
+    aside = turned(hips.positions[:2] - top.positions[:2], top.yaws[0] - top.yaws)
+    net = length(aside[:, -1] - aside[:, 0])
+    strays = extent(aside) > HIPS_TRAVEL * size
+    if _moves(top, size) and not (strays and extent(aside) > extent(top.positions[:2])):
+        on_object = motion.root is None or _moves(motion.object, size)
+        rigid = np.ptp(hips.yaws - top.yaws) < 1 and extent(hips.positions - top.positions) < 0.05 * size
+        bodily = bool(rigid and np.ptp(top.tilts) > 1)  # as where a Biped's pelvis became the armature object
+        travels = extent(top.positions[:2]) > (0.1 if bodily else KEYED_TRAVEL) * size
+        return Carrier("object" if on_object else "root", hips if bodily else top, travels, bodily)
+    under_way = named_move and extent(aside) > KEYED_TRAVEL * size and _feet_follow(motion, aside)
+    travels = bool(strays or under_way or (closed and net > 0.05 * size))
+    drops = np.ptp(hips.positions[2]) > LONG_DROP * size
+    moves = travels or drops or abs(hips.yaws[-1] - hips.yaws[0]) > HIPS_TURN
+    return Carrier("hips" if moves else "none", hips, travels, True)
+
+
+def find_root(motion: Motion, carrier: Carrier, footing: Footing, closed: bool) -> RootTrack:
+    size, track = motion.size, carrier.track
+    ground = track.positions[:2]
+    hips_pinned = extent(motion.hips.positions[:2] - ground) < 0.005 * size
+    at_home = length(ground[:, 0]) < AT_HOME * size
+    if carrier.travels and (carrier.bodily or (hips_pinned and wobbles(ground, size))):
+        pivot = turning_point(ground, size, KEYED_TRAVEL * size)
+        ground = without_sway(ground, size, motion.rate, _stride(motion, footing), pivot)
+        if closed and pivot is None:
+            ground = _at_even_speed(ground)
+    elif carrier.bodily:
+        ground = np.repeat(ground.mean(axis=1, keepdims=True), motion.frames, axis=1)
+    yaws, authored = _facing(motion, carrier, ground, footing, bool(at_home))
+    if carrier.bodily and authored and (np.ptp(yaws) < HIPS_TURN or not carrier.travels):
+        ground = ground - ground[:, :1]
+    heights = track.positions[2]
+    if carrier.bodily:
+        heights = np.zeros(motion.frames) if authored else _floor(motion, footing)
+    return RootTrack(np.array([*ground, heights]), yaws)
+
+
+def lifted(motion: Motion, root: RootTrack, footing: Footing) -> RootTrack:
+    """The track of a jump or fall that is keyed on the hips: it leaves the floor with them."""
+    hips, heights = motion.hips.positions[2], root.positions[2].copy()
+    for first, last in spans(footing.airborne()):
+        grounded = [frame for frame in (first - 1, last + 1) if 0 <= frame < motion.frames]
+        flight = np.arange(first, last + 1)
+        if grounded:
+            heights[flight] = np.maximum(
+                heights[flight], hips[flight] - np.interp(flight, grounded, (hips - heights)[grounded])
+            )
+        elif np.ptp(hips) > HIPS_TRAVEL * motion.size:
+            heights = hips.copy()
+    return RootTrack(np.array([*root.positions[:2], heights]), root.yaws)
+
+
+def _moves(track: Track, size: float) -> bool:
+    return bool(extent(track.positions) > KEYED_TRAVEL * size or np.ptp(track.yaws) > KEYED_TURN)
+
+
+def _feet_follow(motion: Motion, hips: Floats) -> bool:
+    """Hips that only lean leave the planted foot sliding under them, as in a clip that stops in place."""
+    if not motion.has_feet:
+        return True
+    slowest_foot = length(np.diff(motion.feet[:2])).min(axis=(0, 1))
+    return bool(median(slowest_foot[length(np.diff(hips)) > 0.5 * length(np.diff(hips)).max()]) * motion.rate < 0.2)
+
+
+def _stride(motion: Motion, footing: Footing) -> float:
+    strides: list[float] = []
+    for side in range(motion.feet.shape[2]):
+        frames = [frames_of(each, motion.frames).start for each in footing.landings(side)]
+        strides += length(np.diff(motion.feet[:2, ANKLE, side, frames])).tolist()
+    return max(float(np.median(strides)), 0.6 * motion.size) if strides else STRIDE * motion.size
+
+
+def _at_even_speed(ground: Floats) -> Floats:
+    """A straight loop's hips surge and lag with each step, and a capsule does not."""
+    even = np.linspace(ground[:, 0], ground[:, -1], ground.shape[1], axis=1)
+    straight = np.all(length(ground - ground[:, :1]) + length(ground - ground[:, -1:]) < 1.0001 * extent(even))
+    return even + (ground - even)[:, :-1].mean(axis=1, keepdims=True) if straight else ground
+
+
+def _facing(motion: Motion, carrier: Carrier, ground: Floats, footing: Footing, at_home: bool) -> tuple[Floats, bool]:
+    """The way the body faces on each frame, and whether the clip was authored to face the way the rig does."""
+    hips, window = motion.hips.yaws, motion.rate * (1.0 if carrier.travels else 0.0)
+    base = np.zeros(motion.frames) if carrier.bodily else carrier.track.yaws
+    body = smoothed(hips - base, window)
+    turns = abs((hips - base)[-1] - (hips - base)[0]) > HIPS_TURN and abs(body[-1] - body[0]) > HIPS_TURN
+    turns = turns and motion.hips.tilts.max() < 60
+    opening = slice(0, max(1, round(0.2 * motion.rate)) if turns else None)
+    off = min(abs(wrap((yaws - base)[opening].mean())) for yaws in (hips, motion.head.yaws))
+    travel = ground[:, -1] - ground[:, 0] if footing.belt is None or carrier.travels else footing.belt[:, -1]
+    heading = float(yaw_of(travel)) if length(travel) > HIPS_TRAVEL * motion.size else None
+    along_axis = heading is None or turns or abs(wrap(heading * 8)) < 8 * 2.0
+    if not carrier.bodily or motion.hips.tilts[0] > 60:
+        authored = off < 80 or motion.hips.tilts[0] > 60
+    else:
+        authored = at_home and off < (BLADED if carrier.travels else 2 * BLADED) and (along_axis or not carrier.travels)
+    if turns:
+        return base + body - (body[0] if authored else 0.0), authored
+    if authored:
+        return base, True
+    facing = float(body.mean())
+    if heading is not None and abs(wrap((heading - facing) * 4)) < 4 * 20.0:  # nearly straight ahead, back or aside
+        facing += float(wrap((heading - facing) * 4)) / 4
+    return base + wrap(facing), False
+
+
+def _floor(motion: Motion, footing: Footing) -> Floats:
+    """A captured floor drifts. The planted feet show where it is."""
+    if not footing.stances:
+        return np.zeros(motion.frames)
+    spots = sorted(
+        ((frames.start + frames.stop - 1) / 2, planted_height(motion, each))
+        for each in footing.stances
+        for frames in [frames_of(each, motion.frames)]
+    )
+    return smoothed(np.interp(np.arange(motion.frames), *zip(*spots, strict=True)), motion.rate)

@@ -1,0 +1,41 @@
+"""Filters along the last axis. All take time in step with the length."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ..maths.arrays import Floats, Number
+
+
+def resampled(values: Floats, known: Floats, wanted: Number) -> Floats:
+    """Linear interpolation of each row, held at the ends."""
+    rows = [np.interp(wanted, known, row) for row in values.reshape(-1, values.shape[-1])]
+    return np.array(rows).reshape(*values.shape[:-1], *np.shape(wanted))
+
+
+def smoothed(values: Floats, window: float) -> Floats:
+    """A centred moving average over `window` samples, which need not be whole. It slides inward at the ends."""
+    count = values.shape[-1]
+    window = min(window, count)
+    if window <= 1:
+        return values
+    totals = summed(values)
+    starts = np.clip(np.arange(count) + 0.5 - window / 2, 0, count - window)
+    edges = np.arange(count + 1.0)
+    return (resampled(totals, edges, starts + window) - resampled(totals, edges, starts)) / window
+
+
+def summed(steps: Floats) -> Floats:
+    """The running total, from 0: one longer than `steps`."""
+    return np.concatenate([np.zeros((*steps.shape[:-1], 1)), np.cumsum(steps, axis=-1)], axis=-1)
+
+
+def windows(values: Floats, reach: int) -> Floats:
+    """Each sample's neighbours within `reach`, on a new last axis, with the ends mirrored."""
+    padding = [(0, 0)] * (values.ndim - 1) + [(reach, reach)]
+    return sliding_window_view(np.pad(values, padding, "symmetric"), 2 * reach + 1, axis=-1)
+
+
+def median(values: Floats) -> Floats:
+    """Along the last axis. On short arrays this is several times quicker than numpy's own."""
+    ordered, count = np.sort(values), values.shape[-1]
+    return (ordered[..., count // 2] + ordered[..., (count - 1) // 2]) / 2
