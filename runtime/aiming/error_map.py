@@ -1,0 +1,106 @@
+"""How far the barrel is off between a grid's poses, when an engine blends them with no correction."""
+
+from dataclasses import dataclass
+from functools import reduce
+from itertools import accumulate
+from typing import Literal
+
+import numpy as np
+
+from ..maths import quaternions
+from ..maths.angles import direction
+from ..maths.arrays import Floats
+from ..maths.vectors import angle_between, unit
+from ..model.aim_grid import AimGrid, Blending, pose_angles
+from ..model.pose import Pose
+from ..model.skeleton import Skeleton
+from ..posing.aim_weights import aligned, axis_weights
+from .settings import Engine
+from .stance import ALONG
+
+Space = Literal["mesh", "local"]
+ENGINE_BLENDS: dict[Engine, tuple[Blending, Space]] = {
+    "unreal": ("triangulated", "mesh"),
+    "unreal_grid": ("bilinear", "mesh"),
+    "godot": ("triangulated", "local"),
+    "unity": ("bilinear", "local"),
+}
+ENGINE_LABELS: dict[Engine, str] = {
+    "unreal": "Unreal",
+    "unreal_grid": "Unreal with Use Grid",
+    "godot": "Godot",
+    "unity": "Unity, nested 1D trees",
+}
+SAMPLES = 36  # along each axis at least, and always an even number in each cell, so that its middle is one
+BATCH = 2048  # samples weighed at a time
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorMap:
+    yaws: Floats
+    pitches: Floats
+    errors: Floats  # (pitches, yaws), degrees
+
+    @property
+    def worst(self) -> float:
+        return float(self.errors.max())
+
+    @property
+    def mean(self) -> float:
+        return float(self.errors.mean())
+
+    @property
+    def worst_at(self) -> tuple[float, float]:
+        row, column = np.unravel_index(self.errors.argmax(), self.errors.shape)
+        return float(self.yaws[column]), float(self.pitches[row])
+
+
+def error_map(
+    skeleton: Skeleton, grid: AimGrid, blending: Blending, space: Space, over: Pose | None = None
+) -> ErrorMap:
+    """The grid is laid over its own base pose, or over `over`, whose barrel should point as the base pose's does.
+
+    An engine may cut a cell along either diagonal, so a triangulated map shows the worse of the two.
+    """
+    yaws, pitches = _samples(grid.yaws), _samples(grid.pitches)
+    line = [grid.muzzle.joint, *skeleton.ancestors(grid.muzzle.joint)][::-1]
+    table, under = _differences(grid, line, space), (over or grid.base).rotations[:, line]
+    if space == "mesh":
+        under = _down_the_line(under)[:, -1:]
+    barrel = quaternions.rotate(grid.muzzle.rotation, ALONG)
+
+    def misses(yaw: Floats, pitch: Floats, crossed: bool) -> Floats:
+        turns = unit(table @ axis_weights(grid.yaws, grid.pitches, yaw, pitch, blending, crossed))
+        parts = quaternions.multiply(turns, under) if space == "mesh" else quaternions.multiply(under, turns)
+        pointing = quaternions.rotate(reduce(quaternions.multiply, parts.swapaxes(0, 1)), barrel)
+        return angle_between(pointing, direction(yaw, pitch))
+
+    angles = pose_angles(yaws, pitches)
+    batches = np.array_split(angles, angles.shape[1] // BATCH + 1, axis=1)
+    cuts = (False, True) if blending == "triangulated" else (False,)
+    errors = np.max([np.concatenate([misses(*batch, crossed) for batch in batches]) for crossed in cuts], axis=0)
+    return ErrorMap(yaws, pitches, errors.reshape(len(pitches), len(yaws)))
+
+
+def engine_errors(skeleton: Skeleton, grid: AimGrid) -> dict[Engine, ErrorMap]:
+    return {engine: error_map(skeleton, grid, *blend) for engine, blend in ENGINE_BLENDS.items()}
+
+
+def _samples(axis: Floats) -> Floats:
+    cells = len(axis) - 1
+    each = 2 * max(-(-SAMPLES // (2 * max(cells, 1))), 2)
+    return np.interp(np.arange(cells * each + 1) / each, np.arange(len(axis)), axis)
+
+
+def _differences(grid: AimGrid, line: list[int], space: Space) -> Floats:
+    """What an engine blends, `(4, joints, poses)`. In mesh space only the muzzle's own joint matters."""
+    if space == "mesh":
+        return aligned(grid.additive.rotations[:, line[-1:]].astype(float), len(grid.yaws))
+    base = grid.base.rotations[:, line].astype(float)
+    posed = quaternions.multiply(grid.additive.rotations[:, line], _down_the_line(base))
+    posed[:, 1:] = quaternions.multiply(quaternions.inverse(posed[:, :-1]), posed[:, 1:])
+    return aligned(quaternions.multiply(quaternions.inverse(base), posed), len(grid.yaws))
+
+
+def _down_the_line(local: Floats) -> Floats:
+    return np.stack(list(accumulate(local.swapaxes(0, 1), quaternions.multiply)), axis=1)

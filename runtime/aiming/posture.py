@@ -1,0 +1,204 @@
+"""One way for a body to aim, for given angles and a few adjustments. The barrel is exact whatever those are."""
+
+import numpy as np
+
+from ..maths import quaternions
+from ..maths.angles import FORWARD, aim_rotation, direction, pitch_of, wrap, yaw_of, yaw_rotation
+from ..maths.arrays import Floats
+from ..maths.vectors import length, unit
+from ..model.body import SIDES, Body, Limb, other
+from ..model.pose import ModelPose, Pose
+from ..posing.aim_correction import ELBOW
+from ..posing.aim_joints import AimJoints, leg_joints, upper_body
+from ..posing.kinematics import ray_of
+from ..posing.two_bone import reach
+from .settings import AimSettings
+from .shares import Trunk, check_bones, joint_limits, named_shares, turn_by, within
+from .stance import Stance, arm_length, head_turn
+
+# The adjustments, a row each: more trunk yaw and pitch; the weapon's shift in its own frame; each elbow's swing.
+TRUNK, SHIFT, SWING = slice(0, 2), slice(2, 5), slice(5, 7)
+ADJUSTMENTS = 7
+
+COLLAR_SHARE = 0.35  # of what the trunk leaves
+HEAD_PITCH = 0.88  # from the hip, the eyes do the rest
+HEAD_ASTRAY = 30.0  # degrees that the head may look away from the aim
+TRUNK_LEVELS = np.array([45.0, 10.0])  # how much of a crooked barrel's yaw and pitch the trunk helps to put right
+WEAPON_SHOULDER = 0.7  # a two-handed weapon turns about a point this near to the shoulder that it rests on
+KNEE = FORWARD[:, None]
+
+
+class Posture:
+    """Works on `self.joints.body`, in which a column is one try at one pose."""
+
+    def __init__(
+        self, body: Body, base: Pose, settings: AimSettings, stance: Stance, trunk: Trunk, aimed: Floats | None
+    ) -> None:
+        """`aimed` is the yaw and pitch that the base pose stands for, if it is not meant to aim straight ahead."""
+        wanted = [*upper_body(body), *leg_joints(body), *trunk.joints, stance.muzzle.joint]
+        self.joints = joints = AimJoints(body, wanted, [(stance.muzzle.joint, stance.side)])
+        self.body, self.stance = joints.body, stance
+        self.rotations, self.offsets = (part.astype(float) for part in joints.split(base))
+        self.base = joints.join(self.rotations, self.offsets)
+        self.limits = joint_limits(body, settings)[joints.joints]
+        self.muzzle = joints.attachment(stance.muzzle)
+        self.trunk = [joints.index[joint] for joint in trunk.joints]
+        self._shares, self._pelvis_turns = trunk.shares, trunk.pelvis is not None
+        self._find_parts()
+        check_bones(body, settings, joints.joints[[*self.trunk, *self._neck, *self._collars]].tolist())
+        self._neck_shares = named_shares(self.body, settings, self._neck)
+        self._collar_shares = named_shares(self.body, settings, self._collars)
+
+        barrel = ray_of(self.base, self.muzzle)[1][:, 0]
+        self.start = barrel_angles(barrel) if aimed is None else aimed
+        self._level = levelling(barrel, self.start)
+        self._trunk_start = np.clip(self.start, -TRUNK_LEVELS, TRUNK_LEVELS) if aimed is None else aimed
+        self._head_start, self._head_astray = self._head_in_base(barrel, aimed)
+
+    def pose(self, angles: Floats, adjustments: Floats) -> tuple[ModelPose, Floats]:
+        """The pose, and how far each wrist was asked to be from its shoulder, `(arms, N)`."""
+        aim = aim_rotation(angles[0], angles[1])
+        weapon = quaternions.multiply(aim, self._level)
+        turns = quaternions.identity(len(self.body.skeleton), angles.shape[1], dtype=float)
+        chest = self._turn_trunk(turns, angles, adjustments[TRUNK])
+        self._turn_neck(turns, angles, chest, weapon)
+        self._turn_collars(turns, angles, chest)
+        self._set(turns, self._weapon_arm, weapon)
+        arm_turns = [self._swung(arm, weapon, swing) for arm, swing in zip(self.arms, adjustments[SWING], strict=False)]
+        for arm, turn in zip(self.arms, arm_turns, strict=True):
+            self._set(turns, arm.upper, turn)
+            self._set(turns, arm.end, weapon)
+        model = self.joints.join(quaternions.multiply(turns, self.rotations), self.offsets.repeat(len(aim[0]), axis=2))
+        self._stand(model)
+
+        shift = adjustments[SHIFT] * (abs(FORWARD)[:, None] if self.stance.ads else 1)
+        pivot = self._pivot(model) + quaternions.rotate(aim, shift)
+        spans = []
+        for arm, turn in zip(self.arms, arm_turns, strict=True):
+            wrist = pivot + quaternions.rotate(weapon, self.base.positions[:, arm.end] - self._pivot(self.base))
+            spans.append(length(wrist - model.positions[:, arm.upper]))
+            reach(self.body.skeleton, model, arm, wrist, bend=quaternions.rotate(turn, ELBOW))
+        return model, np.reshape(spans, (len(self.arms), angles.shape[1]))
+
+    def _find_parts(self) -> None:
+        humanoid, skeleton, side = self.body.humanoid, self.body.skeleton, self.stance.side or "right"
+        sides = [side, other(side)] if self.stance.grip else [side]
+        self.size = arm_length(self.body, self.base, side)
+        self._weapon_arm = humanoid.joints[f"{side}_upper_arm"]
+        arm = humanoid.arm(side)
+        # An arm with no hand, or with a cannon on its forearm, turns as one piece.
+        in_hand = arm is not None and self.muzzle.joint in skeleton.subtree(arm.end)
+        self.arms = [limb for each in sides if in_hand and (limb := humanoid.arm(each))]
+        self._collars = [humanoid.joints[role] for each in sides if (role := f"{each}_shoulder") in humanoid.joints]
+        self.head = humanoid.joints.get("head")
+        line = [] if self.head is None else [self.head, *skeleton.ancestors(self.head)][::-1]
+        self._neck = [joint for joint in line if joint not in self.trunk and not set(self.trunk).isdisjoint(line)]
+        self._neck = [joint for joint in self._neck if joint > max(set(self.trunk) & set(line))] or line[-1:]
+
+    def _head_in_base(self, barrel: Floats, aimed: Floats | None) -> tuple[Floats, Floats]:
+        """The angles that the head turns from, and how far from the aim it then looks."""
+        if self.head is None or self.stance.ads or aimed is not None:
+            return self.start, np.zeros(2)
+        look = barrel_angles(quaternions.rotate(head_turn(self.body, self.base), FORWARD)[:, 0])
+        # Putting a crooked barrel right turns the head only as far as it was crooked the same way.
+        start = np.median([np.zeros(2), self.start, look], axis=0)
+        return start, look - start
+
+    def _set(self, turns: Floats, joint: int, turn: Floats) -> None:
+        turns[:, self.body.skeleton.subtree(joint)] = turn[:, None]
+
+    def _turn_trunk(self, turns: Floats, angles: Floats, more: Floats) -> Floats:
+        """Returns the chest's yaw and pitch."""
+        total = self._shares.sum(axis=1, keepdims=True)
+        wanted = (angles - self._trunk_start[:, None]) * total + more
+        steps = (self._shares / np.maximum(total, 1e-9))[:, :, None] * wanted[:, None]
+        reached = np.cumsum(within(steps, self.limits[self.trunk]), axis=1)
+        each = turn_by(reached, self._trunk_start[0])
+        for place, joint in enumerate(self.trunk):
+            self._set(turns, joint, each[:, place])
+        if self._pelvis_turns:
+            for leg in self._legs():
+                self._set(turns, leg.upper, yaw_rotation(reached[0, 0] / 2))
+                self._set(turns, leg.end, quaternions.identity(1))
+        return reached[:, -1] if self.trunk else np.zeros_like(angles)
+
+    def _turn_neck(self, turns: Floats, angles: Floats, chest: Floats, weapon: Floats) -> None:
+        if self.head is None:
+            return
+        wanted = angles - self._head_start[:, None]
+        if not self.stance.ads:
+            astray = self._head_astray[:, None] + wanted * np.array([[0], [HEAD_PITCH - 1]])
+            wanted = wanted + within(astray[:, None], np.array([HEAD_ASTRAY]))[:, 0] - self._head_astray[:, None]
+        unnamed = np.isnan(self._neck_shares)[:, :, None]
+        steps = np.nan_to_num(self._neck_shares)[:, :, None] * angles[:, None]
+        rest = (wanted - chest - steps.sum(axis=1)) / np.maximum(unnamed.sum(axis=1), 1)
+        steps = within(steps + unnamed * rest[:, None], self.limits[self._neck] * 0.95)
+        each = turn_by(chest[:, None] + np.cumsum(steps, axis=1), self._head_start[0])
+        # Some rigs hang the collar bones from the neck. They keep the chest's turn.
+        carried = np.concatenate([self.body.skeleton.subtree(top) for top in self._arm_tops()])
+        kept = turns[:, carried]
+        for place, joint in enumerate(self._neck):
+            self._set(turns, joint, each[:, place])
+        if self.stance.ads:
+            self._set(turns, self.head, weapon)
+        turns[:, carried] = kept
+
+    def _turn_collars(self, turns: Floats, angles: Floats, chest: Floats) -> None:
+        whole = (angles - self._trunk_start[:, None])[:, None]
+        named = self._collar_shares[:, :, None]
+        steps = np.where(np.isnan(named), (whole - chest[:, None]) * COLLAR_SHARE, named * whole)
+        each = turn_by(chest[:, None] + within(steps, self.limits[self._collars] * 0.9), self._trunk_start[0])
+        for place, joint in enumerate(self._collars):
+            self._set(turns, joint, each[:, place])
+
+    def _arm_tops(self) -> list[int]:
+        joints = self.body.humanoid.joints
+        tops = [joints.get(f"{side}_shoulder", joints.get(f"{side}_upper_arm")) for side in SIDES]
+        return [top for top in tops if top is not None]
+
+    def _swung(self, arm: Limb, weapon: Floats, swing: Floats) -> Floats:
+        """The whole arm starts from turning with the weapon, so its elbow has no other side to fall to."""
+        line = unit(self.base.positions[:, arm.end] - self.base.positions[:, arm.upper])
+        return quaternions.multiply(weapon, quaternions.about(line, swing))
+
+    def _pivot(self, model: ModelPose) -> Floats:
+        """Down the sights, the weapon and the head are one piece, which keeps the eye on the sight line."""
+        if self.stance.ads and self.head is not None:
+            return model.positions[:, self.head].copy()
+        far = self.arms[-1].upper if self.arms else self._weapon_arm
+        return model.positions[:, self._weapon_arm] * WEAPON_SHOULDER + model.positions[:, far] * (1 - WEAPON_SHOULDER)
+
+    def _legs(self) -> list[Limb]:
+        return [leg for side in SIDES if (leg := self.body.humanoid.leg(side))]
+
+    def _stand(self, model: ModelPose) -> None:
+        """Keep the feet where they were, or on first-person arms the point of view."""
+        skeleton, before = self.body.skeleton, self.base.positions
+        if not self._legs() and self.trunk and skeleton.parents[self.trunk[0]] == 0 and not self.body.soles:
+            view = [self.head] if self.head is not None else self._arm_tops()
+            moved = (model.positions[:, view] - before[:, view]).mean(axis=1, keepdims=True)
+            model.positions[:, skeleton.subtree(self.trunk[0])] -= moved
+        if not self._pelvis_turns:
+            return
+        drop = np.max([self._drop_for(leg, model) for leg in self._legs()], axis=0)
+        model.positions[2, skeleton.subtree(self.trunk[0])] -= drop
+        for leg in self._legs():
+            reach(skeleton, model, leg, before[:, leg.end].repeat(model.count, axis=1), bend=KNEE)
+
+    def _drop_for(self, leg: Limb, model: ModelPose) -> Floats:
+        """How far the hips must sink for this leg to be no straighter than it was."""
+        foot = self.base.positions[:, leg.end]
+        span, gap = length(self.base.positions[:, leg.upper] - foot), model.positions[:, leg.upper] - foot
+        return np.maximum(gap[2] - np.sqrt(np.maximum(span * span - gap[0] ** 2 - gap[1] ** 2, 0)), 0)
+
+
+def barrel_angles(barrel: Floats) -> Floats:
+    """The yaw and pitch of one direction. Near the vertical, where yaw means little, it fades to 0."""
+    pitch = float(pitch_of(barrel))
+    return np.array([float(wrap(yaw_of(barrel))) * np.clip((85 - abs(pitch)) / 15, 0, 1), pitch])
+
+
+def levelling(barrel: Floats, angles: Floats) -> Floats:
+    """The turn that brings a barrel from about these angles to straight ahead, and adds no roll."""
+    onto = quaternions.between(barrel, direction(angles[0], angles[1]))
+    return quaternions.multiply(quaternions.inverse(aim_rotation(angles[0], angles[1])), onto)

@@ -1,0 +1,93 @@
+"""One base pose in, an aim grid out."""
+
+import numpy as np
+
+from ..maths.arrays import Floats
+from ..model.aim_grid import AimGrid, pose_angles
+from ..model.body import Attachment, Body
+from ..model.pose import Pose
+from ..posing.additive import make_additive
+from .chain import chain_poses, floating_poses
+from .layout import grid_axes
+from .posture import Posture
+from .settings import AimSettings
+from .shares import find_trunk
+from .stance import Stance, find_stance
+from .strain import ROUNDS, Strain
+
+HALVINGS = 6  # of the way to a pose that is out of reach
+
+
+def solve_grid(
+    body: Body,
+    base: Pose,
+    settings: AimSettings | None = None,
+    muzzle: Attachment | None = None,
+    weapon: Floats | None = None,
+) -> AimGrid:
+    """With no muzzle, the base pose is taken to aim straight ahead. `weapon` is points on its mesh, `(3, V)`."""
+    settings = settings or AimSettings()
+    stance = find_stance(body, base, settings, muzzle, weapon)
+    axes = grid_axes(settings)
+    return make_grid(body, base, settings, stance, axes, solve_poses(body, base, settings, stance, pose_angles(*axes)))
+
+
+def solve_poses(
+    body: Body,
+    base: Pose,
+    settings: AimSettings,
+    stance: Stance,
+    angles: Floats,
+    aimed: Floats | None = None,
+    rough: bool = False,
+) -> Pose:
+    """A pose for each column of `angles`. One that is out of reach goes as far as the limits and the grip allow.
+
+    `aimed` is the yaw and pitch that `base` stands for, if not straight ahead. `rough` skips the search for comfort.
+    """
+    if stance.side is None:
+        return chain_poses(body, base, settings, stance, angles, aimed)
+    trunk = find_trunk(body, settings, _widest_yaw(settings))
+    if not trunk.joints and not body.soles:
+        return floating_poses(body, base, stance, angles, aimed)
+    posture = Posture(body, base, settings, stance, trunk, aimed)
+    strain = Strain(posture)
+    model, fine = strain.eased(angles, 0 if rough else ROUNDS)
+    if not rough and not fine.all():
+        nearest = strain.eased(_nearest_in_reach(strain, angles[:, ~fine]))[0]
+        model.rotations[:, :, ~fine], model.positions[:, :, ~fine] = nearest.rotations, nearest.positions
+    poses = base.repeated(angles.shape[1])
+    posture.joints.write(model, poses)
+    return poses
+
+
+def make_grid(
+    body: Body, base: Pose, settings: AimSettings, stance: Stance, axes: tuple[Floats, Floats], poses: Pose
+) -> AimGrid:
+    """The grid of these poses, however they were made."""
+    additive = make_additive(body.skeleton, poses, base)
+    chain = _correcting_joints(body, settings, stance)
+    return AimGrid(*axes, base, additive, stance.muzzle, chain, stance.side, stance.grip)
+
+
+def _widest_yaw(settings: AimSettings) -> float:
+    return max(map(abs, settings.yaw_range)) if settings.size[0] > 1 else 0.0
+
+
+def _nearest_in_reach(strain: Strain, angles: Floats) -> Floats:
+    start = strain.posture.start[:, None]
+    reached, refused = np.zeros(angles.shape[1]), np.ones(angles.shape[1])
+    for _ in range(HALVINGS):
+        middle = (reached + refused) / 2
+        fine = strain.eased(start + (angles - start) * middle)[1]
+        reached, refused = np.where(fine, middle, reached), np.where(fine, refused, middle)
+    return start + (angles - start) * reached
+
+
+def _correcting_joints(body: Body, settings: AimSettings, stance: Stance) -> tuple[int, ...]:
+    if stance.side is None:
+        return stance.chain[-1:] if settings.chain else stance.chain
+    trunk = find_trunk(body, settings, 0.0)
+    arm = body.humanoid.joints[f"{stance.side}_upper_arm"]
+    above = body.skeleton.ancestors(arm)
+    return tuple(joint for joint in trunk.joints if joint != trunk.pelvis and joint in above) or (arm,)

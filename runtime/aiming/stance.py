@@ -1,0 +1,231 @@
+"""What a base pose shows: where the barrel is, which hand holds it, and what the other hand does."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import AimstrideError
+from ..maths import quaternions
+from ..maths.angles import FORWARD, UP
+from ..maths.arrays import Floats
+from ..maths.vectors import angle_between, flattened, length
+from ..model.body import SIDES, Attachment, Body, Side, other
+from ..model.pose import ModelPose, Pose
+from ..model.skeleton import OBJECT
+from ..posing.aim_joints import leg_joints
+from ..posing.kinematics import point_on, ray_of, to_model
+from .settings import AimSettings, Axis
+
+SUPPORT_DISTANCE = 0.25  # metres between the hands
+# These are in arm lengths.
+TOUCHING = 0.12  # from the hand to the weapon's mesh
+PALM = 0.15  # past the wrist
+SIGHTED = 0.18  # from the eye to the barrel's line
+CARRIED = 0.6  # from the hand to a weapon bone that does not hang from it
+EYE_UP, EYE_AHEAD = 0.15, 0.15  # from the head's joint
+
+CROOKED = 50.0  # degrees off straight ahead, past which the muzzle's axis is in doubt
+AXES: dict[Axis, tuple[int, int, int]] = {
+    "+Y": (0, 1, 0), "-Y": (0, -1, 0), "+X": (1, 0, 0), "-X": (-1, 0, 0), "+Z": (0, 0, 1), "-Z": (0, 0, -1),
+}  # fmt: skip
+ALONG = np.array(AXES["+Y"], float)
+_SIGHTS = re.compile(r"(?<![A-Z])ADS(?![A-Z][A-Z])|(?<![A-Za-z])[aA]ds(?![a-z])|Ads(?![a-z])|(?i:sight|scope)")
+
+
+@dataclass(frozen=True, eq=False)
+class Stance:
+    muzzle: Attachment
+    side: Side | None  # None where a chain aims, not a hand
+    chain: tuple[int, ...] = ()
+    grip: Attachment | None = None
+    ads: bool = False
+    weapon: Floats | None = None  # points on its mesh, (3, V), in the frame of the muzzle's joint
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+def find_stance(
+    body: Body, base: Pose, settings: AimSettings, muzzle: Attachment | None = None, weapon: Floats | None = None
+) -> Stance:
+    """`muzzle` is as the rig has it, before `muzzle_axis`. `weapon` is points on its mesh, in character space."""
+    model = to_model(body.skeleton, base)
+    warnings = () if muzzle is None else _doubts(model, muzzle, settings)
+    muzzle = muzzle and _along(muzzle, settings.muzzle_axis)
+    side = None if settings.chain else weapon_side(body, model, settings, muzzle)
+    if side is None:
+        chain = _named_chain(body, settings, muzzle) if settings.chain else _mount_chain(body, settings, muzzle)
+        bones = ", ".join(body.skeleton.names[joint] for joint in chain)
+        return Stance(muzzle or _ahead_from(model, chain[-1]), None, chain, notes=(f"by {bones}",), warnings=warnings)
+
+    muzzle = muzzle or _ahead_from(model, _arm_end(body, side))
+    grip, why = _grip(body, model, settings, side, muzzle, weapon)
+    ads = "head" in body.humanoid.joints and _is_ads(body, model, settings, side, muzzle)
+    notes = (f"{'down the sights' if ads else 'from the hip'} with the {side} hand", why)
+    points = None if weapon is None else _in_frame(model, muzzle.joint, weapon)
+    return Stance(muzzle, side, (), grip, ads, points, notes, warnings)
+
+
+def weapon_side(body: Body, model: ModelPose, settings: AimSettings, muzzle: Attachment | None) -> Side | None:
+    """None if no arm carries the muzzle."""
+    joints, skeleton = body.humanoid.joints, body.skeleton
+    armed = [side for side in SIDES[::-1] if f"{side}_upper_arm" in joints]
+    if not armed:
+        return None
+    if settings.hand != "auto":
+        if settings.hand not in armed:
+            raise AimstrideError(f"the rig has no {settings.hand} arm. Name its bones under Rig, or use the other.")
+        armed = [settings.hand]
+    if muzzle is None:
+        return armed[0]
+    line = {muzzle.joint, *skeleton.ancestors(muzzle.joint)}
+    for side in SIDES:
+        if not line.isdisjoint(joints.get(f"{side}_{part}") for part in ("upper_arm", "hand")):
+            if side not in armed:
+                raise AimstrideError(
+                    f'the muzzle "{settings.muzzle}" follows the {side} arm, but hand is "{settings.hand}". '
+                    'Set hand to "auto", or parent the weapon to the other hand.'
+                )
+            return side
+    # A weapon bone may hang from the root or the chest, and be animated to stay in the hand.
+    trunk = {each for joint in joints.values() for each in (joint, *skeleton.ancestors(joint))}
+    if line <= trunk or not line.isdisjoint([*leg_joints(body), joints.get("head")]):
+        return None
+    branch = model.positions[:, sorted(line - trunk), 0]
+    for side in armed:
+        arm = body.humanoid.arm(side)
+        if arm and length(branch - model.positions[:, arm.end]).min() < CARRIED * arm_length(body, model, side):
+            return side
+    return None
+
+
+def arm_length(body: Body, model: ModelPose, side: Side) -> float:
+    arm = body.humanoid.arm(side)
+    if arm is None:
+        return 0.65 * body.leg_length
+    return float(length(np.diff(model.positions[:, [arm.upper, arm.lower, arm.end], 0], axis=1)).sum())
+
+
+def head_turn(body: Body, model: ModelPose) -> Floats:
+    """How the head is turned from looking straight ahead, `(4, N)`."""
+    head = body.humanoid.joints["head"]
+    upright = to_model(body.skeleton, body.standing).rotations[:, head]
+    return quaternions.multiply(model.rotations[:, head], quaternions.inverse(upright))
+
+
+def _along(muzzle: Attachment, axis: Axis) -> Attachment:
+    turn = quaternions.between(ALONG, np.array(AXES[axis], float))
+    return Attachment(muzzle.joint, quaternions.multiply(muzzle.rotation, turn), muzzle.position)
+
+
+def _doubts(model: ModelPose, muzzle: Attachment, settings: AimSettings) -> tuple[str, ...]:
+    off = {axis: float(angle_between(ray_of(model, _along(muzzle, axis))[1][:, 0], FORWARD)) for axis in AXES}
+    if off[settings.muzzle_axis] < CROOKED:
+        return ()
+    best = min(off, key=lambda axis: off[axis])
+    return (
+        f"in the base pose the muzzle's {settings.muzzle_axis} axis points {off[settings.muzzle_axis]:.0f}° away from "
+        f'straight ahead. If the barrel runs along its {best} axis ({off[best]:.0f}°), set muzzle_axis to "{best}"; '
+        "if not, pick a base pose that aims ahead.",
+    )
+
+
+def _ahead_from(model: ModelPose, joint: int) -> Attachment:
+    ahead = quaternions.about(UP, 180.0)
+    rotation = quaternions.multiply(quaternions.inverse(model.rotations[:, joint, 0]), ahead)
+    return Attachment(joint, rotation, np.zeros(3, np.float32))
+
+
+def _arm_end(body: Body, side: Side) -> int:
+    joints = body.humanoid.joints
+    return next(joints[role] for part in ("hand", "forearm", "upper_arm") if (role := f"{side}_{part}") in joints)
+
+
+def _named_chain(body: Body, settings: AimSettings, muzzle: Attachment | None) -> tuple[int, ...]:
+    skeleton = body.skeleton
+    chain = sorted({skeleton.index(name) for name in settings.chain} - {OBJECT})
+    if not chain:
+        raise AimstrideError("the chain names no bone. Pick its bones, or remove its empty rows.")
+    if strays := [joint for joint in chain[:-1] if joint not in skeleton.ancestors(chain[-1])]:
+        raise AimstrideError(
+            f'"{skeleton.names[chain[-1]]}" does not hang from "{skeleton.names[strays[0]]}", so they are not a '
+            "chain. Name bones that lead from the base out to the barrel."
+        )
+    if muzzle and muzzle.joint not in skeleton.subtree(chain[-1]):
+        raise AimstrideError(
+            f'the muzzle "{settings.muzzle}" does not follow "{skeleton.names[chain[-1]]}", the end of the chain. '
+            "Parent it to that bone, or end the chain at a bone that carries it."
+        )
+    return tuple(chain)
+
+
+def _mount_chain(body: Body, settings: AimSettings, muzzle: Attachment | None) -> tuple[int, ...]:
+    """For a weapon that is mounted on the back, the chest or the head: the bones from the waist up to it."""
+    skeleton = body.skeleton
+    if muzzle is None:
+        raise AimstrideError(
+            "the rig has no arm to aim with. Name its arm bones under Rig, or for a turret or mech name the bones "
+            "that aim as the aim set's chain (--chain)."
+        )
+    line = [muzzle.joint, *skeleton.ancestors(muzzle.joint)][::-1]
+    waist = next((place for place, joint in enumerate(line) if joint in _waist_up(body)), None)
+    if waist is None:
+        carrier = f'"{skeleton.names[muzzle.joint]}"' if muzzle.joint else "the armature object"
+        raise AimstrideError(
+            f'the muzzle "{settings.muzzle}" follows {carrier}, which aiming does not move. Parent it to the weapon '
+            "hand, or for a turret or mech name the bones that aim as the aim set's chain (--chain)."
+        )
+    return tuple(line[waist:])
+
+
+def _waist_up(body: Body) -> list[int]:
+    bearing = {each for joint in leg_joints(body) for each in body.skeleton.ancestors(joint)}
+    return [joint for joint in body.humanoid.spine if joint not in bearing]
+
+
+def _grip(
+    body: Body, model: ModelPose, settings: AimSettings, side: Side, muzzle: Attachment, weapon: Floats | None
+) -> tuple[Attachment | None, str]:
+    arm, support = body.humanoid.arm(side), body.humanoid.arm(other(side))
+    name = f"the {other(side)} hand"
+    if arm is None or support is None or muzzle.joint in (arm.upper, *_between(body, arm.upper, arm.end)):
+        if settings.hands == "two":
+            raise AimstrideError('two hands need two whole arms, and a weapon in the hand. Set hands to "one".')
+        return None, "the other arm is free"
+    wrist = model.positions[:, support.end]
+    apart = float(length(wrist - model.positions[:, arm.end])[0])
+    touching = weapon is not None and _touches(body, model, other(side), weapon)
+    if settings.hands == "one" or (settings.hands == "auto" and apart > SUPPORT_DISTANCE and not touching):
+        return None, f"{name} is free ({apart * 100:.0f} cm away)"
+    undo = quaternions.inverse(model.rotations[:, arm.end, 0])
+    rotation = quaternions.multiply(undo, model.rotations[:, support.end, 0])
+    return Attachment(arm.end, rotation, _in_frame(model, arm.end, wrist)[:, 0]), f"{name} supports"
+
+
+def _between(body: Body, upper: int, hand: int) -> list[int]:
+    """The arm's joints that the hand does not carry."""
+    return np.setdiff1d(body.skeleton.subtree(upper), body.skeleton.subtree(hand)).tolist()
+
+
+def _touches(body: Body, model: ModelPose, side: Side, weapon: Floats) -> bool:
+    hand, reach = body.humanoid.joints[f"{side}_hand"], arm_length(body, model, side)
+    tail = body.skeleton.tails[:, hand]
+    palm = point_on(model, hand, tail * (PALM * reach / max(float(length(tail)), 1e-6)))
+    points = np.concatenate([model.positions[:, body.skeleton.subtree(hand), 0], palm], axis=1)
+    return bool(weapon.size and length(points[:, :, None] - weapon[:, None]).min() < TOUCHING * reach)
+
+
+def _is_ads(body: Body, model: ModelPose, settings: AimSettings, side: Side, muzzle: Attachment) -> bool:
+    if settings.stance != "auto":
+        return settings.stance == "ads"
+    if _SIGHTS.search(settings.action):
+        return True
+    reach = arm_length(body, model, side)
+    ahead = quaternions.rotate(head_turn(body, model), (UP * EYE_UP + FORWARD * EYE_AHEAD) * reach)
+    origin, barrel = ray_of(model, muzzle)
+    eye = model.positions[:, body.humanoid.joints["head"]] + ahead
+    return bool(length(flattened(eye - origin, barrel))[0] < SIGHTED * reach)
+
+
+def _in_frame(model: ModelPose, joint: int, points: Floats) -> Floats:
+    return quaternions.rotate(quaternions.inverse(model.rotations[:, joint]), points - model.positions[:, joint])
