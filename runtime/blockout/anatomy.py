@@ -97,6 +97,9 @@ class Anatomy:
     def below(self, *joints: int) -> Ints:
         return np.unique(np.concatenate([self.body.skeleton.subtree(joint) for joint in joints]))
 
+    def hip_centre(self, model: ModelPose) -> Floats:
+        return model.positions[:, [leg.limb.upper for leg in self.legs.values()]].mean(axis=1)
+
     def turn_of(self, model: ModelPose, joint: int) -> Floats:
         """How far a joint has turned from standing, `(4, N)`."""
         return quaternions.multiply(model.rotations[:, joint], quaternions.inverse(self.standing.rotations[:, joint]))

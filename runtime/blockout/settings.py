@@ -1,10 +1,27 @@
 """How placeholder clips are made."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from ..settings import Settings
+from ..settings import Settings, setting
 
 
 @dataclass(frozen=True)
 class BlockoutSettings(Settings):
-    pass
+    set: str = setting("default", "The animation set whose empty slots are filled")
+    weapon_pose: str = setting(
+        "", "The action whose first frame gives the upper body. Left empty, it is the set's idle", picks="action"
+    )
+    ads_pose: str = setting(
+        "",
+        "The same for walking, which is the gait of ADS. Left empty, it is the weapon pose",
+        picks="action",
+        label="ADS Pose",
+    )
+    prefix: str = setting("", "What the new actions' names start with. Left empty, it is Lyra's, such as MM_Rifle_")
+    follow_cycles: bool = setting(True, "Make starts, stops and pivots from your own cycles, where you have them")
+    mirror: bool = setting(True, "Where only the left or the right clip exists, fill the other with a mirrored copy")
+    crouch_depth: float = setting(0.36, "How far a crouch lowers the hips, in leg lengths", minimum=0.15, maximum=0.5)
+    root_motion: Literal["auto", "object", "hips"] = setting(
+        "auto", "Where travel is keyed. Auto takes the root bone, or the hips on a rig without one"
+    )

@@ -30,8 +30,7 @@ def turn_joint(anatomy: Anatomy, model: ModelPose, joint: int, turn: Floats) -> 
 def move_pelvis(anatomy: Anatomy, model: ModelPose, offset: Floats, turn: Floats | None = None) -> None:
     """Carry the whole body, turning it about the middle of the hip joints."""
     if turn is not None:
-        middle = model.positions[:, [leg.limb.upper for leg in anatomy.legs.values()]].mean(axis=1)
-        turn_joints(model, anatomy.carried, turn, middle)
+        turn_joints(model, anatomy.carried, turn, anatomy.hip_centre(model))
     model.positions[:, anatomy.carried] += offset[:, None]
 
 

@@ -1,0 +1,154 @@
+"""One foot's motion through a row of footprints.
+
+A foot is six channels: where it would stand if set down flat, and three angles. It rolls about its heel or its ball as
+a function of pitch alone, so nothing done to the angles can make a planted foot slide.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..maths import quaternions
+from ..maths.angles import FORWARD, RIGHT, pitch_rotation, unwrap, yaw_of, yaw_rotation
+from ..maths.arrays import Bools, Floats, smoothstep
+from ..maths.vectors import dot, length
+from .anatomy import Leg
+
+X, Y, Z, YAW, PITCH, ROLL = range(6)  # Z is the height of the sole's lowest point; pitch lifts the heel
+CLEARANCE = 0.034  # metres that any step lifts, so that it can be told from a slide
+
+
+@dataclass(frozen=True, eq=False)
+class StepStyle:
+    """How a foot rolls through a stance, and how it swings into it."""
+
+    land: float = 8.0  # pitch at landing
+    leave: float = 14.0  # pitch at lift-off
+    settle: float = 0.1  # seconds from landing to flat
+    peel: float = 0.12  # seconds from flat to lift-off
+    lift: float = 0.0  # metres above the clearance
+    kick: float = 0.0  # pitch gained after lift-off
+    stride: float = 1.0  # the length of swing at which lift and kick are whole
+    stance_accent: Floats | None = (
+        None  # (6, K) over a stance and over a swing: what an animator's cycle does otherwise
+    )
+    swing_accent: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Footprint:
+    down: float
+    up: float
+    flat: Floats  # (6,): the channels between settling and peeling
+    style: StepStyle
+    landing: float = 1.0  # how much of the style's roll there is at each end
+    leaving: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class FootTrack:
+    channels: Floats  # (6, F)
+    planted: Bools  # (F,)
+
+
+def clearance(leg: Leg) -> float:
+    return min(max(CLEARANCE, 0.04 * leg.length), 0.15 * leg.length)
+
+
+def walk_through(leg: Leg, prints: Sequence[Footprint], times: Floats) -> FootTrack:
+    """The foot stands on the first print before it, and on the last one after it."""
+    channels, planted = np.zeros((6, len(times))), np.ones(len(times), bool)
+    for at, each in enumerate(prints):
+        now = times >= each.down - 1e-9 if at else slice(None)
+        channels[:, now] = _stance(each, times[now])
+    for before, after in pairwise(prints):
+        now = (times > before.up + 1e-9) & (times < after.down - 1e-9)
+        if now.any():
+            channels[:, now] = _swing(leg, before, after, (times[now] - before.up) / (after.down - before.up))
+            planted[now] = False
+    return FootTrack(channels, planted)
+
+
+def _stance(step: Footprint, times: Floats) -> Floats:
+    style, span = step.style, max(step.up - step.down, 1e-6)
+    settling = 1 - np.clip((times - step.down) / min(style.settle, span), 0, 1)
+    peeling = 1 - np.clip((step.up - times) / min(style.peel, span), 0, 1)
+    channels = step.flat[:, None].repeat(len(times), axis=1)
+    channels[PITCH] += (style.land - step.flat[PITCH]) * step.landing * settling**2
+    channels[PITCH] += (style.leave - step.flat[PITCH]) * step.leaving * peeling**2
+    if style.stance_accent is not None:
+        channels += _lookup(style.stance_accent, (times - step.down) / span) * step.landing * step.leaving
+    return channels
+
+
+def _swing(leg: Leg, before: Footprint, after: Footprint, progress: Floats) -> Floats:
+    start, end = _stance(before, np.array([before.up])), _stance(after, np.array([after.down]))
+    style, least = after.style, clearance(leg)
+    effort = min(1.0, float(length((end - start)[:2, 0])) / style.stride)
+    lift = style.lift * effort
+    # A foot that barely clears the floor rises before it sets off, and arrives before it comes down.
+    wait = 0.045 * least / (least + lift)
+    channels = start + (end - start) * smoothstep((progress - wait) / (1 - 2 * wait))
+    floor = channels[Z] + least * (4 * progress * (1 - progress)) ** 0.6
+    channels[Z] = floor + lift * _hump(progress, 1.3, 2.1)
+    channels[PITCH] += style.kick * effort * _hump(progress, 1.0, 2.6)
+    if style.swing_accent is not None:
+        accent = _lookup(style.swing_accent, progress) * effort
+        accent[[X, Y, YAW]] *= smoothstep((np.minimum(progress, 1 - progress) - 0.04) / 0.16)
+        channels += accent
+        channels[Z] = np.maximum(channels[Z], floor)
+    return channels
+
+
+def _hump(progress: Floats, rise: float, fall: float) -> Floats:
+    """From 0 up to 1 and back. It peaks at `rise / (rise + fall)`."""
+    peak = rise / (rise + fall)
+    return (progress / peak) ** rise * ((1 - progress) / (1 - peak)) ** fall
+
+
+def _lookup(table: Floats, progress: Floats) -> Floats:
+    return np.array([np.interp(progress, np.linspace(0, 1, table.shape[1]), row) for row in table])
+
+
+def foot_turn(channels: Floats) -> Floats:
+    """From the standing foot, `(4, F)`."""
+    tipped = quaternions.multiply(pitch_rotation(-channels[PITCH]), quaternions.about(FORWARD, channels[ROLL]))
+    return quaternions.multiply(yaw_rotation(channels[YAW]), tipped)
+
+
+def ankle_of(leg: Leg, channels: Floats) -> Floats:
+    return channels[:3] + _rise(leg, channels)
+
+
+def _rise(leg: Leg, channels: Floats) -> Floats:
+    """From the flat place on the ground to the ankle."""
+    pitch = pitch_rotation(-channels[PITCH])
+    on_heel, on_ball = (pivot[:, None] - quaternions.rotate(pitch, pivot) for pivot in (leg.heel, leg.ball))
+    # In the air, hand over from heel to ball gradually: a sudden change would jerk the knee.
+    width = np.degrees(np.clip(channels[Z] - 0.005, 1e-9, None) / leg.foot_length)
+    share = smoothstep(0.5 + channels[PITCH] / (2 * width))
+    rise = quaternions.rotate(yaw_rotation(channels[YAW]), on_heel + (on_ball - on_heel) * share)
+    rise[Z] += leg.ankle_height
+    return rise
+
+
+def channels_of(leg: Leg, ankle: Floats, turn: Floats) -> Floats:
+    """The inverse of `ankle_of` and `foot_turn`."""
+    # The foot's side axis stays near level however far it pitches, so it gives the yaw.
+    yaw = unwrap(yaw_of(quaternions.rotate(turn, RIGHT)) - 90.0)
+    yaw -= 360 * np.round(yaw.mean() / 360)
+    tipped = quaternions.multiply(yaw_rotation(-yaw), turn)
+    toes = quaternions.rotate(tipped, FORWARD)
+    pitch = np.degrees(np.arctan2(-toes[2], dot(toes, FORWARD)))
+    roll = quaternions.twist_angle(quaternions.multiply(pitch_rotation(pitch), tipped), FORWARD)
+    channels = np.array([*ankle, yaw, pitch, roll], float)
+    for _ in range(5):
+        channels[:3] = ankle - _rise(leg, channels)
+    return channels
+
+
+def toe_bend(leg: Leg, channels: Floats) -> Floats:
+    """Degrees by which the toes turn up: they lie flat under a raised heel, and straighten as the foot leaves."""
+    return np.maximum(channels[PITCH], 0) * (1 - smoothstep(channels[Z] / (0.7 * leg.foot_length)))

@@ -1,0 +1,190 @@
+"""Fills the slots of an animation set with generated clips, around those that it has."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..bake.clip import bake_clip
+from ..bake.settings import BakeSettings
+from ..errors import AimstrideError
+from ..mapping.needs import require_legs
+from ..maths import quaternions
+from ..model.body import Body
+from ..model.clip import Clip
+from ..model.pose import Pose
+from ..model.skeleton import OBJECT
+from ..model.slots import CARDINAL_YAWS, IDLES, SLOTS, Cardinal, Gait, Slot, move_slot
+from ..posing.travel import in_place, travelling
+from ..sim.movement_settings import Movement
+from ..sim.profiles import start_profile, stop_profile
+from . import transitions
+from .anatomy import Anatomy
+from .gait import FASTEST, FASTEST_CROUCHED, make_stride, pace_of
+from .jumps import jump
+from .mirror import mirrored, twin_slot
+from .own_cycle import stride_of
+from .settings import BlockoutSettings
+from .stance import CROUCH_LEAN, Carriage, Stance, carriage_of, ready_stance, stance_of
+from .stride import Stride, ground_track
+from .take import Take
+from .turns import idle, turn
+
+OPPOSITE: dict[Cardinal, Cardinal] = {"Fwd": "Bwd", "Bwd": "Fwd", "Left": "Right", "Right": "Left"}
+SLOWEST = 0.03  # a pace
+LONGEST_CHANGE = 20.0  # seconds to reach top speed, or to stop from it
+LOWEST_RATE = 10.0
+
+
+@dataclass(frozen=True, eq=False)
+class Sources:
+    """What there is to build on."""
+
+    clips: Mapping[str, Clip] = field(default_factory=dict)  # baked, by slot
+    weapon_pose: Pose | None = None  # in place
+    ads_pose: Pose | None = None
+
+
+class Blockout:
+    """Makes one slot's clip at a time, and keeps the stances and strides that clips share."""
+
+    def __init__(
+        self, body: Body, movement: Movement, settings: BlockoutSettings, sources: Sources, rate: float
+    ) -> None:
+        require_legs(body)
+        self.anatomy = Anatomy(body)
+        self.movement, self.settings, self.sources, self.rate = movement, settings, sources, rate
+        self.notes: list[str] = []
+        self._stances: dict[Gait, Stance] = {}
+        self._strides: dict[tuple[Gait, Cardinal], Stride] = {}
+        _check_movement(self.anatomy, movement, rate)
+
+    def clip(self, slot: str, name: str, bake: BakeSettings = BakeSettings()) -> Clip:
+        """With root motion, and baked by the same baker as any other clip."""
+        body = self.anatomy.body
+        if (source := self.mirror_source(slot)) is not None:
+            return bake_clip(body, replace(mirrored(self.anatomy, source), name=name), bake)
+        take = self.take(SLOTS[slot])
+        carrier = {"object": OBJECT, "hips": self.anatomy.hips}.get(self.settings.root_motion)
+        pose = travelling(body, take.pose, take.root, carrier)
+        pose = Pose(quaternions.normalised(pose.rotations).astype(np.float32), pose.positions.astype(np.float32))
+        return bake_clip(body, Clip(name, pose, self.rate), bake)
+
+    def mirror_source(self, slot: str) -> Clip | None:
+        """The other side's clip, unless this one has to join a cycle that is not the mirror image of the other's."""
+        twin, about = twin_slot(slot), SLOTS[slot]
+        if not self.settings.mirror or twin is None:
+            return None
+        if about.gait and about.cardinal and move_slot(about.gait, about.cardinal, "cycle") in self.sources.clips:
+            return None
+        return self.sources.clips.get(twin)
+
+    def take(self, slot: Slot) -> Take:
+        anatomy, movement, gait = self.anatomy, self.movement, slot.gait or "Jog"
+        stance = self.stance(gait)
+        if slot.kind == "idle":
+            return idle(anatomy, stance, self.rate)
+        if slot.kind == "turn":
+            return turn(anatomy, stance, slot.turn, self.rate)
+        if slot.cardinal is None:
+            return jump(anatomy, movement, stance, slot.name, self.rate)
+        stride = self.stride(gait, slot.cardinal)
+        if slot.kind == "start":
+            return transitions.start(anatomy, movement, stance, stride)
+        if slot.kind == "stop":
+            return transitions.stop(anatomy, movement, stance, stride, movement.speed(gait))
+        if slot.kind == "pivot":
+            return transitions.pivot(anatomy, movement, stance, stride, self.stride(gait, OPPOSITE[slot.cardinal]))
+        return transitions.cycle(anatomy, stride)
+
+    def stance(self, gait: Gait) -> Stance:
+        if gait not in self._stances:
+            own = self._idle_pose(gait)
+            if own is None and gait == "Walk" and not (self.sources.ads_pose or self.sources.weapon_pose):
+                own = self._idle_pose("Jog")
+            if own is None:
+                self._stances[gait] = ready_stance(self.anatomy, self._carriage(gait), self._drop(gait))
+            else:
+                self._stances[gait] = stance_of(self.anatomy, own)
+        return self._stances[gait]
+
+    def stride(self, gait: Gait, cardinal: Cardinal) -> Stride:
+        if (gait, cardinal) not in self._strides:
+            speed, heading = self.movement.speed(gait), CARDINAL_YAWS[cardinal]
+            self._strides[gait, cardinal] = self._own_stride(move_slot(gait, cardinal, "cycle"), speed) or make_stride(
+                self.anatomy, self._carriage(gait), speed, heading, self._drop(gait), self.rate
+            )
+        return self._strides[gait, cardinal]
+
+    def _own_stride(self, slot: str, game_speed: float) -> Stride | None:
+        clip = self.sources.clips.get(slot)
+        if clip is None and (twin := self.mirror_source(slot)) is not None:
+            clip = bake_clip(self.anatomy.body, mirrored(self.anatomy, twin))
+        if clip is None or not self.settings.follow_cycles:
+            return None
+        stride = stride_of(self.anatomy, clip, self.rate)
+        if stride is None:
+            self.notes.append(
+                f'clip "{clip.name}" holds no whole stride with a step of each foot, so the start, stop and pivot of '
+                f"{slot} could not be made from it."
+            )
+        elif abs(stride.speed / game_speed - 1) > 0.2 and slot in self.sources.clips:
+            self.notes.append(
+                f'clip "{clip.name}" moves at {stride.speed:.2f} m/s and the game at {game_speed:.2f} m/s. Its start, '
+                "stop and pivot keep the clip's speed, so that they join it."
+            )
+        return stride
+
+    def _idle_pose(self, gait: Gait) -> Pose | None:
+        clip = self.sources.clips.get(IDLES[gait])
+        return None if clip is None else first_pose(self.anatomy.body, clip)
+
+    def _carriage(self, gait: Gait) -> Carriage:
+        chosen = (self.sources.ads_pose if gait == "Walk" else None) or self.sources.weapon_pose
+        if gait == "Crouch" and chosen is None and (own := self._idle_pose(gait)) is not None:
+            return carriage_of(self.anatomy, own)
+        pose = chosen or self._idle_pose(gait) or self._idle_pose("Jog") or self._idle_pose("Walk")
+        return carriage_of(self.anatomy, pose, CROUCH_LEAN if gait == "Crouch" else 0.0)
+
+    def _drop(self, gait: Gait) -> float:
+        return self.settings.crouch_depth if gait == "Crouch" else 0.0
+
+
+def first_pose(body: Body, clip: Clip) -> Pose:
+    """A baked clip's first frame, in place and facing as the animator posed it."""
+    return in_place(body, clip.pose.take(0), ground_track(clip.baked.root.positions[:2, :1]))
+
+
+def generate_clips(
+    body: Body,
+    movement: Movement,
+    settings: BlockoutSettings = BlockoutSettings(),
+    slots: Iterable[str] | None = None,
+    sources: Sources = Sources(),
+    rate: float = 30.0,
+) -> dict[str, Clip]:
+    """Baked clips by slot: those asked for, or all that `sources` lacks."""
+    blockout = Blockout(body, movement, settings, sources, rate)
+    wanted = [slot for slot in SLOTS if slot not in sources.clips] if slots is None else slots
+    return {slot: blockout.clip(slot, settings.prefix + slot) for slot in wanted}
+
+
+def _check_movement(anatomy: Anatomy, movement: Movement, rate: float) -> None:
+    if rate < LOWEST_RATE:
+        raise AimstrideError(f"{rate:g} frames a second are too few to show a step. Use at least {LOWEST_RATE:g}.")
+    for gait in IDLES:
+        speed, name = movement.speed(gait), f"movement.{gait.lower()}_speed"
+        slowest, fastest = (
+            pace / pace_of(anatomy, 1.0) for pace in (SLOWEST, FASTEST_CROUCHED if gait == "Crouch" else FASTEST)
+        )
+        if not slowest <= speed <= fastest:
+            raise AimstrideError(
+                f"{name} is {speed:g} m/s, but legs of {anatomy.size:.2f} m can only reach {slowest:.2f} to "
+                f"{fastest:.1f} m/s in that gait. Change the speed, or correct the rig's scale if its legs are not that long."
+            )
+        for profile, cause in ((start_profile, "acceleration"), (stop_profile, "braking_deceleration")):
+            if (seconds := profile(movement, speed).duration) > LONGEST_CHANGE:
+                raise AimstrideError(
+                    f"movement.{cause} is so low that a change of {speed:g} m/s takes {seconds:.0f} s, and the limit "
+                    f"for a clip is {LONGEST_CHANGE:g} s. Raise it."
+                )

@@ -1,0 +1,104 @@
+"""Reads a stride off an animator's cycle, so that what is made from it keeps its style."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..maths import quaternions
+from ..maths.angles import direction
+from ..maths.arrays import Floats
+from ..model.body import SIDES, Side
+from ..model.clip import Clip, Contact
+from ..model.pose import Pose
+from ..posing.kinematics import to_model
+from ..posing.sample import sample
+from ..posing.travel import in_place
+from .anatomy import Anatomy, Leg
+from .footwork import PITCH, ROLL, YAW, Footprint, StepStyle, X, Y, Z, walk_through
+from .legs import feet_of
+from .stance import holding_hands
+from .stride import Stride
+from .take import FOOT_NAMES
+
+SAMPLES = np.linspace(0, 1, 25)
+
+
+def stride_of(anatomy: Anatomy, clip: Clip, rate: float) -> Stride | None:
+    """None where the baked clip holds no whole stride."""
+    bake, window = clip.baked, _window(clip)
+    if window is None or bake.speed < 0.02 * anatomy.size:
+        return None
+    begin, period = window
+    frames = max(4, round(period * rate))
+    still = replace(clip, pose=in_place(anatomy.body, clip.pose, bake.root))
+    pose = _closed(sample(still, begin + np.linspace(0, period, frames + 1)))
+    model = to_model(anatomy.body.skeleton, pose)
+    stretch = frames / rate / period
+    speed = bake.speed / stretch
+    velocity, prints = direction(bake.direction)[:2] * speed, {}
+    for side, channels in feet_of(anatomy, model).items():
+        if (contact := _contact(clip, side, begin, period)) is None:
+            return None
+        down, up = (time * stretch for time in contact)
+        prints[side] = _footprint(anatomy.legs[side], channels, velocity, frames / rate, down, up)
+    return Stride(speed, bake.direction, frames, rate, prints, holding_hands(anatomy, model), pose.take(slice(frames)))
+
+
+def _window(clip: Clip) -> tuple[float, float] | None:
+    """When one stride begins, on a frame, and how long it lasts."""
+    bake = clip.baked
+    landings = [sorted(c.down for c in bake.contacts if c.foot == FOOT_NAMES[s] and c.down is not None) for s in SIDES]
+    downs = max(landings, key=len)
+    if downs and (bake.loop or len(downs) == 1 == min(map(len, landings))):
+        return 0.0, clip.duration / max(1, min(map(len, landings)))
+    if len(downs) < 2:
+        return None
+    middle = (len(downs) - 2) // 2
+    return np.floor(downs[middle] * clip.rate) / clip.rate, round(
+        (downs[middle + 1] - downs[middle]) * clip.rate
+    ) / clip.rate
+
+
+def _closed(pose: Pose) -> Pose:
+    """With the difference between its ends spread over its length."""
+    share = np.linspace(0, 1, pose.count)
+    gap = quaternions.multiply(quaternions.inverse(pose.rotations[..., -1:]), pose.rotations[..., :1])
+    positions = pose.positions + (pose.positions[..., :1] - pose.positions[..., -1:]) * share
+    return Pose(quaternions.multiply(pose.rotations, quaternions.partial(gap, share)), positions)
+
+
+def _contact(clip: Clip, side: Side, begin: float, period: float) -> tuple[float, float] | None:
+    """A foot's landing within the stride, and its lift after that."""
+    own: list[Contact] = [each for each in clip.baked.contacts if each.foot == FOOT_NAMES[side]]
+    downs, ups = ([time for each in own if (time := getattr(each, end)) is not None] for end in ("down", "up"))
+    if not downs or not ups:
+        return None
+    down, up = (min(times, key=lambda time: abs(time - begin - period / 2)) for times in (downs, ups))
+    down_in_stride = (down - begin) % period
+    return down_in_stride, down_in_stride + float(np.clip((up - down) % period, 0.08 * period, 0.85 * period))
+
+
+def _footprint(leg: Leg, channels: Floats, velocity: Floats, period: float, down: float, up: float) -> Footprint:
+    def over_ground(times: Floats) -> Floats:
+        frames = np.linspace(0, period, channels.shape[1])
+        found = np.array([np.interp(times % period, frames, row) for row in channels])
+        found[:2] += np.outer(velocity, times)
+        return found
+
+    stance_times, swing_times = down + (up - down) * SAMPLES, up + (down + period - up) * SAMPLES
+    stance, swing = over_ground(stance_times), over_ground(swing_times)
+    flat = np.median(stance, axis=1)
+    flat[Z], flat[PITCH], flat[ROLL] = 0.0, 0.0, 0.0
+    length = float(np.hypot(*velocity)) * period
+    span = up - down
+    style = StepStyle(stance[PITCH, 0], stance[PITCH, -1], 0.3 * span, 0.5 * span, swing[Z].max(), 0.0, length)
+    step = Footprint(down, up, flat, style)
+    following = replace(
+        step, down=down + period, up=up + period, flat=flat + np.array([*velocity * period, 0, 0, 0, 0])
+    )
+
+    stance_accent = stance - walk_through(leg, [step], stance_times).channels
+    stance_accent[[X, Y, Z, YAW, ROLL]] = 0  # whatever slide and sink the cycle has is left behind
+    swing_accent = swing - walk_through(leg, [step, following], swing_times).channels
+    swing_accent -= swing_accent[:, :1] * (1 - SAMPLES) ** 2 + swing_accent[:, -1:] * SAMPLES**2
+    return replace(step, style=replace(style, stance_accent=stance_accent, swing_accent=swing_accent))

@@ -1,0 +1,71 @@
+"""One stride of steady travel, which cycles play and which starts, stops and pivots are cut from."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..maths.angles import direction
+from ..maths.arrays import Floats
+from ..model.body import Side
+from ..model.clip import RootTrack
+from ..model.pose import Pose
+from .anatomy import Anatomy
+from .footwork import Footprint, walk_through
+from .legs import Feet
+
+
+@dataclass(frozen=True, eq=False)
+class Stride:
+    speed: float
+    heading: float  # of travel, in degrees right of the way the body faces
+    frames: int  # in one period
+    rate: float
+    prints: dict[Side, Footprint]  # one of each foot, for a root that leaves the origin at time 0
+    holding: tuple[Side, ...]
+    pose: Pose  # in place, with a column for each frame of the period
+
+    @property
+    def period(self) -> float:
+        return self.frames / self.rate
+
+    @property
+    def way(self) -> Floats:
+        """The unit direction of travel, `(2,)`."""
+        return direction(self.heading)[:2]
+
+    def pose_at(self, times: Floats) -> Pose:
+        """At times that fall on frames."""
+        return self.pose.take(np.round(times * self.rate).astype(int) % self.frames)
+
+    def lead(self, side: Side) -> float:
+        """How far ahead of the root a foot lands."""
+        step = self.prints[side]
+        return float(step.flat[:2] @ self.way) - self.speed * step.down
+
+    def trail(self, side: Side) -> float:
+        """How far behind the root it leaves."""
+        step = self.prints[side]
+        return self.speed * (step.up - step.down) - self.lead(side)
+
+    def footprint(self, side: Side, down: float, root: Floats, pace: float = 1.0) -> Footprint:
+        """A landing at another time, when the root is at `root` and has `pace` of the stride's speed."""
+        step = self.prints[side]
+        flat = step.flat.copy()
+        flat[:2] += root - self.way * (self.speed * step.down + self.lead(side) * (1 - pace))
+        return replace(step, down=down, up=down + step.up - step.down, flat=flat, landing=pace)
+
+    def steady(self, anatomy: Anatomy) -> tuple[RootTrack, Feet]:
+        """One period, with its closing frame."""
+        times = np.arange(self.frames + 1) / self.rate
+        feet = {}
+        for side, step in self.prints.items():
+            downs = step.down + self.period * np.arange(-2, 3)
+            prints = [self.footprint(side, down, self.way * self.speed * down) for down in downs]
+            feet[side] = walk_through(anatomy.legs[side], prints, times)
+        return ground_track(np.outer(self.way, self.speed * times)), feet
+
+
+def ground_track(ground: Floats) -> RootTrack:
+    """A root that moves over `(2, F)` without turning."""
+    flat = np.zeros(ground.shape[1])
+    return RootTrack(np.array([*ground, flat]), flat)
