@@ -1,40 +1,120 @@
 """Describes a rig's baked clips, aim grids and settings in the sidecar."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 
+import bpy
+import numpy as np
+
+from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
-from ...runtime.formats.sidecar import rounded, save_sidecar, timeline
+from ...runtime.formats.sidecar import findings_entry, grid_entry, rounded, save_sidecar
 from ...runtime.formats.tables import Table, to_table
-from ..bridge.actions import rig_actions
+from ...runtime.model.aim_grid import AimGrid
+from ...runtime.model.animation_set import STANCES
+from ...runtime.model.clip import Bake, RootTrack
+from ...runtime.model.set_settings import SetSettings
+from ..bridge.actions import clip_range, rig_actions
 from ..bridge.rig import Rig
 from ..bridge.stored_bake import read_bake_record, read_baked_curves
+from .bake import bake_state
+
+_STALE = "was edited after this bake. Bake it again."
+
+
+def aim_grids(rig, recipe):  # TEMPORARY
+    if not Path(__file__).with_name("aim.py").exists():
+        return {}
+    from .aim import aim_grids
+
+    return aim_grids(rig, recipe)
+
+
+def current_weapon(armature, recipe):  # TEMPORARY
+    from ...runtime.formats.weapon import load_weapon
+
+    return load_weapon(recipe.weapon)
 
 
 def write_sidecar(rig: Rig, recipe: Recipe, path: Path) -> None:
-    """Lists the clips that have a bake."""
-    clips = {}
-    for action in rig_actions(rig.object):
-        if (record := read_bake_record(action)) is not None:
-            curves = {record.curve_names[key]: values for key, values in read_baked_curves(action, rig.object).items()}
-            clips[action.name] = {
-                "kind": record.kind,
-                "duration": rounded(record.duration),
-                "rate": rounded(record.rate),
-                "speed": rounded(record.speed),
-                **timeline(curves, record.contacts, record.markers),
-                "warnings": list(record.warnings),
-            }
-    movement = asdict(recipe.movement.for_body(rig.body))
-    save_sidecar(path, {"rig": rig_section(rig), "clips": clips, "movement": movement, "turn": to_table(recipe.turn)})
+    """Describes the file as it is: a clip is listed if it has a bake or is an aim pose."""
+    warnings: list[str] = []
+    grids = usable_grids(rig, recipe, warnings)
+    poses = {name for grid in grids.values() for name in grid.clips}
+    entries = {
+        action.name: _clip_entry(rig, recipe, action, action.name in poses) for action in rig_actions(rig.object)
+    }
+    clips = {name: entry for name, entry in entries.items() if entry}
+    slots = {name: each.slots for name, each in recipe.sets.items()}
+    save_sidecar(path, sections(rig, recipe, clips, grids, slots, warnings))
 
 
-def rig_section(rig: Rig) -> Table:
+def usable_grids(rig: Rig, recipe: Recipe, warnings: list[str]) -> dict[str, AimGrid]:
+    try:
+        return aim_grids(rig, recipe)
+    except AimstrideError as error:
+        warnings.append(f"The aim grids were left out: {error}")
+        return {}
+
+
+def sections(
+    rig: Rig,
+    recipe: Recipe,
+    clips: Table,
+    grids: Mapping[str, AimGrid],
+    slots: Mapping[str, Mapping[str, str]],
+    warnings: list[str],
+) -> Table:
+    """`slots` has each set's own. Whatever has to be left out is added to `warnings`."""
     names, humanoid = (rig.object.name, *rig.body.skeleton.names[1:]), rig.body.humanoid
     return {
-        "name": rig.object.name,
-        "metres_per_unit": float(rig.placement.metres_per_unit),
-        "facing": rounded(rig.placement.facing),
-        "roles": {role: names[joint] for role, joint in humanoid.joints.items()},
-        "spine": [names[joint] for joint in humanoid.spine],
+        "rig": {
+            "name": rig.object.name,
+            "metres_per_unit": float(rig.placement.metres_per_unit),
+            "facing": rounded(rig.placement.facing),
+            "roles": {role: names[joint] for role, joint in humanoid.joints.items()},
+            "spine": [names[joint] for joint in humanoid.spine],
+        },
+        "clips": clips,
+        "aim_grids": {name: grid_entry(grid, names) for name, grid in grids.items()},
+        "sets": {name: _set_entry(recipe.sets.get(name, SetSettings()), own) for name, own in slots.items()},
+        "movement": asdict(recipe.movement.for_body(rig.body)),
+        "turn": to_table(recipe.turn),
+        "weapons": _weapons(rig, recipe, warnings),
+        "warnings": warnings,
     }
+
+
+def _clip_entry(rig: Rig, recipe: Recipe, action: bpy.types.Action, is_aim_pose: bool) -> Table | None:
+    record = read_bake_record(action)
+    if record is None and is_aim_pose:
+        first, last = clip_range(action, rig.object)
+        still = Bake("pose", RootTrack(np.zeros((3, 1)), np.zeros(1)), "none")
+        return findings_entry(still, (last - first) / rig.rate, rig.rate, {})
+    if record is None:
+        return None
+    curves = {record.curve_names[name]: values for name, values in read_baked_curves(action, rig.object).items()}
+    finite = {name: values for name, values in curves.items() if np.isfinite(values).all()}
+    entry = findings_entry(record, record.duration, record.rate, finite)
+    entry["warnings"] += [f'has a key that is not a number on its curve "{name}".' for name in curves.keys() - finite]
+    try:
+        fresh = bake_state(rig.object, recipe, action, rig.rate) == "baked"
+    except AimstrideError:
+        fresh = False
+    entry["warnings"] += [] if fresh else [_STALE]
+    return entry
+
+
+def _set_entry(settings: SetSettings, slots: Mapping[str, str]) -> Table:
+    aim = {stance: grid for stance in STANCES if (grid := getattr(settings, f"aim_{stance}"))}
+    return {"parent": settings.parent, "slots": dict(slots), "aim": aim}
+
+
+def _weapons(rig: Rig, recipe: Recipe, warnings: list[str]) -> Table:
+    try:
+        weapons = [current_weapon(rig.object, recipe)] if recipe.weapon else []
+    except AimstrideError as error:
+        warnings.append(f"The weapon was left out: {error}")
+        return {}
+    return {weapon.name: to_table(weapon) for weapon in weapons}

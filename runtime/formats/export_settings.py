@@ -6,6 +6,7 @@ from typing import Literal
 from ..settings import Settings, setting
 
 EngineName = Literal["unreal", "unity", "godot", "runtime"]
+RootMotion = Literal["keep", "root", "hips", "none"]
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class ExportSettings(Settings):
         "//aimstride-out", "Where the Export button writes; // is the .blend file's folder", picks="folder"
     )
     name: str = setting("", "The name that the Export button gives its files; by default the .blend file's")
-    root_motion: Literal["keep", "root", "hips", "none"] = setting(
+    root_motion: RootMotion = setting(
         "keep", "Leave travel where it is keyed, move it to a root bone or to the hips, or take it out"
     )
     meshes: bool = setting(True, "Include skinned meshes, and weapons and other objects that follow a bone")

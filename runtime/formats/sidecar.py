@@ -2,17 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from ..errors import AimstrideError
 from ..limits import MAX_NESTING, MAX_SIDECAR_BYTES
 from ..maths.arrays import Floats
-from ..model.clip import Contact, Marker
+from ..model.aim_grid import AimGrid
+from ..model.clip import Clip, Contact, Kind, Marker, TravelSource
 from .files import read_text, write_text
 from .sidecar_schema import first_problem
 from .tables import Table, take_version
@@ -29,16 +30,65 @@ def rounded(values: float | Floats | Iterable[float]) -> Any:
     return (np.round(np.asarray(values, float), DECIMALS) + 0.0).tolist()
 
 
-def timeline(curves: Mapping[str, Floats], contacts: Iterable[Contact], markers: Iterable[Marker]) -> Table:
-    """The part of a clip's entry that runs along its time."""
+class Findings(Protocol):
+    """What a bake, and the record of one that an action keeps, have in common."""
 
+    @property
+    def kind(self) -> Kind: ...
+    @property
+    def speed(self) -> float: ...
+    @property
+    def direction(self) -> float: ...
+    @property
+    def turn(self) -> float: ...
+    @property
+    def loop(self) -> bool: ...
+    @property
+    def source(self) -> TravelSource: ...
+    @property
+    def contacts(self) -> tuple[Contact, ...]: ...
+    @property
+    def markers(self) -> tuple[Marker, ...]: ...
+    @property
+    def warnings(self) -> tuple[str, ...]: ...
+
+
+def clip_entry(clip: Clip) -> Table:
+    return findings_entry(clip.baked, clip.duration, clip.rate, clip.baked.curves)
+
+
+def findings_entry(found: Findings, duration: float, rate: float, curves: Mapping[str, Floats]) -> Table:
     def end(time: float | None) -> float | None:
         return None if time is None else rounded(time)
 
     return {
+        "kind": found.kind,
+        "duration": rounded(duration),
+        "rate": rounded(rate),
+        "speed": rounded(found.speed),
+        "direction": rounded(found.direction),
+        "turn": rounded(found.turn),
+        "loop": bool(found.loop),
+        "travel": found.source,
         "curves": {name: rounded(values) for name, values in curves.items()},
-        "contacts": [{"foot": each.foot, "down": end(each.down), "up": end(each.up)} for each in contacts],
-        "markers": [{"name": each.name, "time": rounded(each.time)} for each in markers],
+        "contacts": [{"foot": each.foot, "down": end(each.down), "up": end(each.up)} for each in found.contacts],
+        "markers": [{"name": each.name, "time": rounded(each.time)} for each in found.markers],
+        "warnings": list(found.warnings),
+    }
+
+
+def grid_entry(grid: AimGrid, joint_names: Sequence[str]) -> Table:
+    poses = zip(grid.clips, grid.frames or [0] * len(grid), *rounded(grid.angles), strict=False)
+    return {
+        "yaws": rounded(grid.yaws),
+        "pitches": rounded(grid.pitches),
+        "base": {"clip": grid.base_clip, "time": rounded(grid.base_time)},
+        "poses": [{"clip": clip, "frame": int(frame), "yaw": yaw, "pitch": pitch} for clip, frame, yaw, pitch in poses],
+        "muzzle": {
+            "bone": joint_names[grid.muzzle.joint],
+            "position": rounded(grid.muzzle.position),
+            "rotation": rounded(grid.muzzle.rotation),
+        },
     }
 
 

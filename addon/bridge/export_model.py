@@ -1,0 +1,149 @@
+"""Has Blender's exporters write the skeleton, skin and materials, ready for takes to be added."""
+
+import hashlib
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+import addon_utils
+import bpy
+
+from ...runtime.errors import AimstrideError
+from ...runtime.formats.engines import EngineRig, Take, scaled_joints
+from .export_parts import Part
+from .export_scene import ExportScene, export_scene
+from .fbx_takes import add_takes, recount
+from .fbx_tree import Node, read_fbx, write_fbx
+from .gltf_takes import Glb
+from .quiet import quietly
+from .rig import Rig
+
+
+class Model(Protocol):
+    digest: str  # the same whenever the same character is exported
+
+    def save(self, path: Path, takes: Sequence[Take]) -> None: ...
+
+
+def export_model(rig: Rig, target: EngineRig, parts: Sequence[Part]) -> Model:
+    kind = _FbxModel if target.engine.suffix == ".fbx" else _GltfModel
+    with tempfile.TemporaryDirectory() as folder, quietly():
+        if not addon_utils.check(kind.exporter)[1]:
+            addon_utils.enable(kind.exporter)
+        path = Path(folder, f"model{target.engine.suffix}")
+        with export_scene(rig, target, parts) as scene:
+            try:
+                kind.export(path, target)
+            except RuntimeError as error:
+                cause = next((line for line in reversed(str(error).splitlines()) if "Error" in line), error)
+                raise AimstrideError(
+                    f"Blender's exporter failed ({cause}). Repair the meshes and materials, or export without meshes."
+                ) from None
+        return kind(path, target, scene)
+
+
+class _FbxModel:
+    exporter = "io_scene_fbx"
+
+    @staticmethod
+    def export(path: Path, target: EngineRig) -> None:
+        operator: Any = bpy.ops.export_scene.fbx
+        operator(
+            filepath=str(path),
+            object_types={"ARMATURE", "MESH", "EMPTY"},
+            # The scene is already in the file's axes and unit, so these only label it.
+            axis_up=target.engine.up,
+            axis_forward="-Z" if target.engine.up == "Y" else "Y",
+            use_space_transform=False,
+            apply_unit_scale=False,
+            apply_scale_options="FBX_SCALE_ALL",
+            add_leaf_bones=False,
+            use_mesh_modifiers=False,
+            mesh_smooth_type="FACE",
+            bake_anim=False,
+            path_mode="COPY",
+            embed_textures=True,
+        )
+
+    def __init__(self, path: Path, target: EngineRig, scene: ExportScene) -> None:
+        self._tree, self._version = read_fbx(path)
+        self._bones = target.skeleton.names[1:]
+        objects = self._tree.one(b"Objects")
+        _remove_node(self._tree, next(each for each in objects.all(b"Model") if each.name == scene.armature).uid)
+        for each in objects.children:
+            if each.name in scene.names:
+                each.rename(scene.names[each.name])
+        settings = self._tree.one(b"GlobalSettings")
+        for each in settings.one(b"Properties70").children:
+            if each.values[0].endswith(b"UnitScaleFactor"):
+                each.values[4] = 100 / target.engine.units_per_metre
+        scratch = path.parent.name.encode()
+        self.digest = _digest(b"".join(sorted(_content(each, scratch) for each in (settings, *objects.children))))
+
+    def save(self, path: Path, takes: Sequence[Take]) -> None:
+        tree = self._tree.copy()
+        add_takes(tree, self._bones, takes)
+        recount(tree)
+        write_fbx(path, tree, self._version)
+
+
+class _GltfModel:
+    exporter = "io_scene_gltf2"
+
+    @staticmethod
+    def export(path: Path, target: EngineRig) -> None:
+        operator: Any = bpy.ops.export_scene.gltf
+        operator(
+            filepath=str(path), export_format="GLB", use_active_scene=True, export_yup=False, export_animations=False
+        )
+
+    def __init__(self, path: Path, target: EngineRig, scene: ExportScene) -> None:
+        glb = Glb(path.read_bytes())
+        nodes = {node["name"]: index for index, node in enumerate(glb.document["nodes"])}
+        self._nodes = [nodes[name] for name in target.skeleton.names[1:]]
+        # Without a skin, importers take the bones for plain nodes.
+        glb.document.setdefault("skins", [{"name": scene.armature, "joints": self._nodes}])
+        for each in (item for section in ("nodes", "meshes", "skins") for item in glb.document.get(section, ())):
+            each["name"] = scene.names.get(each["name"], each["name"])
+        glb.document["scenes"][0]["name"] = "Scene"
+        self._data = glb.to_bytes()
+        self.digest = _digest(self._data)
+
+    def save(self, path: Path, takes: Sequence[Take]) -> None:
+        glb, scaled = Glb(self._data), scaled_joints(takes)
+        for take in takes:
+            glb.add_take(self._nodes, take, scaled)
+        path.write_bytes(glb.to_bytes())
+
+
+def _remove_node(tree: Node, uid: int) -> None:
+    """Engines would make an extra root bone of the armature object. It has no transform, so its children stay put."""
+    objects, connections = tree.one(b"Objects"), tree.one(b"Connections")
+    attributes = {each.uid for each in objects.all(b"NodeAttribute")}
+    gone = {uid} | {each.values[1] for each in connections.children if each.values[2] == uid} & attributes
+    objects.children = [each for each in objects.children if each.uid not in gone]
+    connections.children = [each for each in connections.children if each.values[1] not in gone]
+    for each in connections.children:
+        each.values[2] = 0 if each.values[2] == uid else each.values[2]
+    for pose in objects.all(b"Pose"):
+        pose.children = [
+            each for each in pose.children if each.tag != b"PoseNode" or each.one(b"Node").values[0] != uid
+        ]
+        pose.one(b"NbPoseNodes").values[0] = len(pose.all(b"PoseNode"))
+
+
+def _content(node: Node, scratch: bytes) -> bytes:
+    """A hash that leaves out what differs from run to run: object ids, their order, and the scratch folder."""
+    found = hashlib.sha256(node.tag)
+    for letter, value in zip(node.types, node.values, strict=True):
+        if letter in "SR":
+            found.update(value.replace(scratch, b""))
+        elif letter != "L":
+            found.update(value if letter.islower() else repr(value).encode())
+    found.update(b"".join(sorted(_content(child, scratch) for child in node.children)))
+    return found.digest()
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]

@@ -1,0 +1,35 @@
+"""`aimstride export`: files for an engine."""
+
+from argparse import ArgumentParser, BooleanOptionalAction
+from dataclasses import replace
+from typing import TYPE_CHECKING, get_args
+
+from ...runtime.formats.export_settings import EngineName, RootMotion
+from ..services.outcome import Outcome
+from ..services.work import finish
+from .command import Command
+
+if TYPE_CHECKING:
+    from .job import Job
+
+_SETTINGS = ("engine", "root_motion", "meshes", "file_per_clip", "only_changed")
+
+
+def _add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--engine", choices=get_args(EngineName), help="what to export for (the recipe's, or else unreal)")
+    add("--root-motion", choices=get_args(RootMotion), help="where travel is keyed in the exported clips (keep)")
+    add("--meshes", action=BooleanOptionalAction, help="include skinned meshes and attached objects (yes)")
+    add("--file-per-clip", action=BooleanOptionalAction, help="write each clip to a file of its own (no)")
+    add("--only-changed", action=BooleanOptionalAction, help="rewrite only files whose clips have changed (no)")
+
+
+def _run_file(job: "Job") -> Outcome:
+    from ..services.export import export
+
+    recipe = job.recipe
+    flags = {name: value for name in _SETTINGS if (value := getattr(job.args, name)) is not None}
+    return finish(export(job.rig, replace(recipe, export=replace(recipe.export, **flags)), job.stem, job.named))
+
+
+COMMAND = Command("write FBX, glTF or a runtime pack, with curves and markers", _add_arguments, _run_file)

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: MIT
+// Sets up Aimstride's FBX exports as Unity imports them. Keep one copy of this file anywhere under Assets,
+// and each .aimstride.json beside its FBX. Your own events, curves and blend tree motions stay.
+#if UNITY_EDITOR
+using System;
+using System.Collections.Generic;
+using System.Globalization;
+using System.IO;
+using System.Linq;
+using System.Text.RegularExpressions;
+using UnityEditor;
+using UnityEditor.Animations;
+using UnityEngine;
+
+public class AimstrideImport : AssetPostprocessor
+{
+    const string Suffix = ".aimstride.json";
+    const string EventFunction = "OnAimstrideMarker"; // void OnAimstrideMarker(string name), if you want it
+
+    [Serializable] public class Sidecar { public int format; public Export export; }
+    [Serializable] public class Export { public string engine, file, motion_bone; public Take[] takes; public Blend[] aim; }
+    [Serializable] public class Take { public string name, file; public float rate; public bool loop; public Curve[] curves; public Marker[] markers; }
+    [Serializable] public class Curve { public string name; public float[] values; }
+    [Serializable] public class Marker { public string name; public float time; }
+    [Serializable] public class Blend { public string name, reference; public Sample[] samples; }
+    [Serializable] public class Sample { public string take; public float yaw, pitch; }
+
+    Export export;
+    readonly Dictionary<string, AnimationClip> imported = new Dictionary<string, AnimationClip>();
+
+    static Export Find(string model, out string sidecarPath)
+    {
+        sidecarPath = null;
+        string file = Path.GetFileName(model);
+        if (!file.EndsWith(".fbx", StringComparison.Ordinal) || !File.Exists(model)) return null;
+        foreach (string path in Directory.GetFiles(Path.GetDirectoryName(model), "*" + Suffix))
+        {
+            if (!file.StartsWith(Path.GetFileName(path).Replace(Suffix, ""), StringComparison.Ordinal)) continue;
+            Sidecar sidecar = JsonUtility.FromJson<Sidecar>(File.ReadAllText(path));
+            if (sidecar.format != 1 || sidecar.export == null || sidecar.export.engine != "unity") continue;
+            if (sidecar.export.file != file && sidecar.export.takes.All(take => take.file != file)) continue;
+            sidecarPath = path.Replace('\\', '/');
+            return sidecar.export;
+        }
+        return null;
+    }
+
+    static string Clean(string name) { return Regex.Replace(name, @"\W", "_"); }
+
+    // The user may have renamed the clip in the import settings.
+    static string TakeOf(AnimationClip clip, ModelImporter importer)
+    {
+        var listed = importer.clipAnimations.FirstOrDefault(each => each.name == clip.name);
+        return Clean(listed == null ? clip.name : listed.takeName);
+    }
+
+    void OnPreprocessModel()
+    {
+        string sidecarPath;
+        export = Find(assetPath, out sidecarPath);
+        imported.Clear();
+        if (export == null) return;
+        context.DependsOnSourceAsset(sidecarPath);
+        var importer = (ModelImporter)assetImporter;
+        if (!importer.importSettingsMissing) return; // after the first import, the settings are the user's
+        importer.preserveHierarchy = true; // so that files with and without a mesh have the same bone paths
+        importer.animationCompression = ModelImporterAnimationCompression.Off;
+        importer.motionNodeName = export.motion_bone;
+    }
+
+    void OnPostprocessAnimation(GameObject root, AnimationClip clip)
+    {
+        if (export == null) return;
+        string name = TakeOf(clip, (ModelImporter)assetImporter);
+        // Unity names the only clip of a file called MODEL@CLIP after the file.
+        Take[] here = export.takes.Where(each => each.file == Path.GetFileName(assetPath)).ToArray();
+        Take take = here.Length == 1 ? here[0] : here.FirstOrDefault(each => Clean(each.name) == name);
+        if (take == null) return;
+        AnimationClipSettings settings = AnimationUtility.GetAnimationClipSettings(clip);
+        settings.loopTime |= take.loop;
+        AnimationUtility.SetAnimationClipSettings(clip, settings);
+        foreach (Curve curve in take.curves) AddCurve(clip, curve, take.rate);
+        AddEvents(clip, take.markers);
+        imported[take.name] = clip;
+        foreach (Blend blend in export.aim.Where(each => imported.ContainsKey(each.reference)))
+            foreach (Sample sample in blend.samples.Where(each => imported.ContainsKey(each.take)))
+                AnimationUtility.SetAdditiveReferencePose(imported[sample.take], imported[blend.reference], 0f);
+    }
+
+    // Drives the Animator's float parameter of the same name.
+    static void AddCurve(AnimationClip clip, Curve curve, float rate)
+    {
+        var binding = EditorCurveBinding.FloatCurve("", typeof(Animator), curve.name);
+        if (AnimationUtility.GetEditorCurve(clip, binding) != null) return;
+        float[] values = curve.values;
+        var keys = values.Select((value, frame) => new Keyframe(frame / rate, value,
+            (value - values[Math.Max(frame - 1, 0)]) * rate, (values[Math.Min(frame + 1, values.Length - 1)] - value) * rate));
+        AnimationUtility.SetEditorCurve(clip, binding, new AnimationCurve(keys.ToArray()));
+    }
+
+    static void AddEvents(AnimationClip clip, Marker[] markers)
+    {
+        var users = AnimationUtility.GetAnimationEvents(clip)
+            .Where(each => each.functionName != EventFunction || markers.All(marker => marker.name != each.stringParameter));
+        var ours = markers.Select(marker => new AnimationEvent
+        {
+            time = marker.time, functionName = EventFunction, stringParameter = marker.name,
+            messageOptions = SendMessageOptions.DontRequireReceiver,
+        });
+        AnimationUtility.SetAnimationEvents(clip, users.Concat(ours).OrderBy(each => each.time).ToArray());
+    }
+
+    static void OnPostprocessAllAssets(string[] importedPaths, string[] deleted, string[] moved, string[] movedFrom)
+    {
+        foreach (string model in importedPaths)
+        {
+            string sidecarPath;
+            Export found = Find(model, out sidecarPath);
+            if (found == null || found.file != Path.GetFileName(model)) continue;
+            foreach (Blend blend in found.aim) BuildBlendTree(model, blend);
+        }
+    }
+
+    // A tree of pitches whose children are trees of yaws blends bilinearly, which misses least between the poses.
+    static void BuildBlendTree(string model, Blend blend)
+    {
+        string path = Path.ChangeExtension(model, null) + "_AO_" + Clean(blend.name) + ".asset";
+        var tree = AssetDatabase.LoadAssetAtPath<BlendTree>(path);
+        if (tree == null) AssetDatabase.CreateAsset(tree = Along("AimPitch", new BlendTree()), path);
+        var importer = (ModelImporter)AssetImporter.GetAtPath(model);
+        var clips = AssetDatabase.LoadAllAssetRepresentationsAtPath(model).OfType<AnimationClip>().ToArray();
+        foreach (BlendTree row in Rows(tree))
+            row.children = row.children.Where(child => child.motion != null && AssetDatabase.GetAssetPath(child.motion) != model).ToArray();
+        foreach (Sample sample in blend.samples)
+        {
+            string name = "Pitch " + sample.pitch.ToString(CultureInfo.InvariantCulture);
+            BlendTree row = Rows(tree).FirstOrDefault(each => each.name == name) ?? Along("AimYaw", tree.CreateBlendTreeChild(sample.pitch));
+            row.name = name;
+            AnimationClip clip = clips.FirstOrDefault(each => TakeOf(each, importer) == Clean(sample.take));
+            if (clip != null) row.AddChild(clip, sample.yaw);
+        }
+        tree.children = tree.children.Where(child => !(child.motion is BlendTree) || ((BlendTree)child.motion).children.Length > 0).ToArray();
+        foreach (BlendTree each in Rows(tree).Concat(new[] { tree }))
+        {
+            each.children = each.children.OrderBy(child => child.threshold).ToArray();
+            EditorUtility.SetDirty(each);
+        }
+    }
+
+    static BlendTree[] Rows(BlendTree tree) { return tree.children.Select(child => child.motion).OfType<BlendTree>().ToArray(); }
+
+    static BlendTree Along(string parameter, BlendTree tree)
+    {
+        tree.blendType = BlendTreeType.Simple1D;
+        tree.blendParameter = parameter;
+        tree.useAutomaticThresholds = false;
+        return tree;
+    }
+}
+#endif

@@ -1,0 +1,200 @@
+# SPDX-License-Identifier: MIT
+"""Imports the Aimstride exports beside this file into Unreal Engine 5. Run it again after each export.
+
+Use Tools > Execute Python Script, or type in the console:  py "PATH/aimstride_unreal.py" [/Game/Folder [SKELETON]]
+It replaces only the curves, markers and aim samples that it made. Yours stay.
+"""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import unreal
+
+FOOT_TRACK = "FootSyncMarkers"
+OTHER_TRACK = "Aimstride"
+TAG = "Aimstride"  # asset metadata: what the last run put there
+FLOAT = unreal.RawCurveTrackTypes.RCT_FLOAT
+Animation = unreal.AnimationLibrary
+Assets = unreal.EditorAssetLibrary
+
+
+def clean(name):
+    return re.sub(r"\W", "_", name)
+
+
+def assets_in(folder, kind):
+    return [asset for asset in map(Assets.load_asset, Assets.list_assets(folder, False)) if isinstance(asset, kind)]
+
+
+def asset_at(folder, name, kind, factory):
+    """The asset, and whether it had to be made."""
+    if Assets.does_asset_exist(f"{folder}/{name}"):
+        return Assets.load_asset(f"{folder}/{name}"), False
+    return unreal.AssetToolsHelpers.get_asset_tools().create_asset(name, folder, kind, factory), True
+
+
+def remembered(asset):
+    return json.loads(Assets.get_metadata_tag(asset, TAG) or "{}")
+
+
+def import_fbx(path, folder, name, skeleton, mesh):
+    options = unreal.FbxImportUI()
+    kind = unreal.FBXImportType.FBXIT_SKELETAL_MESH if mesh else unreal.FBXImportType.FBXIT_ANIMATION
+    options.set_editor_properties({"automated_import_should_detect_type": False, "mesh_type_to_import": kind})
+    options.set_editor_properties({"import_mesh": mesh, "import_as_skeletal": mesh, "import_animations": not mesh})
+    options.set_editor_properties({"import_materials": mesh, "import_textures": mesh, "skeleton": skeleton})
+    takes = options.get_editor_property("anim_sequence_import_data")
+    takes.set_editor_properties({"delete_existing_custom_attribute_curves": False, "remove_redundant_keys": False})
+    takes.set_editor_properties({"use_default_sample_rate": False, "snap_to_closest_frame_boundary": True})
+    task = unreal.AssetImportTask()
+    task.set_editor_properties({"filename": str(path), "destination_path": folder, "destination_name": name})
+    task.set_editor_properties({"automated": True, "replace_existing": True, "options": options})
+    task.set_editor_property("factory", unreal.FbxFactory())  # not Interchange, which names its assets otherwise
+    unreal.AssetToolsHelpers.get_asset_tools().import_asset_tasks([task])
+
+
+def import_takes(source, folder, stem, takes, skeleton):
+    """Each take's sequence, by the take's name. A file is skipped if its takes are as they were last time."""
+
+    def sequences():
+        found = {asset.get_name().casefold(): asset for asset in assets_in(folder, unreal.AnimSequence)}
+        return {take["name"]: found.get(clean(f"{stem}_{take['name']}").casefold()) for take in takes}
+
+    known = {name: remembered(sequence).get("digest") for name, sequence in sequences().items() if sequence}
+    for file in sorted({take["file"] for take in takes if known.get(take["name"]) != take["digest"]}):
+        inside = [take["name"] for take in takes if take["file"] == file]
+        # Unreal adds the take's name only where a file has several.
+        import_fbx(source / file, folder, clean(f"{stem}_{inside[0]}") if len(inside) == 1 else stem, skeleton, False)
+    return sequences()
+
+
+def set_curves(sequence, take, earlier):
+    for name in {*earlier, *(curve["name"] for curve in take["curves"])}:
+        if Animation.does_curve_exist(sequence, name, FLOAT):
+            Animation.remove_curve(sequence, name)
+    for curve in take["curves"]:
+        times = [frame / take["rate"] for frame in range(len(curve["values"]))]
+        Animation.add_curve(sequence, curve["name"])
+        Animation.add_float_curve_keys(sequence, curve["name"], times, curve["values"])
+
+
+def set_markers(sequence, take, earlier):
+    ours = {name.casefold() for name in (*earlier, *(marker["name"] for marker in take["markers"]))}
+    length = Animation.get_sequence_length(sequence)
+    for track in (FOOT_TRACK, OTHER_TRACK):
+        markers = [
+            (marker["name"], min(marker["time"], length))
+            for marker in take["markers"]
+            if (marker["name"] in ("L", "R")) == (track == FOOT_TRACK)
+        ]
+        if Animation.is_valid_anim_notify_track_name(sequence, track):
+            present = Animation.get_animation_sync_markers_for_track(sequence, track)
+            markers += [
+                (each.marker_name, each.time) for each in present if str(each.marker_name).casefold() not in ours
+            ]
+            Animation.remove_animation_sync_markers_by_track(sequence, track)
+        elif markers:
+            Animation.add_animation_notify_track(sequence, track)
+        for name, time in markers:
+            Animation.add_animation_sync_marker(sequence, name, time, track)
+
+
+def uniform_indexable(folder):
+    """Distance matching looks up keys by index, which the default codec does not allow."""
+    factory = unreal.AnimCurveCompressionSettingsFactory()
+    settings, made = asset_at(folder, "UniformIndexableCurves", unreal.AnimCurveCompressionSettings, factory)
+    if made:
+        codec = unreal.load_class(None, "/Script/Engine.AnimCurveCompressionCodec_UniformIndexable")
+        settings.set_editor_property("codec", unreal.new_object(codec, settings))
+    return settings
+
+
+def set_up(sequence, take, folder):
+    earlier = remembered(sequence)
+    set_curves(sequence, take, earlier.get("curves", ()))
+    set_markers(sequence, take, earlier.get("markers", ()))
+    if take["curves"] and not earlier.get("curves"):
+        Animation.set_curve_compression_settings(sequence, uniform_indexable(folder))
+    if take["root_motion"] and not earlier.get("root_motion"):
+        Animation.set_root_motion_enabled(sequence, True)
+        Animation.set_is_root_motion_lock_forced(sequence, True)
+    if not earlier:
+        sequence.set_editor_property("loop", take["loop"])
+    names = {kind: [each["name"] for each in take[kind]] for kind in ("curves", "markers")}
+    Assets.set_metadata_tag(
+        sequence, TAG, json.dumps({**names, "digest": take["digest"], "root_motion": take["root_motion"]})
+    )
+
+
+def axis(name, angles):
+    parameter = unreal.BlendParameter()
+    low, high = (min(angles), max(angles)) if len(angles) > 1 else (-180.0, 180.0)
+    parameter.set_editor_properties(
+        {"display_name": name, "min": low, "max": high, "grid_num": max(len(angles) - 1, 2)}
+    )
+    return parameter
+
+
+def build_aim_offset(blend, sequences, folder, stem, skeleton):
+    factory = unreal.AimOffsetBlendSpaceFactoryNew()
+    factory.set_editor_property("target_skeleton", skeleton)
+    space, _ = asset_at(folder, clean(f"AO_{stem}_{blend['name']}"), unreal.AimOffsetBlendSpace, factory)
+    samples = [
+        sample
+        for sample in space.get_editor_property("sample_data")
+        if sample.get_editor_property("animation") and not remembered(sample.get_editor_property("animation"))
+    ]
+    if not samples:  # the user's own samples may lie outside our range
+        axes = [axis("Yaw", blend["yaws"]), axis("Pitch", blend["pitches"]), unreal.BlendParameter()]
+        space.set_editor_property("blend_parameters", axes)
+    for pose in blend["samples"]:
+        sequence = sequences[pose["take"]]
+        Animation.set_additive_animation_type(sequence, unreal.AdditiveAnimationType.AAT_ROTATION_OFFSET_MESH_SPACE)
+        Animation.set_additive_base_pose_type(sequence, unreal.AdditiveBasePoseType.ABPT_ANIM_FRAME)
+        sequence.set_editor_properties({"ref_pose_seq": sequences[blend["reference"]], "ref_frame_index": 0})
+        samples.append(unreal.BlendSample())
+        place = unreal.Vector(pose["yaw"], pose["pitch"], 0.0)
+        samples[-1].set_editor_properties({"animation": sequence, "sample_value": place, "rate_scale": 1.0})
+    space.set_editor_property("sample_data", samples)
+    # Samples that are set from Python are triangulated only once the asset's editor has been open.
+    editors = unreal.get_editor_subsystem(unreal.AssetEditorSubsystem)
+    editors.open_editor_for_assets([space])
+    editors.close_all_editors_for_asset(space)
+
+
+def import_export(source, export, destination, skeleton):
+    stem = clean(Path(export["file"]).stem)
+    folder = f"{destination.rstrip('/')}/{stem}"
+    if export["skinned"] and not assets_in(folder, unreal.SkeletalMesh):
+        import_fbx(source / export["file"], folder, stem, skeleton, True)
+    skeleton = skeleton or next((mesh.skeleton for mesh in assets_in(folder, unreal.SkeletalMesh)), None)
+    if skeleton is None:
+        unreal.log_error(f"Aimstride: {export['file']} gave no skinned mesh. Pass a skeleton as the second argument.")
+        return
+    sequences = import_takes(source, folder, stem, export["takes"], skeleton)
+    for take in export["takes"]:
+        if sequences[take["name"]]:
+            set_up(sequences[take["name"]], take, folder)
+        else:
+            unreal.log_error(f"Aimstride: {take['name']} did not arrive in {folder}. See the import log.")
+    for blend in export["aim"]:
+        if sequences[blend["reference"]] and all(sequences[pose["take"]] for pose in blend["samples"]):
+            build_aim_offset(blend, sequences, folder, stem, skeleton)
+    Assets.save_directory(folder)
+
+
+def main(destination="/Game/Aimstride", skeleton_path=""):
+    source = Path(__file__).resolve().parent
+    for path in sorted(source.glob("*.aimstride.json")):
+        sidecar = json.loads(path.read_text(encoding="utf-8-sig"))
+        if sidecar["format"] == 1 and sidecar.get("export", {}).get("engine") == "unreal":
+            skeleton = Assets.load_asset(skeleton_path) if skeleton_path else None
+            import_export(source, sidecar["export"], destination, skeleton)
+        else:
+            unreal.log_warning(f"Aimstride: skipped {path.name}, which is not from an export for Unreal.")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:3])

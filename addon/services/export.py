@@ -1,0 +1,181 @@
+"""Ships a rig's clips to an engine. Nothing in the scene is changed."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from ...runtime.errors import AimstrideError
+from ...runtime.formats.engines import ENGINES, EngineRig, Take, take_names
+from ...runtime.formats.engines_takes import AimBlend, add_aim_clips, aim_extras, make_take, ready_to_ship, take_entry
+from ...runtime.formats.files import safe_stem
+from ...runtime.formats.recipe import Recipe
+from ...runtime.formats.sidecar import SUFFIX, clip_entry, save_sidecar
+from ...runtime.formats.tables import Table
+from ...runtime.model.clip import DISTANCE, GROUND_DISTANCE, Clip
+from ..bridge.actions import rig_actions
+from ..bridge.export_curves import joint_scales
+from ..bridge.export_model import Model, export_model
+from ..bridge.export_parts import find_parts
+from ..bridge.reading import listed
+from ..bridge.rig import Rig
+from .bake_summary import counted
+from .export_clips import gather_clips
+from .export_files import Destination, change_lines, delivery, earlier_export, file_states
+from .outcome import Outcome
+from .sidecar import sections, usable_grids
+from .slots import resolved_slots
+from .work import Progress, Work
+
+SCRIPTS = Path(__file__).parents[1] / "engines"
+
+
+def export(rig: Rig, recipe: Recipe, stem: str, destination: Destination) -> Work[Outcome]:
+    """As `recipe.export` says. Clips are baked in memory, so a missing or stale bake does not matter."""
+    if recipe.export.engine == "runtime":
+        return _export_pack(rig, recipe, stem, destination)
+    return _Export(rig, recipe, stem, destination).run()
+
+
+def _export_pack(rig: Rig, recipe: Recipe, stem: str, destination: Destination) -> Work[Outcome]:
+    from ...runtime.formats.pack import save_pack
+    from .pack import build_pack
+
+    path, sidecar, outcome = destination(f"{stem}.aimpack"), destination(stem + SUFFIX), Outcome()
+    clips = yield from gather_clips(rig, recipe, outcome)
+    _require_clips(clips, outcome)
+    yield Progress(0, 1, f"Writing {path.name}")
+    pack = build_pack(rig, recipe)
+    entries = {name: clip_entry(clip) for name, clip in clips.items()}
+    slots = {name: each.slots for name, each in pack.sets.items()}
+    with delivery(path.parent) as folder:
+        save_pack(folder / path.name, pack)
+        save_sidecar(folder / sidecar.name, sections(rig, recipe, entries, pack.grids, slots, outcome.warnings))
+    outcome.headline = f"Exported {counted(len(pack.clips), 'clip')} to {path}"
+    outcome.notes += pack.notes()
+    return outcome
+
+
+def _require_clips(clips: Mapping[str, Clip], outcome: Outcome) -> None:
+    """Otherwise an export in which every clip failed would replace a good one."""
+    if outcome.failures and not clips:
+        raise AimstrideError(f"no clip can be exported: {outcome.failures[0]}")
+
+
+class _Export:
+    def __init__(self, rig: Rig, recipe: Recipe, stem: str, destination: Destination) -> None:
+        self.rig, self.recipe, self.settings = rig, recipe, recipe.export
+        self.stem, self.destination = stem, destination
+        self.engine = ENGINES[self.settings.engine]
+        self.target = EngineRig(rig.body, self.engine, needs_root=self.settings.root_motion == "root")
+        self.main_file = stem + self.engine.suffix
+        self.actions = {action.name: action for action in rig_actions(rig.object)}
+        self.outcome = Outcome()
+
+    def run(self) -> Work[Outcome]:
+        rig, recipe, outcome = self.rig, self.recipe, self.outcome
+        path, sidecar_path = self.destination(self.main_file), self.destination(self.stem + SUFFIX)
+        clips = yield from gather_clips(rig, recipe, outcome)
+        _require_clips(clips, outcome)
+        yield Progress(0, 1, "Preparing the takes")
+        slots, grids = resolved_slots(rig, recipe, clips), usable_grids(rig, recipe, outcome.warnings)
+        blends = [add_aim_clips(rig.body.skeleton, name, grid, clips, rig.rate) for name, grid in grids.items()]
+        clips = {name: ready_to_ship(self.target, clip, self.settings.root_motion) for name, clip in clips.items()}
+        grids = {each.name: replace(each.grid, clips=each.clips, frames=()) for each in blends}
+        entries = {name: clip_entry(clip) for name, clip in clips.items()}
+        sidecar = sections(rig, recipe, entries, grids, slots, outcome.warnings)
+
+        yield Progress(0, 1, "Exporting the skeleton and meshes")
+        parts, left_out = find_parts(rig) if self.settings.meshes else ([], [])
+        model = export_model(rig, self.target, parts)
+        files, listing = self._takes(clips, blends)
+        skinned = any(not part.bone for part in parts)
+        sidecar["export"] = {"digest": model.digest, "skinned": skinned, **listing}
+
+        before = earlier_export(sidecar_path)
+        wanted = self._files_to_write(before["export"], sidecar["export"])
+        with delivery(path.parent) as folder:
+            yield from self._write(folder, {name: files[name] for name in wanted}, model)
+            self._write_if_changed(folder, self.engine.script, (SCRIPTS / self.engine.script).read_bytes())
+            save_sidecar(folder / sidecar_path.name, sidecar)
+        outcome.warnings = [*outcome.warnings, *left_out]
+        self._report(clips, before, sidecar, wanted, path)
+        return outcome
+
+    def _takes(self, clips: Mapping[str, Clip], blends: list[AimBlend]) -> tuple[dict[str, list[Take]], Table]:
+        """Each file's takes, and the sidecar's list of them."""
+        names = take_names(clips)
+        aim = aim_extras(blends, names)
+        # An additive pose can only refer to a clip in its own file.
+        together = aim.keys() | {blend.reference for blend in blends}
+        lengths = [self.recipe.bake.curve_names()[standard] for standard in (DISTANCE, GROUND_DISTANCE)]
+        files: dict[str, list[Take]] = {self.main_file: []}
+        entries = []
+        for name, clip in clips.items():
+            alone = self.settings.file_per_clip and name not in together
+            file = f"{self.stem}@{safe_stem(names[name])}{self.engine.suffix}" if alone else self.main_file
+            take = self._scaled(make_take(self.target, clip, names[name], lengths, aim.get(name, {})), name)
+            files.setdefault(file, []).append(take)
+            entries.append(take_entry(self.target, take, name, file))
+        return files, {
+            "engine": self.engine.name,
+            "file": self.main_file,
+            "units_per_metre": self.engine.units_per_metre,
+            "top_bone": self.target.top,
+            "motion_bone": self.target.top if self.target.has_root else "",
+            "takes": entries,
+            "aim": [blend.entry(names) for blend in blends],
+        }
+
+    def _scaled(self, take: Take, clip_name: str) -> Take:
+        action = self.actions.get(clip_name)
+        if action is None or (sizes := joint_scales(self.rig, action)) is None:
+            return take
+        take, dropped = self.target.with_scales(take, sizes)
+        if dropped:
+            self.outcome.warnings.append(
+                f'clip "{clip_name}": the uneven scale of {listed(dropped)} was left out, as engines would skew '
+                "the bones below. Every bone is in the right place. Scale evenly to keep it."
+            )
+        return take
+
+    def _files_to_write(self, before: Table, now: Table) -> list[str]:
+        known = file_states(before) if self.settings.only_changed else {}
+        states = file_states(now).items()
+        return [name for name, state in states if not (self.destination(name).is_file() and known.get(name) == state)]
+
+    def _write(self, folder: Path, files: Mapping[str, list[Take]], model: Model) -> Work[None]:
+        bare = export_model(self.rig, self.target, []) if files.keys() - {self.main_file} else model
+        for done, (name, takes) in enumerate(files.items()):
+            yield Progress(done, len(files), f"Writing {name}")
+            (model if name == self.main_file else bare).save(folder / name, takes)
+
+    def _write_if_changed(self, folder: Path, name: str, data: bytes) -> None:
+        """A script that is merely touched makes Unity compile and reload."""
+        target = self.destination(name)
+        if not (target.is_file() and target.read_bytes() == data):
+            (folder / name).write_bytes(data)
+
+    def _report(self, clips: Mapping[str, Clip], before: Table, sidecar: Table, written: list[str], path: Path) -> None:
+        outcome, takes = self.outcome, sidecar["export"]["takes"]
+        changes = change_lines(before, sidecar) if before["export"].get("engine") == self.engine.name else []
+        count = counted(sum(take["file"] in written for take in takes), "clip")
+        place = path.with_name(written[0]) if len(written) == 1 else f"{len(written)} files in {path.parent}"
+        outcome.headline = (
+            f"Exported {count} to {place}" if written else f"Nothing has changed since {path} was written"
+        )
+        outcome.headline += f" ({len(changes)} changed)" if changes else ""
+        outcome.notes += changes
+        outcome.notes += [
+            f'{take["clip"]}: is called "{take["name"]}" in the file' for take in takes if take["name"] != take["clip"]
+        ]
+        outcome.warnings += [f'clip "{name}": {each}' for name, clip in clips.items() for each in clip.baked.warnings]
+        if self.target.added_root:
+            outcome.notes.append(f'A root bone "{self.target.top}" was added above the rig\'s own bones')
+        on_hips = [name for name, clip in clips.items() if clip.baked.source == "hips" and clip.baked.speed > 0]
+        if on_hips and self.settings.root_motion == "keep":
+            outcome.notes.append(
+                f"Travel is on the hips in {listed(on_hips)}, so is not root motion. "
+                "To move it to a root bone, set Root Motion to root (--root-motion root)."
+            )
+        if self.engine.name == "unreal" and not sidecar["export"]["skinned"]:
+            outcome.notes.append("There is no skinned mesh, so Unreal needs an existing skeleton to import onto")

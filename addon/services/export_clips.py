@@ -1,0 +1,56 @@
+"""Gathers a rig's clips for export: freshly baked, with the user's own curves and markers, and nothing written."""
+
+from dataclasses import replace
+
+import bpy
+
+from ...runtime.bake.marker_edits import Timing
+from ...runtime.bake.motion import FEET
+from ...runtime.errors import AimstrideError
+from ...runtime.formats.recipe import Recipe
+from ...runtime.model.clip import Clip
+from ..bridge.actions import clip_range, rig_actions
+from ..bridge.export_curves import property_curves
+from ..bridge.reading import listed, read_clip
+from ..bridge.rig import Rig
+from ..bridge.stored_bake import peek_bake_record, read_pins
+from .bake import bake_state, baked_clips
+from .outcome import Outcome
+from .work import Progress, Work
+
+_CLIPS_A_STEP = 8  # each step sets up the reader again, which is slow on a control rig
+
+
+def gather_clips(rig: Rig, recipe: Recipe, outcome: Outcome) -> Work[dict[str, Clip]]:
+    """Curves have the names that they are to have in the file. A clip that cannot be read is a failure."""
+    actions, clips = rig_actions(rig.object), {}
+    for done in range(0, len(actions), _CLIPS_A_STEP):
+        yield Progress(done, len(actions), f"Reading {actions[done].name}")
+        some = actions[done : done + _CLIPS_A_STEP]
+        baked = baked_clips(rig, recipe, some)
+        for action in some:
+            try:
+                if action.name not in baked:
+                    read_clip(rig, action)  # for its error
+                    raise AimstrideError(f'clip "{action.name}" cannot be baked. Bake it alone to see why.')
+                clips[action.name] = _with_edits(rig, recipe, action, baked[action.name])
+            except AimstrideError as error:
+                outcome.failures.append(str(error))
+    return clips
+
+
+def _with_edits(rig: Rig, recipe: Recipe, action: bpy.types.Action, clip: Clip) -> Clip:
+    bake, record = clip.baked, peek_bake_record(action)
+    names, warnings = recipe.bake.curve_names(), list(bake.warnings)
+    fresh = record is None or bake_state(rig.object, recipe, action, rig.rate) == "baked"
+    outdated = () if record is None or fresh else record.curve_names.values()
+    curves = {names[standard]: values for standard, values in bake.curves.items()}
+    curves |= {name: values for name, values in property_curves(rig, action).items() if name not in outdated}
+
+    timing = Timing(clip_range(action, rig.object)[0], rig.rate)
+    own = [timing.marker(pin) for pin in read_pins(action) if pin[0] not in FEET]
+    inside = [marker for marker in own if -1e-6 <= marker.time <= clip.duration + 1e-6]
+    if outside := [marker.name for marker in own if marker not in inside]:
+        warnings.append(f"Markers outside its frames were left out: {listed(outside)}. Move them, or extend the clip.")
+    markers = tuple(sorted([*bake.markers, *inside], key=lambda marker: (marker.time, marker.name)))
+    return replace(clip, bake=replace(bake, curves=curves, markers=markers, warnings=tuple(warnings)))

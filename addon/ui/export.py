@@ -1,0 +1,28 @@
+"""The Export panel."""
+
+from typing import Any
+
+import bpy
+
+from ..bridge.stored_recipe import stored
+from .common import RigPanel, draw_settings
+
+
+class AIMSTRIDE_PT_export(RigPanel):
+    bl_idname = "AIMSTRIDE_PT_export"
+    bl_label = "Export"
+    bl_order = 80
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_rig(self, context: bpy.types.Context, armature: bpy.types.Object) -> None:
+        layout: Any = self.layout
+        settings = stored(armature).export
+        draw_settings(layout, settings, ["engine", "folder", "name"])
+        if settings.engine != "runtime":
+            draw_settings(layout, settings, ["root_motion", "meshes", "file_per_clip", "only_changed"])
+        row = layout.row()
+        row.scale_y = 1.4
+        row.operator("aimstride.export", icon="EXPORT")
+
+
+CLASSES = (AIMSTRIDE_PT_export,)
