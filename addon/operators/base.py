@@ -32,7 +32,7 @@ def active_armature(context: bpy.types.Context) -> bpy.types.Object | None:
         armature = candidate if candidate.type == "ARMATURE" else candidate.find_armature()
         if armature is not None:
             return armature
-        candidate = candidate.parent
+        candidate = candidate.get("aimstride_rig") or candidate.parent  # a target wall names its rig
     armatures = [each for each in context.scene.objects if each.type == "ARMATURE"] if context.scene else []
     if len(armatures) < 2:
         return armatures[0] if armatures else None

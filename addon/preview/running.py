@@ -1,5 +1,11 @@
 """The preview that is playing, if any. There is one at most."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
-current: Any = None
+from ...runtime.play.scenario import Scenario
+
+if TYPE_CHECKING:
+    from .session import Session
+
+current: "Session | None" = None
+last_played: Scenario | None = None

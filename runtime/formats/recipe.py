@@ -15,6 +15,7 @@ from ..sim.movement_settings import MovementSettings
 from ..sim.turn import TurnSettings
 from .export_settings import ExportSettings
 from .files import write_text
+from .preview_settings import PreviewSettings
 from .tables import from_table, take_version
 from .toml_files import dump_toml, read_toml
 
@@ -32,6 +33,7 @@ class Recipe(Settings):
     movement: MovementSettings = setting(MovementSettings(), "How the game moves the character")
     turn: TurnSettings = setting(TurnSettings(), "Turning in place")
     play: PlaySettings = setting(PlaySettings(), "How clips are played")
+    preview: PreviewSettings = setting(PreviewSettings(), "What the viewport shows during a preview")
     blockout: BlockoutSettings = setting(BlockoutSettings(), "How placeholder clips are made")
     check: CheckSettings = setting(CheckSettings(), "The audit's thresholds and severities")
     export: ExportSettings = setting(ExportSettings(), "How clips are exported")

@@ -1,0 +1,20 @@
+"""Scenario files."""
+
+from pathlib import Path
+
+from ..play.scenario import Scenario
+from .files import write_text
+from .tables import from_table, take_version
+from .toml_files import dump_toml, read_toml
+
+FORMAT = 1
+
+
+def load_scenario(path: Path | str) -> Scenario:
+    table = read_toml(Path(path))
+    take_version(table, str(path), FORMAT)
+    return from_table(Scenario, table, str(path))
+
+
+def save_scenario(path: Path, scenario: Scenario) -> None:
+    write_text(path, dump_toml(scenario, FORMAT, only_changed=True))

@@ -1,0 +1,59 @@
+"""Plays a scenario through the simulation, and keeps every frame."""
+
+import math
+from collections.abc import Generator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import AimstrideError
+from ..limits import MAX_FRAMES, MAX_JOINT_FRAMES
+from ..maths import quaternions
+from ..model.clip import Clip
+from ..model.pose import Pose
+from ..sim.weapon_events import Shots
+from .pack import Pack
+from .scenario import Scenario
+from .simulation import Simulation, tick_rate_for
+from .status import Status
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    scenario: Scenario
+    clip: Clip  # travel included; its first frame is time 0
+    statuses: list[Status]  # one a frame
+    shots: Shots
+
+
+def frame_count(scenario: Scenario, fps: float) -> int:
+    return math.ceil(scenario.duration * fps - 1e-6) + 1
+
+
+def record(
+    pack: Pack, scenario: Scenario, name: str, fps: float, game_rate: float = 60.0
+) -> Generator[int, None, Recording]:
+    """Yields the number of frames done after each frame of the imagined game, which runs at `game_rate`."""
+    frames, joints = frame_count(scenario, fps), len(pack.body.skeleton)
+    if frames > min(MAX_FRAMES, MAX_JOINT_FRAMES // joints):
+        most = min(MAX_FRAMES, MAX_JOINT_FRAMES // joints)
+        raise AimstrideError(f"the scenario would take {frames:,} frames, past the limit of {most:,}. Shorten it.")
+    simulation = Simulation(pack, seed=scenario.seed, tick_rate=tick_rate_for(fps))
+    ticks_a_frame = round(simulation.tick_rate / fps)
+    ticks = (frames - 1) * ticks_a_frame
+    poses = Pose(np.empty((4, joints, frames), np.float32), np.empty((3, joints, frames), np.float32))
+    statuses, shots = [], []
+    game_frame = 0
+    for tick, inputs in enumerate(scenario.inputs(simulation.tick_rate, ticks)):
+        if tick == 0:
+            simulation.place(inputs)
+        elif len(fired := simulation.step(inputs).shots):
+            shots.append(fired)
+        if tick % ticks_a_frame == 0:
+            pose, frame = simulation.pose(), len(statuses)
+            poses.rotations[..., frame], poses.positions[..., frame] = pose.rotations[..., 0], pose.positions[..., 0]
+            statuses.append(simulation.status())
+        if game_frame < (game_frame := int(simulation.time * game_rate)):
+            yield len(statuses)
+    clip = Clip(name, Pose(quaternions.continuous(poses.rotations), poses.positions), fps)
+    return Recording(scenario, clip, statuses, Shots.joined(shots))
