@@ -67,7 +67,7 @@ def make_grid(
     """The grid of these poses, however they were made."""
     additive = make_additive(body.skeleton, poses, base)
     chain = _correcting_joints(body, settings, stance)
-    return AimGrid(*axes, base, additive, stance.muzzle, chain, stance.side, stance.grip)
+    return AimGrid(*axes, base, additive, stance.muzzle, chain, stance.side, stance.grip, ads=stance.ads)
 
 
 def _widest_yaw(settings: AimSettings) -> float:

@@ -1,0 +1,162 @@
+"""Many poses of one rig in one picture. It is a single Cycles render, which needs no graphics driver."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+
+from ...runtime.formats.files import replacing
+from ...runtime.maths.arrays import Floats
+from .actions import assign
+from .quiet import quietly
+from .restore import SavedState
+from .rig import Rig, scene_of
+
+_NAME = "Aimstride sheet"
+_MOST_PIXELS = 2400
+_CELL_PIXELS = 300
+_SAMPLES = 12
+_CLAY, _WEAPON, _RAY, _INK = (0.55, 0.58, 0.62), (0.05, 0.09, 0.2), (0.9, 0.08, 0.03), (0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """Points are in the scene's space."""
+
+    label: str
+    action: bpy.types.Action
+    frame: float
+    ray: Floats  # (2, 3): from the muzzle, and to
+    bones: Floats  # (B, 2, 3): drawn only for a rig with no skin
+
+
+def render_sheet(
+    rig: Rig, cells: Sequence[Cell], columns: int, centre: Floats, size: float, view: tuple[float, float], path: Path
+) -> None:
+    """Each cell shows a cube of `size` about `centre`, from the side that `view`'s yaw and pitch point to."""
+    rows = -(-len(cells) // columns)
+    yaw, pitch = np.radians(view).tolist()
+    facing = Matrix.Rotation(pitch - np.pi / 2, 4, "X") @ Matrix.Rotation(yaw, 4, "Z")
+    to_cell = Matrix.Scale(1 / size, 4) @ facing @ Matrix.Translation(-Vector(centre.tolist()))
+    meshes = _meshes_of(rig.object)
+    with _Sheet() as sheet:
+        with SavedState(rig.object):
+            for place, cell in enumerate(cells):
+                corner = Matrix.Translation((place % columns, -(place // columns), 0))
+                _show(rig.object, cell)
+                sheet.add_cell(cell, meshes, size, corner, corner @ to_cell)
+        sheet.render(columns, rows, path)
+
+
+def _meshes_of(armature: Any) -> list[Any]:
+    def follows(thing: Any) -> bool:
+        leaders = [getattr(each, "target", None) for each in thing.constraints]
+        leaders += [each.object for each in thing.modifiers if each.type == "ARMATURE"]
+        return armature in (*leaders, thing.parent) or (thing.parent is not None and follows(thing.parent))
+
+    things = scene_of(armature).view_layers[0].objects
+    shown = [each for each in things if each.type == "MESH" and each.data.polygons and not each.hide_render]
+    return [each for each in shown if follows(each)]
+
+
+def _show(armature: Any, cell: Cell) -> None:
+    assign(armature, cell.action)
+    armature.animation_data.use_nla, armature.animation_data.action_influence = False, 1.0
+    armature.data.pose_position = "POSE"
+    scene_of(armature).frame_set(int(cell.frame // 1), subframe=cell.frame % 1)
+
+
+class _Sheet:
+    """A scene of its own, seen from above, in which a cell is one unit wide. All that it makes goes when it closes."""
+
+    def __init__(self) -> None:
+        self._made: list[Any] = []
+        self._scene = self._new(bpy.data.scenes.new(_NAME))
+        self._materials: dict[tuple[float, float, float], Any] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        bpy.data.batch_remove(self._made)
+
+    def add_cell(self, cell: Cell, meshes: list[Any], size: float, corner: Any, placed: Any) -> None:
+        depsgraph = bpy.context.evaluated_depsgraph_get()
+        skinned = [any(each.type == "ARMATURE" for each in mesh.modifiers) for mesh in meshes]
+        for mesh, is_skin in zip(meshes, skinned, strict=True):
+            shown = mesh.evaluated_get(depsgraph)
+            colour = _CLAY if is_skin or not any(skinned) else _WEAPON
+            self._add(bpy.data.meshes.new_from_object(shown), placed @ shown.matrix_world, colour)
+        if not any(skinned) and len(meshes) < 4:
+            self._add(_rods(cell.bones, size * 0.012), placed, _CLAY)
+        self._add(_rods(cell.ray[None], size * 0.004), placed, _RAY)
+        label: Any = bpy.data.curves.new(_NAME, "FONT")
+        label.body, label.size = cell.label, 0.065
+        self._add(label, corner @ Matrix.Translation((-0.47, 0.42, 2)), _INK).visible_shadow = False
+
+    def render(self, columns: int, rows: int, path: Path) -> None:
+        scene = self._scene
+        camera = self._new(bpy.data.cameras.new(_NAME))
+        camera.type, camera.ortho_scale = "ORTHO", max(columns, rows)
+        scene.camera = self._place(camera, Matrix.Translation(((columns - 1) / 2, (1 - rows) / 2, 10)))
+        sun = self._new(bpy.data.lights.new(_NAME, "SUN"))
+        sun.energy, sun.angle = 2.5, 0.3
+        self._place(sun, Matrix.Rotation(-0.6, 4, "X") @ Matrix.Rotation(-0.5, 4, "Y"))
+        scene.world = self._new(bpy.data.worlds.new(_NAME))
+        _paint(scene.world, (0.42, 0.43, 0.45))
+
+        pixels = min(_CELL_PIXELS, _MOST_PIXELS // max(columns, rows))
+        settings = scene.render
+        settings.engine, settings.resolution_percentage = "CYCLES", 100
+        settings.resolution_x, settings.resolution_y = columns * pixels, rows * pixels
+        settings.image_settings.file_format, settings.image_settings.color_mode = "PNG", "RGB"
+        settings.use_file_extension, settings.dither_intensity = False, 0.0
+        scene.view_settings.view_transform = "Standard"
+        scene.cycles.device, scene.cycles.samples, scene.cycles.use_denoising = "CPU", _SAMPLES, False
+        scene.cycles.max_bounces = 0
+        with replacing(path) as scratch, quietly():
+            settings.filepath = str(scratch)
+            bpy.ops.render.render(write_still=True, scene=scene.name)
+
+    def _add(self, data: Any, matrix: Any, colour: tuple[float, float, float]) -> Any:
+        if colour not in self._materials:
+            self._materials[colour] = self._new(bpy.data.materials.new(_NAME))
+            _paint(self._materials[colour], colour)
+        self._new(data).materials.clear()
+        data.materials.append(self._materials[colour])
+        return self._place(data, matrix)
+
+    def _place(self, data: Any, matrix: Any) -> Any:
+        thing = self._new(bpy.data.objects.new(_NAME, data))
+        thing.matrix_world = matrix
+        self._scene.collection.objects.link(thing)
+        return thing
+
+    def _new(self, block: Any) -> Any:
+        self._made.append(block)
+        return block
+
+
+def _paint(block: Any, colour: tuple[float, float, float]) -> None:
+    """Blender 5 gives every new material and world a node tree, which rules over the plain colour."""
+    if isinstance(block, bpy.types.World):
+        block.color = colour
+    else:
+        block.diffuse_color = (*colour, 1.0)
+    for node in block.node_tree.nodes if block.node_tree else ():
+        if node.type in ("BSDF_PRINCIPLED", "BACKGROUND"):
+            node.inputs[0].default_value = (*colour, 1.0)
+
+
+def _rods(segments: Floats, radius: float) -> Any:
+    curve: Any = bpy.data.curves.new(_NAME, "CURVE")
+    curve.dimensions, curve.bevel_depth, curve.use_fill_caps = "3D", radius, True
+    for ends in segments:
+        spline = curve.splines.new("POLY")
+        spline.points.add(1)
+        spline.points.foreach_set("co", np.column_stack([ends, np.ones(2)]).ravel().tolist())
+    return curve

@@ -1,0 +1,91 @@
+"""Aim poses as actions: their names, what is kept on them, and how to tell that one was fixed by hand."""
+
+import hashlib
+import json
+import zlib
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...runtime.errors import AimstrideError
+from .actions import fcurves, fingerprint, is_user_curve
+
+RECORD = "aimstride_aim"
+FORMAT = 1
+FIRST_FRAME = 1
+_PREFIX_BYTES = 63 - len("_AO_L16U16")  # Blender 4 cuts names at 63 bytes
+
+
+@dataclass(frozen=True)
+class AimRecord:
+    """Kept on each action of a set."""
+
+    name: str  # the action's; under any other it is the user's own copy
+    prefix: str
+    base: str
+    yaws: list[float]  # of the set's grid; empty on a hand fix that the grid has no place for any more
+    pitches: list[float]
+    support: bool
+    ads: bool
+    digests: dict[str, str]  # of each pose's keys as they were written, by code; empty for one that was kept
+    frames: dict[str, int] = field(default_factory=dict)  # in a strip, by code
+    summary: list[str] = field(default_factory=list)  # of the last build, for the panel
+
+
+def short_prefix(name: str) -> str:
+    """Leaves room for any code. A name that had to be cut keeps a checksum, so stays distinct."""
+    data = name.encode()
+    if len(data) <= _PREFIX_BYTES:
+        return name
+    return f"{data[: _PREFIX_BYTES - 5].decode(errors='ignore')}~{zlib.crc32(data) & 0xFFFF:04x}"
+
+
+def pose_name(prefix: str, code: str = "") -> str:
+    """With no code, the strip's."""
+    whole = f"{prefix}_AO_{code}" if code else f"{prefix}_AO"
+    return whole if len(whole.encode()) <= 63 else pose_name(short_prefix(prefix), code)
+
+
+def local_action(name: str) -> bpy.types.Action | None:
+    return bpy.data.actions.get((name, None))  # type: ignore[arg-type]
+
+
+def read_aim_record(action: Any) -> AimRecord | None:
+    """None for an action that is not ours, or whose record is damaged."""
+    try:
+        table = json.loads(action[RECORD])
+        if table.pop("format") > FORMAT:
+            raise AimstrideError(f'"{action.name}" was made by a newer Aimstride. Update Aimstride.')
+        record = AimRecord(**table)
+        for axis in (record.yaws, record.pitches):
+            if not np.all(np.diff(np.array(axis, float)) > 0):
+                return None
+        return record if record.name == action.name and {**record.digests, **record.frames} else None
+    except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
+        return None
+
+
+def write_aim_record(action: Any, record: AimRecord) -> None:
+    action[RECORD] = json.dumps({"format": FORMAT, **asdict(record)})
+
+
+def aim_actions(prefix: str) -> dict[bpy.types.Action, AimRecord]:
+    start = short_prefix(prefix)[:-5]
+    named = (action for action in bpy.data.actions if action.name.startswith(start) and RECORD in action)
+    return {action: record for action in named if (record := read_aim_record(action)) and record.prefix == prefix}
+
+
+def pose_digest(action: bpy.types.Action, armature: bpy.types.Object) -> str:
+    """Of all its keys, but for baked curves."""
+    baked = {curve.data_path for curve in fcurves(action, armature) if is_user_curve(curve.data_path)}
+    return fingerprint(action, armature, baked)
+
+
+def frame_digests(action: bpy.types.Action, armature: bpy.types.Object, frames: dict[str, int]) -> dict[str, str]:
+    """Of a strip's values on each of these frames."""
+    curves = [curve for curve in fcurves(action, armature) if not is_user_curve(curve.data_path)]
+    curves.sort(key=lambda curve: (curve.data_path, curve.array_index))
+    values = {code: np.array([curve.evaluate(frame) for curve in curves], np.float32) for code, frame in frames.items()}
+    return {code: hashlib.blake2b(each.tobytes(), digest_size=8).hexdigest() for code, each in values.items()}

@@ -1,0 +1,87 @@
+"""An aim set's base pose, read from the file."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+import bpy
+
+from ...runtime.aiming.settings import AimSettings
+from ...runtime.aiming.stance import Stance, find_stance, weapon_side
+from ...runtime.errors import AimstrideError, did_you_mean
+from ...runtime.model.pose import Pose
+from ...runtime.posing.kinematics import to_model
+from ..bridge.actions import clip_range, rig_actions
+from ..bridge.held_meshes import weapon_points
+from ..bridge.reading import read_attachment, read_pose
+from ..bridge.rig import Rig
+from ..bridge.stored_aim import RECORD, read_aim_record
+
+UNKEYED_POSE = "Pose"  # the action made for a rig that has none
+# What makes a name likely to be a weapon's base pose.
+_HINTS = {"aim": 4, "idle": 3, "hip": 2, "rifle|gun|pistol|ranged|shoot": 3, "rifle|2h": 1, "stand|neutral": 1}
+_AGAINST = "up|down|left|right|crouch|prone|sit|lie|swim|jump|walk|run|jog|reload|talk|torch|sword|melee|spell|death"
+
+
+@dataclass(frozen=True, eq=False)
+class Base:
+    settings: AimSettings  # with the action filled in
+    pose: Pose
+    time: float  # seconds into the action
+    stance: Stance
+
+    @property
+    def prefix(self) -> str:
+        return prefix_of(self.settings)
+
+
+def prefix_of(settings: AimSettings) -> str:
+    return settings.prefix or settings.action
+
+
+def read_base(rig: Rig, settings: AimSettings, with_mesh: bool = True) -> Base:
+    action = find_action(rig.object, settings.action) if settings.action else default_action(rig.object)
+    if action is None:
+        raise AimstrideError("the rig has no action to take a base pose from. Pose it, and key that pose.")
+    settings = replace(settings, action=action.name)
+    first, last = clip_range(action, rig.object)
+    frame = first if settings.frame is None else settings.frame
+    if not first - 1 < frame < last + 1:
+        raise AimstrideError(f'"{action.name}" has no frame {frame}. Choose one from {first:g} to {last:g}.')
+    pose = read_pose(rig, action, frame)
+    muzzle = read_attachment(rig, settings.muzzle, action, frame) if settings.muzzle else None
+    model, weapon = to_model(rig.body.skeleton, pose), None
+    if with_mesh and not settings.chain and (arm := _weapon_hand(rig, model, settings, muzzle)):
+        weapon = weapon_points(rig, model, arm, settings.muzzle, muzzle.joint if muzzle else arm, action, frame)
+    stance = find_stance(rig.body, pose, settings, muzzle, weapon)
+    return Base(settings, pose, max(frame - first, 0) / rig.rate, stance)
+
+
+def _weapon_hand(rig: Rig, model: Any, settings: AimSettings, muzzle: Any) -> int | None:
+    return rig.body.humanoid.joints.get(f"{weapon_side(rig.body, model, settings, muzzle)}_hand")
+
+
+def find_action(armature: bpy.types.Object, name: str) -> bpy.types.Action:
+    if (action := bpy.data.actions.get(name)) is not None:
+        return action
+    names = [each.name for each in rig_actions(armature)]
+    listed = f" It has: {', '.join(names[:8])}{', …' if len(names) > 8 else '.'}" if names else ""
+    raise AimstrideError(f'the rig has no action "{name}".{did_you_mean(name, names) or listed}')
+
+
+def default_action(armature: bpy.types.Object, by_name: bool = False) -> bpy.types.Action | None:
+    """The action that the rig plays, or else the one whose name sounds most like a base pose; `by_name` swaps those."""
+    playing = armature.animation_data and armature.animation_data.action
+    if playing and (record := read_aim_record(playing)):
+        playing = bpy.data.actions.get(record.base)
+    actions = [action for action in rig_actions(armature) if RECORD not in action]
+    best = max(actions, key=lambda action: _promise(action.name), default=None)
+    return (
+        best if not playing or (by_name and best and _promise(best.name) > max(_promise(playing.name), 0)) else playing
+    )
+
+
+def _promise(name: str) -> int:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()
+    for_it = sum(points for hint, points in _HINTS.items() if re.search(rf"\b({hint})", words))
+    return for_it - 5 * len(re.findall(rf"\b({_AGAINST})", words)) - bool(re.search(r"\bads\b", words)) * 2

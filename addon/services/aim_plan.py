@@ -1,0 +1,132 @@
+"""Works out an aim set and tries it on the rig, leaving the file as it was."""
+
+from dataclasses import dataclass, replace
+
+import bpy
+import numpy as np
+
+from ...runtime.aiming.authored import Authored, fill_grid, measure_authored
+from ...runtime.aiming.error_map import ENGINE_LABELS, engine_errors
+from ...runtime.aiming.fit import smallest_axes
+from ...runtime.aiming.layout import grid_axes
+from ...runtime.aiming.measure import ON_TARGET, Measured, measure, shortfalls
+from ...runtime.aiming.solve import make_grid
+from ...runtime.errors import AimstrideError
+from ...runtime.maths.arrays import Floats
+from ...runtime.maths.vectors import angle_between
+from ...runtime.model.aim_grid import AimGrid, pose_angles
+from ...runtime.model.clip import Clip
+from ...runtime.model.pose import Pose
+from ...runtime.posing.kinematics import ray_of, to_model
+from ..bridge.reading import ClipReader, read_pose
+from ..bridge.rig import Rig
+from ..bridge.writing import write_clip
+from .aim_base import Base, find_action
+from .aim_store import Stored, hand_fixes, require_writable
+
+DISOBEYED = 2.0  # degrees between the solved barrel and the rig's, past which its keys plainly do not rule it
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    base: Base
+    grid: AimGrid  # as the rig will play it
+    poses: Pose  # to write
+    fixes: dict[str, Stored]
+    summary: list[str]
+    warnings: list[str]
+
+
+def solve_set(rig: Rig, base: Base, axes: tuple[Floats, Floats] | None = None) -> tuple[AimGrid, Pose, list[Authored]]:
+    """With no regard to what is in the file."""
+    settings, body = base.settings, rig.body
+    if axes is None and settings.max_error is not None:
+        axes = smallest_axes(body, base.pose, settings, base.stance, settings.max_error)
+    axes = axes or grid_axes(settings)
+    authored = read_authored(rig, base, pose_angles(*axes))
+    poses = fill_grid(body, base.pose, settings, base.stance, authored, pose_angles(*axes))
+    return grid_of(rig, base, axes, poses), poses, authored
+
+
+def read_authored(rig: Rig, base: Base, angles: Floats) -> list[Authored]:
+    poses = {name: read_pose(rig, find_action(rig.object, name)) for name in base.settings.authored}
+    return measure_authored(rig.body, base.pose, base.stance, poses, angles)
+
+
+def grid_of(rig: Rig, base: Base, axes: tuple[Floats, Floats], poses: Pose) -> AimGrid:
+    grid = make_grid(rig.body, base.pose, base.settings, base.stance, axes, poses)
+    return replace(grid, base_clip=base.settings.action, base_time=base.time)
+
+
+def plan_set(rig: Rig, base: Base, keep_fixes: bool = True) -> Plan:
+    grid, poses, authored = solve_set(rig, base)
+    require_writable(rig, base, grid.codes)
+    fixes = hand_fixes(rig, base.prefix, grid.codes) if keep_fixes else {}
+    played = _as_played(rig, poses)
+    _require_obedience(rig, grid, poses, played)
+    for each in (poses, played):
+        put_poses(each, grid.codes, fixes)
+    grid = grid_of(rig, base, (grid.yaws, grid.pitches), played)
+
+    measured = measure(rig.body, grid, played)
+    fixed = [place for place, code in enumerate(grid.codes) if code in fixes]
+    left = [] if base.settings.correct_authored else [each.place for each in authored if each.place is not None]
+    solved = [place for place in range(len(grid)) if place not in fixed + left]
+    warnings = list(base.stance.warnings)
+    for places, sentence in (
+        (solved, "out of reach: {}. Narrow the range, free the pelvis, or loosen the limits."),
+        (fixed, "as fixed by hand, {}. Discard Fixes (--discard-fixes) solves them again."),
+        ([place for place in left if place not in fixed], "as authored, {}. Correct Authored would put that right."),
+    ):
+        warnings += [sentence.format(phrase) for phrase in shortfalls(measured, grid.codes, places)]
+    summary = [*describe(rig, base, grid, measured), *(describe_authored(each, grid.codes) for each in authored)]
+    summary += [f"Kept your fixes to {', '.join(fixes)}"] if fixes else []
+    return Plan(base, grid, poses, fixes, summary, warnings)
+
+
+def put_poses(poses: Pose, codes: tuple[str, ...], stored: dict[str, Stored]) -> None:
+    for code, each in stored.items():
+        poses.rotations[:, :, codes.index(code)] = each.pose.rotations[:, :, 0]
+        poses.positions[:, :, codes.index(code)] = each.pose.positions[:, :, 0]
+
+
+def describe(rig: Rig, base: Base, grid: AimGrid, measured: Measured) -> list[str]:
+    """What the grid is, how exact its poses are, and how far each engine is off between them."""
+    grip = f", grip within {measured.grip.max() * 1000:.1f} mm" if grid.grip else ""
+    lines = [
+        f'{len(grid.yaws)}x{len(grid.pitches)} poses from "{grid.base_clip}", {"; ".join(base.stance.notes)}',
+        f"At the poses: barrel within {measured.miss.max():.2f}°{grip}, largest joint turn {measured.turn.max():.0f}°",
+    ]
+    for engine, errors in engine_errors(rig.body.skeleton, grid).items():
+        lines.append(f"Between them in {ENGINE_LABELS[engine]}: worst {errors.worst:.1f}°, mean {errors.mean:.1f}°")
+    return lines
+
+
+def describe_authored(authored: Authored, codes: tuple[str, ...]) -> str:
+    yaw, pitch = np.round(authored.angles, 1) + 0.0
+    measured = f'"{authored.name}" points at yaw {yaw:.1f}°, pitch {pitch:.1f}°'
+    if authored.place is None:
+        return f"{measured}, and is not used, as another pose is nearer to that place"
+    how = f"{authored.miss:.1f}° from" if authored.miss > ON_TARGET else "exactly at"
+    return f"{measured}: {how} {codes[authored.place]}"
+
+
+def _as_played(rig: Rig, poses: Pose) -> Pose:
+    """What Blender makes of these poses once they are keys, with the rig's constraints and drivers at work."""
+    scratch = bpy.data.actions.new("Aimstride trial")
+    try:
+        write_clip(rig, Clip(scratch.name, poses, rig.rate))
+        with ClipReader(rig) as reader:
+            return reader.poses(scratch, 1.0 + np.arange(poses.count))
+    finally:
+        bpy.data.actions.remove(scratch)
+
+
+def _require_obedience(rig: Rig, grid: AimGrid, poses: Pose, played: Pose) -> None:
+    meant, got = (ray_of(to_model(rig.body.skeleton, each), grid.muzzle)[1] for each in (poses, played))
+    if (worst := float(angle_between(meant, got).max())) > DISOBEYED:
+        raise AimstrideError(
+            f'constraints or drivers overrule the keys on the way to "{rig.body.skeleton.names[grid.muzzle.joint]}", '
+            f"so the barrel would miss by up to {worst:.0f}°. Under Rig, name the controls that move those bones "
+            "(rig.controls), or narrow the range to what the constraints allow."
+        )

@@ -1,0 +1,55 @@
+"""A picture of every pose of an aim set."""
+
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ...runtime.errors import AimstrideError
+from ...runtime.formats.recipe import Recipe
+from ...runtime.model.aim_grid import AimGrid
+from ...runtime.posing.additive import apply_additive
+from ...runtime.posing.kinematics import ray_of, to_model
+from ..bridge.actions import clip_range
+from ..bridge.contact_sheet import Cell, render_sheet
+from ..bridge.rig import Rig
+from .aim import require_set, set_grid
+
+VIEW = (25.0, 10.0)  # the camera's yaw and pitch from the character: ahead, a little to its right
+MARGIN = 1.3
+RAY = 0.2  # of a cell's size
+
+
+def built_grid(rig: Rig, recipe: Recipe, name: str) -> AimGrid:
+    grid = set_grid(rig, recipe.aim[require_set(recipe, name)])
+    if grid is None:
+        raise AimstrideError(f'aim set "{name}" has no poses yet. Build it first.')
+    return grid
+
+
+def render_aim_sheet(rig: Rig, recipe: Recipe, name: str, path: Path, view: tuple[float, float] = VIEW) -> None:
+    """Laid out as the grid is, with up at the top. A red line leaves each muzzle. The file is left as it was."""
+    grid, skeleton, to_scene = built_grid(rig, recipe, name), rig.body.skeleton, rig.placement.points_to_scene
+    model = to_model(skeleton, apply_additive(skeleton, grid.base, grid.additive))
+    muzzles, barrels = ray_of(model, grid.muzzle)
+    humanoid = rig.body.humanoid
+    marked = {*humanoid.spine, *grid.chain, grid.muzzle.joint}
+    marked |= {joint for role, joint in humanoid.joints.items() if role != "root"}
+    points = np.concatenate([model.positions[:, sorted(marked)].reshape(3, -1), muzzles], axis=1)
+    heads = [joint for joint in (humanoid.joints.get("head"),) if joint]
+    low, high = points.min(axis=1), points.max(axis=1)
+    high[2] += sum(np.linalg.norm(skeleton.tails[:, joint]) for joint in heads) / 2
+    size = max(float((high - low).max()), 0.1) * MARGIN
+
+    links = [(joint, above[0]) for joint in marked if (above := [a for a in skeleton.ancestors(joint) if a in marked])]
+    bones = to_scene(model.positions[:, np.array(links, int).reshape(-1, 2)])
+    rays = to_scene(np.stack([muzzles, muzzles + barrels * size * RAY], axis=1))
+    cells = []
+    for place in np.arange(len(grid)).reshape(len(grid.pitches), -1)[::-1].ravel():
+        action, (yaw, pitch) = bpy.data.actions[grid.clips[place]], grid.angles[:, place]
+        frame = clip_range(action, rig.object)[0] + grid.frames[place]
+        label = f"{grid.codes[place]}  {yaw:.0f}°, {pitch:.0f}°"
+        cells.append(Cell(label, action, frame, rays[..., place].T, np.moveaxis(bones[..., place], 0, -1)))
+    seen_from = rig.placement.facing + view[0], view[1]
+    scale = rig.placement.metres_per_unit
+    render_sheet(rig, cells, len(grid.yaws), to_scene((low + high) / 2), size / scale, seen_from, path)
