@@ -3,7 +3,7 @@
 import hashlib
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import bpy
@@ -77,7 +77,7 @@ def channelbag(action: Any, armature: Any, create: bool = False) -> Any:
 
 
 def fcurves(action: bpy.types.Action, armature: bpy.types.Object, create: bool = False) -> Any:
-    """The rig's curves in the action, with `find`, `new` and `remove`. None at all is an empty tuple, unless `create`."""
+    """The rig's curves in the action, with `find`, `new` and `remove`. May be an empty tuple, unless `create`."""
     bag = channelbag(action, armature, create)
     return () if bag is None else bag.fcurves
 
@@ -95,11 +95,12 @@ def actions_in_use(holder: Any) -> set[bpy.types.Action]:
     return {data.action, *(strip.action for track in data.nla_tracks for strip in track.strips)} - {None}
 
 
-def rig_actions(armature: bpy.types.Object) -> list[bpy.types.Action]:
+def rig_actions(armature: bpy.types.Object, among: Iterable[Any] | None = None) -> list[bpy.types.Action]:
     """The file's actions that are this rig's, by name. An empty one counts, so that it gets reported."""
     in_use = actions_in_use(armature)
     rivals = [each for each in bpy.data.objects if each.type == "ARMATURE" and each.data != armature.data]
-    mine = [action for action in bpy.data.actions if action in in_use or _belongs(action, armature, rivals)]
+    actions, rivals = (bpy.data.actions, rivals) if among is None else (among, [])
+    mine = [action for action in actions if action in in_use or _belongs(action, armature, rivals)]
     return sorted(mine, key=lambda action: action.name)
 
 
@@ -112,9 +113,15 @@ def _belongs(action: Any, armature: Any, rivals: list[Any]) -> bool:
         return False  # something else plays it
     if not curves:
         return not any(bag.fcurves for bag in channelbags(action))
-    owner = bpy.data.objects.get(slot_for(action, armature).name_display) if HAS_SLOTS else None
-    for_objects = HAS_SLOTS or action.id_root == "OBJECT" or not action.id_root.isupper()
-    return for_objects and owner in (None, armature) and any(curve.data_path in PROPERTIES for curve in curves)
+    return any(curve.data_path in PROPERTIES for curve in curves) and not _is_named_for_another(action, armature)
+
+
+def _is_named_for_another(action: Any, armature: Any) -> bool:
+    """All that tells whose an unused action of object transforms is: "Cube|Take", "CubeAction", or its slot."""
+    names = [action.name.partition("|")[0], action.name.partition("Action")[0]]
+    names += [slot_for(action, armature).name_display] if HAS_SLOTS else []
+    owners = [bpy.data.objects.get(name) for name in names if name != action.name]
+    return armature not in owners and any(owners)
 
 
 def assign(armature: bpy.types.Object, action: bpy.types.Action | None) -> None:

@@ -29,7 +29,7 @@ def find_attachment(armature: Any, binding: Binding, name: str, action: Any, fra
         hint = did_you_mean(name, [*binding.names, *(each.name for each in bpy.data.objects)])
         raise AimstrideError(f'there is no bone or object "{name}".{hint}')
     skinned = None if is_bone else _skinned_to(thing, armature, joints)
-    carrier = skinned or _carrier(thing, armature, joints, set())
+    carrier = skinned or carrier_of(thing, armature, joints, set())
     if carrier is None:
         raise AimstrideError(
             f'"{name}" does not follow any deforming bone of "{armature.name}". '
@@ -45,7 +45,7 @@ def find_attachment(armature: Any, binding: Binding, name: str, action: Any, fra
     )
 
 
-def _carrier(thing: Any, armature: Any, joints: tuple[str, ...], seen: set[Any]) -> str | None:
+def carrier_of(thing: Any, armature: Any, joints: tuple[str, ...], seen: set[Any]) -> str | None:
     """The first joint up the chain of constraints and parents of an object or pose bone."""
     if thing is None or thing in seen:
         return None
@@ -62,7 +62,7 @@ def _carrier(thing: Any, armature: Any, joints: tuple[str, ...], seen: set[Any])
             targets = [each for each in getattr(constraint, "targets", ()) if each.weight > 0.5] or [constraint]
             if target := getattr(targets[0], "target", None):
                 leaders.insert(0, _bone_or_object(target, targets[0].subtarget))
-    return next(filter(None, (_carrier(leader, armature, joints, seen) for leader in leaders)), None)
+    return next(filter(None, (carrier_of(leader, armature, joints, seen) for leader in leaders)), None)
 
 
 def _bone_or_object(target: Any, bone: str) -> Any:

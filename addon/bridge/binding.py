@@ -7,14 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from ...runtime.errors import AimstrideError
 from ...runtime.maths import quaternions
 from ...runtime.maths.arrays import Bools, Floats, Ints
 from ...runtime.model.pose import ModelPose, Pose
 from ...runtime.model.skeleton import OBJECT_NAME, Skeleton, depth_order
 from ...runtime.posing.kinematics import to_local
-from .channels import PROPERTIES, Modes, bone_path, group_modes, neutral_channels
+from .channels import PROPERTIES, SCALE, Modes, bone_path, group_modes, neutral_channels
 from .home import Home
-from .matrices import split
+from .matrices import matrices_of, split, undo_rigid
+from .rigify import ROOT
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +25,11 @@ class Binding:
 
     names: tuple[str, ...]
     parents: Ints
-    rests: Floats  # (rows, 4, 4), in the armature's space
+    offsets: Floats  # (rows, 4, 4): each bone's rest relative to its parent's
+    scales: Floats  # that each bone has unless a clip says otherwise
+    sizes: Floats  # of a unit of each bone's location, after the scales above it
+    rests: Floats  # (rows, 4, 4), rigid, in the armature's space, with those scales folded into positions
+    lengths: Floats  # likewise
     connected: Bools
     modes: tuple[str, ...]
     home: Home
@@ -54,13 +60,23 @@ class Binding:
         }
 
     @cached_property
-    def offsets(self) -> Floats:
-        """Each bone's rest relative to its parent's."""
-        return np.linalg.inv(self.rests[np.maximum(self.parents, 0)]) @ self.rests
+    def rest_offsets(self) -> Floats:
+        """As `offsets`, with the scales folded in."""
+        return undo_rigid(self.rests[np.maximum(self.parents, 0)]) @ self.rests
+
+    def following(self, leader: int, follower: int) -> Floats:
+        """What turns one bone's matrix into another's, if they move as one piece from rest."""
+        return undo_rigid(self.rests[leader]) @ self.rests[follower]
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The bones' rows, parents first."""
+        return depth_order(self.parents.tolist())[1:]
 
     def neutral(self, frames: int = 1) -> Floats:
         """The channels of a clip that keys nothing."""
         channels = neutral_channels(len(self.names), frames)
+        channels[SCALE] = self.scales[:, None]
         channels[:, 0] = self.home.channels[:, None]
         return channels
 
@@ -69,19 +85,41 @@ class Binding:
         return to_local(self.skeleton, ModelPose(*split(world[self.joint_rows])))
 
 
-def bind(armature: Any, home: Home, joints: Mapping[str, str], controls: Mapping[str, str]) -> Binding:
+def bind(armature: Any, home: Home, scales: Floats, joints: Mapping[str, str], controls: Mapping[str, str]) -> Binding:
     """`joints` gives the parent of each bone that is to be a joint."""
     posed = list(armature.pose.bones)
     bones = [each.bone for each in posed]
     names = (OBJECT_NAME, *(bone.name for bone in bones))
     rows = {name: row for row, name in enumerate(names)}
     parents = np.array([-1, *(rows[bone.parent.name] if bone.parent else 0 for bone in bones)])
-    rests = np.array([np.eye(4), *(bone.matrix_local for bone in bones)])
-    lengths = np.array([0, *(bone.length for bone in bones)])
+    stored = dict(zip(armature.data.bones.keys(), matrices_of(armature.data.bones, "matrix_local"), strict=True))
+    rests = np.array([np.eye(4), *(stored[name] for name in names[1:])])
+    if not np.isfinite(rests).all():
+        bone = names[int(np.argmin(np.isfinite(rests).all(axis=(1, 2))))]
+        raise AimstrideError(f'the rest position of bone "{bone}" is not a number (NaN). Retype it in Edit Mode.')
+    offsets = undo_rigid(rests[np.maximum(parents, 0)]) @ rests
+    scales = np.array([1, *scales])
+    # Rigify's controls follow the root through constraints, not as its children.
+    sizes = _fold_scales(rests, parents, scales, rows.get(ROOT, 0) if len(joints) < len(bones) else 0)
+    lengths = np.array([0, *(bone.length for bone in bones)]) * sizes * scales
     skeleton, joint_rows = _skeleton(joints, rows, home.matrix @ rests, lengths)
     connected = np.array([False, *(bone.use_connect and bone.parent is not None for bone in bones)])
     modes = (armature.rotation_mode, *(each.rotation_mode for each in posed))
-    return Binding(names, parents, rests, connected, modes, home, _obstacle(armature), skeleton, joint_rows, controls)
+    return Binding(
+        names, parents, offsets, scales, sizes, rests, lengths, connected, modes, home, _obstacle(armature), skeleton,
+        joint_rows, controls,
+    )  # fmt: skip
+
+
+def _fold_scales(rests: Floats, parents: Ints, scales: Floats, leader: int) -> Floats:
+    """Moves the rests, in place. Bones with no parent hang from `leader`."""
+    sizes = np.ones(len(parents))
+    heads = rests[:, :3, 3].copy()
+    for row in depth_order(parents.tolist())[1:] if (scales != 1).any() else ():
+        parent = parents[row] or (0 if row == leader else leader)
+        sizes[row] = sizes[parent] * scales[parent]
+        rests[row, :3, 3] = rests[parent, :3, 3] + (heads[row] - heads[parent]) * sizes[row]
+    return sizes
 
 
 def _skeleton(joints: Mapping[str, str], rows: dict[str, int], world: Floats, lengths: Floats) -> tuple[Skeleton, Ints]:

@@ -45,6 +45,8 @@ def find_parts(rig: Rig) -> tuple[list[Part], list[str]]:
 
 def rest_mesh(source: Any, scene: Any) -> Any:
     """A new mesh with the object's materials, and its modifiers applied unless it has shape keys."""
+    if source.mode == "EDIT":
+        source.update_from_editmode()
     if source.type == "MESH" and (source.data.shape_keys or not _shaping_modifiers(source)):
         mesh = source.data.copy()
         if mesh.shape_keys:

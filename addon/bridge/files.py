@@ -1,11 +1,13 @@
 """Opens an input in place of the current file, and saves a copy."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import bpy
 
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.files import replacing
+from .actions import clip_range
 from .importers import import_file, require_readable
 from .quiet import quietly
 
@@ -20,7 +22,17 @@ def open_input(path: Path, run_scripts: bool = False) -> list[str]:
         return _open_blend(path, run_scripts)
     with quietly():
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    return import_file(path).warnings
+    return _import(path)
+
+
+def _import(path: Path) -> list[str]:
+    warnings = import_file(path)
+    scene = bpy.context.scene
+    for each in bpy.data.objects:
+        if scene and each.type == "ARMATURE" and each.animation_data and (action := each.animation_data.action):
+            with suppress(AimstrideError):  # reported when the clip is read
+                scene.frame_start, scene.frame_end = (round(min(abs(end), 1e6)) for end in clip_range(action, each))
+    return warnings
 
 
 def _open_blend(path: Path, run_scripts: bool) -> list[str]:

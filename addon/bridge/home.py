@@ -1,4 +1,4 @@
-"""Where the armature object stands when no clip moves it, whatever frame or action is current."""
+"""Where the armature object stands, and how large its bones are, when no clip says: whatever frame or action is current."""
 
 import json
 from dataclasses import dataclass
@@ -8,12 +8,14 @@ import numpy as np
 
 from ...runtime.maths import quaternions
 from ...runtime.maths.arrays import Floats
-from .actions import HAS_SLOTS, channelbags, fcurves
-from .channels import LOCATION, NEUTRAL, PROPERTIES, SCALE, object_channels
+from .actions import HAS_SLOTS, channelbags, fcurves, key_values
+from .channels import LOCATION, NEUTRAL, PROPERTIES, SCALE, bone_channels, bone_path, object_channels
 from .matrices import compose, split
 from .rotation_modes import property_for, to_quaternions
 
 WRITTEN = "aimstride_written"  # on the actions that we write: the home that they were written from
+IMPORTED = "aimstride_imported"  # on those among them that came from the user's files
+_CLIPS_COMPARED = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,45 @@ def _usual_value(found: list[tuple[Any, Any]], name: str, index: int, channel: i
     return next((value for value in starts if np.isfinite(value)), NEUTRAL[channel])
 
 
+def is_users(action: Any) -> bool:
+    """What we find out about a rig never rests on clips that we generated, or generating would change it."""
+    return WRITTEN not in action or IMPORTED in action
+
+
+def find_bone_scales(armature: Any, actions: list[Any]) -> Floats:
+    """The even scale that each bone has in every clip, as on a rig that is sized by its root. Mostly 1."""
+    standing = bone_channels(armature)[SCALE]
+    names = armature.pose.bones.keys()
+    curve_sets = [curves for action in actions if is_users(action) and (curves := fcurves(action, armature))]
+    scales = np.ones(len(names))
+    for column, name in enumerate(names):
+        path = f"{bone_path(name)}.scale"
+        keyed = curve_sets and _steady_scale(curve_sets[0], path)
+        if keyed:
+            same = (
+                abs((_steady_scale(each, path) or 1) - keyed) < 1e-3 * keyed for each in curve_sets[:_CLIPS_COMPARED]
+            )
+            scales[column] = keyed if abs(keyed - 1) > 1e-3 and all(same) else 1
+        elif abs(standing[1, column] - 1) > 1e-3 and not any(each.find(path, index=1) for each in curve_sets):
+            scales[column] = _even(standing[:, column])
+    return scales
+
+
+def _steady_scale(curves: Any, path: str) -> float | None:
+    """None if it is not keyed, and 1 if it is uneven or changes."""
+    first = curves.find(path, index=1)
+    if first is None or not len(first.keyframe_points):
+        return None
+    if abs(first.keyframe_points[0].co[1] - 1) < 1e-3:
+        return 1.0
+    found = [curves.find(path, index=index) for index in range(3)]
+    return _even(np.concatenate([key_values(curve)[1::2] if curve else [1.0] for curve in found]))
+
+
+def _even(scales: Floats) -> float:
+    return float(scales[0]) if 1e-6 < scales.min() <= scales.max() < min(1e6, 1.001 * scales.min()) else 1.0
+
+
 def remember(action: Any, home: Home) -> None:
     action[WRITTEN] = json.dumps({"format": 1, "home": home.channels.tolist()})
 
@@ -92,14 +133,14 @@ def _above(holder: Any) -> Floats:
     if parent is None:
         return np.eye(4)
     if holder.parent_type in ("OBJECT", "ARMATURE") and not parent.constraints:
-        action = parent.animation_data and parent.animation_data.action
-        return _parent_home(parent, action).matrix @ np.array(holder.matrix_parent_inverse)
+        return parent_home(parent).matrix @ np.array(holder.matrix_parent_inverse)
     return np.array(holder.matrix_world @ holder.matrix_basis.inverted_safe())
 
 
-def _parent_home(parent: Any, action: Any) -> Home:
+def parent_home(parent: Any) -> Home:
+    """An object as it is at the start of the action that it plays."""
     channels = object_channels(parent)
-    for curve in assigned_curves(parent) if action else ():
+    for curve in assigned_curves(parent):
         if curve.data_path in PROPERTIES and len(curve.keyframe_points):
             channels[PROPERTIES[curve.data_path].start + curve.array_index] = curve.keyframe_points[0].co[1]
     return Home(channels, False, parent.rotation_mode, _above(parent), _delta(parent))

@@ -52,3 +52,52 @@ def undo_rigid(matrices: Floats) -> Floats:
     result[..., :3, :3] = matrices[..., :3, :3].swapaxes(-1, -2)
     result[..., :3, 3:] = -(result[..., :3, :3] @ matrices[..., :3, 3:])
     return result
+
+
+def head(matrices: Floats) -> Floats:
+    """Positions, `(..., 3)`."""
+    return matrices[..., :3, 3]
+
+
+def moved_to(matrices: Floats, positions: Floats) -> Floats:
+    result = matrices.copy()
+    result[..., :3, 3] = positions
+    return result
+
+
+def directions(vectors: Floats) -> Floats:
+    """Unit vectors, `(..., 3)`."""
+    return vectors / np.maximum(np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True)), 1e-12)
+
+
+def crossed(a: Floats, b: Floats) -> Floats:
+    """As np.cross, which is slow on small arrays."""
+    return cross(a.T, b.T).T
+
+
+def frames_along(positions: Floats, y: Floats, x: Floats) -> Floats:
+    """`(F, 4, 4)` whose Y is exactly along `y`, and whose X is as near to `x` as that allows."""
+    y = directions(y)
+    z = directions(crossed(x, y))
+    result = np.zeros((len(y), 4, 4))
+    result[:, :3, 0], result[:, :3, 1], result[:, :3, 2], result[:, :3, 3] = crossed(y, z), y, z, positions
+    result[:, 3, 3] = 1
+    return result
+
+
+def aimed_at(matrices: Floats, points: Floats) -> Floats:
+    """Swung the shortest way so that Y points at `points`."""
+    x, y = matrices[:, :3, 0], matrices[:, :3, 1]
+    wanted = directions(points - head(matrices))
+    halfway = y + wanted
+    share = (x * wanted).sum(axis=1, keepdims=True) / np.maximum((y * halfway).sum(axis=1, keepdims=True), 1e-9)
+    return frames_along(head(matrices), np.where(wanted.any(axis=1, keepdims=True), wanted, y), x - share * halfway)
+
+
+def blended(a: Floats, b: Floats, share: float) -> Floats:
+    """Of rigid matrices, as a constraint's influence blends them."""
+    if share > 0.9999:
+        return b
+    rotations, positions = split(np.array([a, b]))
+    rotation = quaternions.slerp(rotations[:, 0], rotations[:, 1], share)
+    return compose(rotation, positions[:, 0] * (1 - share) + positions[:, 1] * share)

@@ -88,8 +88,12 @@ class ClipReader(Sampler):
         self._rate = rig.rate
 
     def read(self, action: bpy.types.Action) -> Clip:
-        first, last = clip_range(action, self._armature)
-        return Clip(action.name, self.poses(action, first + np.arange(round(last - first) + 1.0)), self._rate)
+        return Clip(action.name, self.poses(action, frames_of(action, self._armature)), self._rate)
+
+
+def frames_of(action: bpy.types.Action, armature: bpy.types.Object) -> Floats:
+    first, last = clip_range(action, armature)
+    return first + np.arange(round(last - first) + 1.0)
 
 
 def read_clip(rig: "Rig", action: bpy.types.Action) -> Clip:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...runtime.errors import AimstrideError, did_you_mean
 from ...runtime.limits import MAX_JOINTS
+from ...runtime.mapping.detect import detect_body
 from ...runtime.mapping.settings import RigSettings
 from ...runtime.model.body import Body
 from ...runtime.model.placement import Placement
@@ -19,8 +20,11 @@ from . import rigify
 from .actions import clip_range, rig_actions
 from .binding import Binding, bind
 from .channels import PROPERTIES
-from .home import WRITTEN, Home, assigned_curves, find_home
+from .frame_rates import scene_rate
+from .home import Home, assigned_curves, find_bone_scales, find_home, is_users
 from .reading import Sampler, listed
+
+__all__ = ["Rig", "bind_armature", "find_armature", "open_rig", "scene_of", "scene_rate"]
 
 _CLIPS_SAMPLED = 8
 _FRAMES_SAMPLED = 48
@@ -80,14 +84,9 @@ def scene_of(armature: bpy.types.Object) -> Any:
     return bpy.context.scene if not scenes or bpy.context.scene in scenes else scenes[0]
 
 
-def scene_rate(scene: Any) -> float:
-    """Blender keeps the base in single precision, where 1.001 is not quite 1.001."""
-    return float(scene.render.fps / float(f"{scene.render.fps_base:.7g}"))
-
-
-def bind_armature(armature: Any, controls: dict[str, str] | None = None) -> Binding:
+def bind_armature(armature: Any, actions: list[Any], controls: dict[str, str] | None = None) -> Binding:
     _require_bones(armature)
-    home = find_home(armature, rig_actions(armature))
+    home = find_home(armature, actions)
     _require_size(armature, home)
     for name in (*(controls or {}), *(controls or {}).values()):
         if name not in armature.pose.bones:
@@ -97,26 +96,25 @@ def bind_armature(armature: Any, controls: dict[str, str] | None = None) -> Bind
         joints = rigify.clean_hierarchy(armature)
     else:
         joints = {bone.name: bone.parent.name if bone.parent else OBJECT_NAME for bone in armature.pose.bones}
-    return bind(armature, home, joints, controls or {})
+    return bind(armature, home, find_bone_scales(armature, actions), joints, controls or {})
 
 
-def open_rig(armature: bpy.types.Object, settings: RigSettings) -> Rig:
+def open_rig(armature: bpy.types.Object, settings: RigSettings, actions: list[Any] | None = None) -> Rig:
     """Changes nothing, and gives the same whatever frame or action is current."""
-    from ...runtime.mapping.detect import detect_body
-
-    binding = bind_armature(armature, settings.controls)
+    actions = rig_actions(armature) if actions is None else actions
+    binding = bind_armature(armature, actions, settings.controls)
     scene = scene_of(armature)
     bones = armature.data.bones  # type: ignore[union-attr]
     deforms = np.array([False, *(bones[name].use_deform for name in binding.skeleton.names[1:])])
     unit_hint = 1.0 if scene.unit_settings.system == "NONE" else float(f"{scene.unit_settings.scale_length:.7g}")
-    samples = cache(lambda: _sample_poses(armature, binding))
+    samples = cache(lambda: _sample_poses(armature, binding, actions))
     body, placement = detect_body(binding.skeleton, settings, samples, unit_hint, deforms)
     return Rig(armature, body, placement, settings.fps or scene_rate(scene), _warnings(armature, binding), binding)
 
 
-def _sample_poses(armature: Any, binding: Binding) -> list[Pose]:
+def _sample_poses(armature: Any, binding: Binding, actions: list[Any]) -> list[Pose]:
     """Some frames of some clips. Ours are left out, so that writing one never changes what is found."""
-    actions = [action for action in rig_actions(armature) if WRITTEN not in action]
+    actions = [action for action in actions if is_users(action)]
     most = _FRAMES_EVALUATED if binding.obstacle else _FRAMES_SAMPLED
     poses = []
     with Sampler(armature, binding, Placement(), evaluate=False) as sampler:

@@ -25,6 +25,10 @@ def is_metarig(armature: Any) -> bool:
     return not is_generated(armature) and any(rig_type(bone) for bone in armature.pose.bones)
 
 
+def is_control(name: str) -> bool:
+    return bool(name) and not name.startswith(("DEF-", "ORG-", "MCH-", "VIS_"))
+
+
 def deforming_twin(bone: Any) -> str | None:
     """The DEF bone that follows an ORG bone."""
     twin = bone.id_data.data.bones.get(f"DEF-{bone.name[4:]}") if bone.name.startswith("ORG-") else None

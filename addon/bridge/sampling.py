@@ -7,7 +7,6 @@ import numpy as np
 
 from ...runtime.errors import AimstrideError
 from ...runtime.maths.arrays import Floats
-from ...runtime.model.skeleton import depth_order
 from .actions import LINEAR, bone_of, describe_curve, fcurves, is_muted, is_user_curve
 from .binding import Binding
 from .channels import LOCATION, SCALE, rotations_of
@@ -101,6 +100,6 @@ def world_matrices(binding: Binding, channels: Floats) -> Floats:
     world = binding.offsets[:, None] @ compose(rotations_of(channels, binding.mode_rows), locations, channels[SCALE])
     world[0] = binding.home.world(channels[:, 0])
     parents = binding.parents.tolist()
-    for row in depth_order(parents)[1:]:
+    for row in binding.order:
         world[row] = world[parents[row]] @ world[row]
     return world

@@ -60,10 +60,15 @@ class Stage:
         world = np.empty((len(self._binding.names), len(frames), 4, 4))
         for column, frame in enumerate(frames.tolist()):
             self._scene.frame_set(math.floor(frame), subframe=frame % 1)
-            rig = self._rig.evaluated_get(self._depsgraph)
+            rig = self.evaluated
             world[0, column] = rig.matrix_world
             world[1:, column] = world[0, column] @ matrices_of(rig.pose.bones, "matrix")
         return world
+
+    @property
+    def evaluated(self) -> Any:
+        """The rig on the frame last evaluated, with what its drivers set."""
+        return self._rig.evaluated_get(self._depsgraph)
 
     def world_of(self, prop: Any) -> Floats:
         """On the frame last evaluated."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from .actions import fcurves, is_user_curve, rig_actions
 from .binding import Binding
-from .home import WRITTEN
+from .home import is_users
 from .stage import split_path
 
 Switch = tuple[str, int, Any]  # data path, index, value
@@ -12,7 +12,7 @@ Switch = tuple[str, int, Any]  # data path, index, value
 
 def keyed_paths(armature: Any) -> dict[tuple[str, int], Any]:
     """A curve for each channel that the user's own clips key."""
-    actions = [action for action in reversed(rig_actions(armature)) if WRITTEN not in action]
+    actions = [action for action in reversed(rig_actions(armature)) if is_users(action)]
     return {(curve.data_path, curve.array_index): curve for action in actions for curve in fcurves(action, armature)}
 
 
@@ -50,14 +50,10 @@ def _driver_inputs(armature: Any) -> set[str]:
     return {target.data_path for target in targets if target.id == armature and target.data_path}
 
 
-def standing_switches(armature: Any) -> list[Switch]:
-    """The custom properties that drive the rig, as they stand now."""
-    switches = []
-    for path in sorted(each for each in _driver_inputs(armature) if each.endswith('"]')):
-        try:
-            value = armature.path_resolve(path)
-        except ValueError:
-            continue
-        if isinstance(value, int | float):
-            switches.append((path, 0, value))
-    return switches
+def standing_switches(armature: Any, binding: Binding, keyed: dict[tuple[str, int], Any]) -> list[Switch]:
+    """The same switches, as they stand now."""
+    return [
+        (path, index, value)
+        for path, index, _ in resting_switches(armature, binding, keyed)
+        if not isinstance(value := _element(armature.path_resolve(path), index), str)
+    ]

@@ -1,0 +1,23 @@
+"""What an imported action remembers, so that importing again replaces it but never loses an edit."""
+
+import json
+from typing import Any
+
+from .actions import fcurves, fingerprint, is_user_curve
+from .home import IMPORTED
+
+
+def _motion(action: Any, armature: Any) -> str:
+    baked = {curve.data_path for curve in fcurves(action, armature) if is_user_curve(curve.data_path)}
+    return fingerprint(action, armature, baked)
+
+
+def mark_imported(action: Any, armature: Any, file_name: str) -> None:
+    action[IMPORTED] = json.dumps({"format": 1, "file": file_name, "keys": _motion(action, armature)})
+
+
+def is_as_imported(action: Any, armature: Any) -> bool:
+    try:
+        return bool(json.loads(action[IMPORTED])["keys"] == _motion(action, armature))
+    except (KeyError, TypeError, ValueError):
+        return False

@@ -1,0 +1,100 @@
+"""Turns poses in character space into the channels that give them on a rig."""
+
+from typing import Any
+
+import numpy as np
+
+from ...runtime.errors import AimstrideError
+from ...runtime.maths import quaternions
+from ...runtime.maths.arrays import Floats
+from ...runtime.maths.vectors import length
+from ...runtime.model.pose import Pose
+from ...runtime.model.skeleton import OBJECT
+from ...runtime.posing.kinematics import to_model
+from . import rigify
+from .channels import LOCATION, put_rotations
+from .matrices import compose, head, rigid, split, undo_rigid
+from .mechanism import Mechanism, read_mechanism
+from .other_controls import OtherControls
+from .rig import Rig
+from .rigify_controls import RigifyControls
+from .stage import Stage
+
+_CONNECTED_SLACK = 0.02  # of a leg's length
+
+
+class Poser:
+    """A rig with constraints needs a `stage`, to learn how its switches stand."""
+
+    def __init__(self, rig: Rig, stage: Stage | None) -> None:
+        self._rig = rig
+        binding = rig.binding
+        self._home = binding.home.matrix
+        self._home_scale = undo_rigid(rigid(self._home[None]))[0] @ self._home
+        self._size = float(self._home_scale[1, 1])
+        self._undo_rest = quaternions.inverse(binding.skeleton.rest.rotations.astype(float))
+        self._neutral = binding.neutral()
+        self.mechanism: Mechanism | None = None
+        self.controls: RigifyControls | OtherControls | None = None
+        evenly_scaled = np.allclose(self._home_scale[:3, :3] / self._size, np.eye(3), atol=1e-5)
+        if stage is not None or not evenly_scaled:
+            armature: Any = stage.evaluated if stage else rig.object
+            self.mechanism = read_mechanism(armature, binding)
+            if rigify.is_generated(rig.object):
+                self.controls = RigifyControls(binding, self.mechanism)
+            else:
+                self.controls = OtherControls(
+                    binding, self.mechanism, {*binding.joint_rows[mapped_joints(rig)].tolist()}
+                )
+
+    def channels(self, pose: Pose) -> tuple[list[int], Floats]:
+        """The bones' rows that were set, and all rows' channels."""
+        binding = self._rig.binding
+        self._require_free_hips(pose)
+        pose = self._rig.placement.to_scene(Pose(pose.rotations.astype(float), pose.positions.astype(float)))
+        world = compose(pose.rotations[:, OBJECT], pose.positions[:, OBJECT]) @ self._home_scale
+        rows, turns, shifts = self._through_controls(pose, world) if self.controls else self._directly(pose)
+        channels = self._neutral.repeat(pose.count, axis=2)
+        rotations = quaternions.identity(len(binding.names), pose.count, dtype=float)
+        rotations[:, rows] = turns
+        channels[LOCATION, rows] = shifts * (~binding.connected[rows] / binding.sizes[rows])[:, None]
+        rotations[:, 0], channels[LOCATION, 0] = binding.home.local(world)
+        put_rotations(channels, binding.mode_rows, rotations)
+        return rows, channels
+
+    def _directly(self, pose: Pose) -> tuple[list[int], Floats, Floats]:
+        binding = self._rig.binding
+        turns = quaternions.multiply(self._undo_rest, pose.rotations)
+        shifts = quaternions.rotate(self._undo_rest, pose.positions - binding.skeleton.rest.positions) / self._size
+        return binding.joint_rows[1:].tolist(), turns[:, 1:], shifts[:, 1:]
+
+    def _through_controls(self, pose: Pose, world: Floats) -> tuple[list[int], Floats, Floats]:
+        binding, mechanism = self._rig.binding, self.mechanism
+        assert mechanism is not None and self.controls is not None
+        model = to_model(binding.skeleton, pose)
+        goals = np.empty((len(binding.names), pose.count, 4, 4))
+        goals[binding.joint_rows] = rigid(np.linalg.inv(world) @ compose(model.rotations, model.positions))
+        goals[0] = np.eye(4)
+        rows, poses = self.controls.solve(goals)
+        above = poses[binding.parents[rows]]
+        carried = above @ binding.rest_offsets[rows, None]
+        turn_axes = np.where(mechanism.hinged[rows, None, None, None], binding.rests[rows, None], carried)
+        shift_axes = np.where(mechanism.unaligned[rows, None, None, None], above, carried)[..., :3, :3]
+        turns, _ = split(undo_rigid(turn_axes) @ poses[rows])
+        return rows, turns, np.einsum("rfji,rfj->irf", shift_axes, head(poses[rows]) - head(carried))
+
+    def _require_free_hips(self, pose: Pose) -> None:
+        body, binding = self._rig.body, self._rig.binding
+        hips = body.humanoid.joints.get("hips")
+        if hips is None or not binding.connected[binding.joint_rows[hips]] or isinstance(self.controls, RigifyControls):
+            return
+        shift = length(pose.positions[:, hips] - body.skeleton.rest.positions[:, hips]).max()
+        if shift > _CONNECTED_SLACK * body.leg_length:
+            raise AimstrideError(
+                f'bone "{body.skeleton.names[hips]}" is connected to its parent, so Blender cannot move the hips. '
+                "Untick Connected on that bone in Edit Mode."
+            )
+
+
+def mapped_joints(rig: Rig) -> list[int]:
+    return [*rig.body.humanoid.joints.values(), *rig.body.humanoid.spine]

@@ -1,0 +1,51 @@
+"""Import Clips: a folder, or the files selected in it."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...runtime.errors import AimstrideError
+from ...runtime.formats.recipe import Recipe
+from ..bridge.files import SUFFIXES
+from ..bridge.rig import open_rig
+from ..services.import_clips import import_clips
+from ..services.outcome import Outcome
+from ..services.work import Work
+from .base import Result, RigOperator
+
+_FILTER = ";".join(f"*{suffix}" for suffix in SUFFIXES)
+_UNSAVED = {"HIDDEN", "SKIP_SAVE"}
+
+
+class AIMSTRIDE_OT_import_clips(RigOperator):
+    """Put the clips of a folder, or of the selected files, onto this rig. Each is named after its file"""
+
+    bl_idname = "aimstride.import_clips"
+    bl_label = "Import Clips"
+
+    directory: bpy.props.StringProperty(name="Folder", subtype="DIR_PATH", options={"HIDDEN"})  # type: ignore[valid-type]
+    files: bpy.props.CollectionProperty(type=bpy.types.OperatorFileListElement, options=_UNSAVED)  # type: ignore[valid-type]
+    filter_glob: bpy.props.StringProperty(default=_FILTER, options=_UNSAVED)  # type: ignore[valid-type]
+
+    _browsing = False
+
+    def invoke(self, context: Any, event: Any) -> Result:
+        self._browsing = True
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def execute(self, context: Any) -> Result:
+        """The file browser ends by calling this. From there, the work gets a progress bar."""
+        browsed, self._browsing = self._browsing, False
+        return super().invoke(context, None) if browsed else super().execute(context)
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+        if not self.directory:
+            raise AimstrideError("No folder was chosen. Give the folder that holds the clip files.")
+        folder = Path(bpy.path.abspath(self.directory))
+        chosen = [folder / each.name for each in self.files if each.name]
+        return import_clips(open_rig(armature, recipe.rig), recipe, chosen or folder)
+
+
+CLASSES = (AIMSTRIDE_OT_import_clips,)

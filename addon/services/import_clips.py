@@ -1,0 +1,104 @@
+"""Puts the clips of many files onto one rig, each named after its file."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+
+from ...runtime.errors import AimstrideError
+from ...runtime.formats.recipe import Recipe
+from ...runtime.model.clip import Clip
+from ..bridge.clip_files import read_clip_file
+from ..bridge.files import SUFFIXES
+from ..bridge.frame_rates import set_scene_rate, shared_rate
+from ..bridge.imported_clips import is_as_imported, mark_imported
+from ..bridge.rig import Rig, scene_of
+from ..bridge.writing import ClipWriter, action_name
+from .outcome import Outcome
+from .work import Progress, Work
+
+
+def import_clips(rig: Rig, recipe: Recipe, source: Path | Sequence[Path]) -> Work[Outcome]:
+    """From a folder, searched to any depth, or from a list of files. A bad file costs only itself."""
+    paths = _files_in(source) if isinstance(source, Path) else list(source)
+    outcome = Outcome()
+    clips: list[tuple[Path, Clip]] = []
+    for done, (path, stem) in enumerate(zip(paths, _stems(paths), strict=True)):
+        yield Progress(done, 2 * len(paths), f"Reading {path.name}")
+        clips += [(path, clip) for clip in _read(rig, recipe, path, stem, outcome)]
+    rig = _adopt_rate(rig, recipe, [clip.rate for _, clip in clips], outcome)
+    written = 0
+    with ClipWriter(rig) as writer:
+        for done, (path, clip) in enumerate(clips):
+            yield Progress(len(clips) + done, 2 * len(clips), f"Keying {clip.name}")
+            try:
+                _require_free_name(rig, clip.name)
+                mark_imported(writer.write(clip), rig.object, path.name)
+                written += 1
+            except AimstrideError as error:
+                outcome.failures.append(f"{path.name}: {error}")
+    outcome.headline = f"Imported {written} clip{'' if written == 1 else 's'}"
+    return outcome
+
+
+def _files_in(source: Path) -> list[Path]:
+    if source.is_file():
+        return [source]
+    found = [path for path in source.rglob("*") if path.suffix.lower() in SUFFIXES and path.is_file()]
+    found = [path for path in found if not any(part[0] == "." for part in path.relative_to(source).parts)]
+    found = [path for path in found if path.resolve() != Path(bpy.data.filepath).resolve()]
+    if not found:
+        raise AimstrideError(f"{source}: is not a folder that holds {', '.join(SUFFIXES)} files. Check the path.")
+    return sorted(found, key=lambda path: path.parts)
+
+
+def _stems(paths: list[Path]) -> list[str]:
+    """Files of one name take on their folder's, and then their type."""
+    counts = Counter(path.stem for path in paths)
+    in_folder = Counter((path.parent.name, path.stem) for path in paths)
+    stems = []
+    for path in paths:
+        twins = in_folder[path.parent.name, path.stem]
+        parts = (path.parent.name * (counts[path.stem] > twins), path.stem, path.suffix[1:] * (twins > 1))
+        stem = "_".join(filter(None, parts))
+        stems.append(f"{stem}_{len(stems) + 1}" if stem in stems else stem)
+    return stems
+
+
+def _read(rig: Rig, recipe: Recipe, path: Path, stem: str, outcome: Outcome) -> list[Clip]:
+    try:
+        found = read_clip_file(rig, path)
+    except AimstrideError as error:
+        outcome.failures.append(f"{path.name}: {error}")
+        return []
+    takes = len(found.clips) + len(found.failures)
+    outcome.warnings += [f"{path.name}: {line}" for line in (found.warnings if takes else ["holds no clips."])]
+    outcome.failures += [f"{path.name}: {line}" for line in found.failures]
+    return [
+        replace(clip, name=stem if takes == 1 else f"{stem}_{clip.name}", rate=recipe.rig.fps or clip.rate)
+        for clip in found.clips
+    ]
+
+
+def _adopt_rate(rig: Rig, recipe: Recipe, rates: list[float], outcome: Outcome) -> Rig:
+    """A file with no animation yet takes its clips' rate. Otherwise the clips keep their speed at the file's."""
+    rate = shared_rate(rates)
+    if rate and rate != rig.rate and not bpy.data.actions and not recipe.rig.fps:
+        set_scene_rate(scene_of(rig.object), rate)
+        outcome.notes.append(f"The scene now runs at the clips' {rate:.5g} fps.")
+        rig = replace(rig, rate=rate)
+    if others := [each for each in rates if abs(each / rig.rate - 1) > 1e-6]:
+        listed = " or ".join(f"{each:.5g}" for each in sorted(set(others)))
+        outcome.notes.append(f"{len(others)} clip(s) at {listed} fps keep their durations at {rig.rate:.5g} fps.")
+    return rig
+
+
+def _require_free_name(rig: Rig, name: str) -> None:
+    existing = bpy.data.actions.get(action_name(name))
+    if existing is not None and not is_as_imported(existing, rig.object):
+        raise AimstrideError(
+            f'was not imported, as it would replace the action "{existing.name}", which was made or edited here. '
+            "Rename or delete that action."
+        )
