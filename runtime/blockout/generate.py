@@ -103,7 +103,7 @@ class Blockout:
             if own is None and gait == "Walk" and not (self.sources.ads_pose or self.sources.weapon_pose):
                 own = self._idle_pose("Jog")
             if own is None:
-                self._stances[gait] = ready_stance(self.anatomy, self._carriage(gait), self._drop(gait))
+                self._stances[gait] = ready_stance(self.anatomy, self.carriage(gait), self._drop(gait))
             else:
                 self._stances[gait] = stance_of(self.anatomy, own)
         return self._stances[gait]
@@ -112,7 +112,7 @@ class Blockout:
         if (gait, cardinal) not in self._strides:
             speed, heading = self.movement.speed(gait), CARDINAL_YAWS[cardinal]
             self._strides[gait, cardinal] = self._own_stride(move_slot(gait, cardinal, "cycle"), speed) or make_stride(
-                self.anatomy, self._carriage(gait), speed, heading, self._drop(gait), self.rate
+                self.anatomy, self.carriage(gait), speed, heading, self._drop(gait), self.rate
             )
         return self._strides[gait, cardinal]
 
@@ -139,7 +139,7 @@ class Blockout:
         clip = self.sources.clips.get(IDLES[gait])
         return None if clip is None else first_pose(self.anatomy.body, clip)
 
-    def _carriage(self, gait: Gait) -> Carriage:
+    def carriage(self, gait: Gait) -> Carriage:
         chosen = (self.sources.ads_pose if gait == "Walk" else None) or self.sources.weapon_pose
         if gait == "Crouch" and chosen is None and (own := self._idle_pose(gait)) is not None:
             return carriage_of(self.anatomy, own)

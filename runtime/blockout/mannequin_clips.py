@@ -2,21 +2,27 @@
 
 from collections.abc import Iterable
 
+from ..model.body import Body
 from ..model.clip import Clip
+from ..model.pose import Pose
 from ..sim.movement_settings import MovementSettings
 from .generate import Sources, generate_clips
 from .holds import Hold, hold_pose
 from .mannequin import mannequin_body
+from .naming import lyra_prefix
 from .settings import BlockoutSettings
 
 
-def lyra_prefix(weapon: str) -> str:
-    return f"MM_{weapon[:1].upper()}{weapon[1:]}_"
+def mannequin_clips(
+    hold: Hold = "rifle", slots: Iterable[str] | None = None, rate: float = 30.0, body: Body | None = None
+) -> dict[str, Clip]:
+    """Baked clips by slot, for the default movement. Every hold has the same legs.
 
-
-def mannequin_clips(hold: Hold = "rifle", slots: Iterable[str] | None = None, rate: float = 30.0) -> dict[str, Clip]:
-    """Baked clips by slot, for the default movement. Every hold has the same legs."""
-    body = mannequin_body()
-    sources = Sources({}, hold_pose(hold), hold_pose(hold, ads=True))
+    `body` is the mannequin as read back from a scene, where its joints come in another order.
+    """
+    body = body or mannequin_body()
+    order = [mannequin_body().skeleton.index(name) for name in body.skeleton.names]
+    poses = (hold_pose(hold, ads) for ads in (False, True))
+    sources = Sources({}, *(Pose(pose.rotations[:, order], pose.positions[:, order]) for pose in poses))
     settings = BlockoutSettings(prefix=lyra_prefix(hold))
     return generate_clips(body, MovementSettings().for_body(body), settings, slots, sources, rate)

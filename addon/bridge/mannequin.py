@@ -1,0 +1,121 @@
+"""Builds the demo character's objects."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...runtime.blockout.gun_meshes import gun_surfaces
+from ...runtime.blockout.mannequin import MUZZLES, WEAPON_BONE, Gun, mannequin_body, mannequin_eye, mannequin_muzzle
+from ...runtime.blockout.mannequin_mesh import mannequin_parts
+from ...runtime.blockout.surfaces import Paint, Surface
+from ...runtime.maths import quaternions
+from ...runtime.model.body import Attachment
+from ...runtime.model.set_settings import DEFAULT_SET
+from .armatures import create_armature
+
+HELD_IN = "aimstride_set"  # on a weapon's object: the animation set in which it shows
+_SETS: dict[Gun, str] = {"rifle": DEFAULT_SET, "pistol": "pistol"}
+# Linear colour, metallic and roughness.
+_PAINTS: dict[Paint, tuple[tuple[float, float, float], float, float]] = {
+    "shell": ((0.74, 0.76, 0.78), 0.0, 0.38),
+    "suit": ((0.035, 0.042, 0.055), 0.0, 0.6),
+    "accent": ((0.95, 0.24, 0.03), 0.0, 0.4),
+    "visor": ((0.008, 0.03, 0.06), 0.3, 0.12),
+    "metal": ((0.13, 0.145, 0.17), 0.5, 0.4),
+}
+
+
+@dataclass(frozen=True)
+class Mannequin:
+    """Blender numbers the names of a second one, so take them from here."""
+
+    armature: bpy.types.Object
+    muzzles: dict[Gun, bpy.types.Object]
+    eye: bpy.types.Object
+
+
+def create_mannequin() -> Mannequin:
+    """At the origin of the current scene, selected and active, with no actions."""
+    skeleton = mannequin_body().skeleton
+    armature: Any = create_armature("Mannequin", skeleton)
+    armature.data.display_type = "STICK"
+    for name in ("root", WEAPON_BONE):
+        armature.data.bones[name].use_deform = False
+    _add_skin(armature)
+    grip = Attachment(skeleton.index(WEAPON_BONE), quaternions.identity(), np.zeros(3))
+    muzzles = {}
+    for gun in MUZZLES:
+        weapon = _attach(armature, gun.capitalize(), _mesh(gun.capitalize(), gun_surfaces(gun)), grip)
+        weapon[HELD_IN] = _SETS[gun]
+        muzzles[gun] = _attach(armature, "Muzzle" if gun == "rifle" else "Muzzle_Pistol", None, mannequin_muzzle(gun))
+    eye = _attach(armature, "Eye", None, mannequin_eye())
+    show_weapon(armature, DEFAULT_SET)
+    return Mannequin(armature, muzzles, eye)
+
+
+def show_weapon(armature: bpy.types.Object, set_name: str) -> None:
+    """Of the rig's children that name a set, show only that set's. Other rigs have none, and are left alone."""
+    for child in armature.children:
+        if HELD_IN in child and child.hide_render != (hidden := child[HELD_IN] != set_name):
+            child.hide_render = child.hide_viewport = hidden
+
+
+def _add_skin(armature: Any) -> None:
+    parts = mannequin_parts()
+    skin = _child(armature, "Mannequin_Body", _mesh("Mannequin_Body", [part.surface for part in parts]))
+    skin.modifiers.new("Armature", "ARMATURE").object = armature
+    first = 0
+    for part in parts:
+        for bone, weights in part.weights.items():
+            group, rounded = skin.vertex_groups.get(bone) or skin.vertex_groups.new(name=bone), weights.round(4)
+            for weight in np.unique(rounded[rounded > 0]):
+                group.add((first + np.flatnonzero(rounded == weight)).tolist(), float(weight), "REPLACE")
+        first += part.surface.points.shape[1]
+
+
+def _child(armature: Any, name: str, data: Any) -> Any:
+    child = bpy.data.objects.new(name, data)
+    armature.users_collection[0].objects.link(child)
+    child.parent = armature
+    return child
+
+
+def _attach(armature: Any, name: str, data: Any, where: Attachment) -> Any:
+    child, bone = _child(armature, name, data), armature.data.bones[mannequin_body().skeleton.names[where.joint]]
+    child.parent_type, child.parent_bone = "BONE", bone.name
+    child.location = (where.position - np.array([0, bone.length, 0])).tolist()  # Blender hangs it from the bone's tail
+    child.rotation_mode, child.rotation_quaternion = "QUATERNION", where.rotation.tolist()
+    child.empty_display_type, child.empty_display_size = "PLAIN_AXES", 0.02
+    return child
+
+
+def _mesh(name: str, surfaces: Sequence[Surface]) -> Any:
+    mesh: Any = bpy.data.meshes.new(name)
+    starts = np.cumsum([0, *(surface.points.shape[1] for surface in surfaces)]).tolist()
+    faces = [[start + at for at in face] for start, each in zip(starts, surfaces, strict=False) for face in each.faces]
+    mesh.from_pydata(np.concatenate([surface.points for surface in surfaces], axis=1).T.tolist(), [], faces)
+    paints = list(dict.fromkeys(surface.paint for surface in surfaces))
+    for paint in paints:
+        mesh.materials.append(_material(paint))
+    mesh.polygons.foreach_set("material_index", [paints.index(each.paint) for each in surfaces for _ in each.faces])
+    mesh.polygons.foreach_set("use_smooth", [each.smooth for each in surfaces for _ in each.faces])
+    mesh.update()
+    return mesh
+
+
+def _material(paint: Paint) -> Any:
+    name = f"Mannequin_{paint.capitalize()}"
+    if name in bpy.data.materials:
+        return bpy.data.materials[name]
+    material: Any = bpy.data.materials.new(name)
+    colour, material.metallic, material.roughness = _PAINTS[paint]
+    material.diffuse_color = (*colour, 1.0)
+    if material.node_tree is None:
+        material.use_nodes = True
+    inputs = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED").inputs
+    inputs["Base Color"].default_value = material.diffuse_color
+    inputs["Metallic"].default_value, inputs["Roughness"].default_value = material.metallic, material.roughness
+    return material

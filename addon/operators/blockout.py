@@ -1,0 +1,23 @@
+"""The Block Out button."""
+
+import bpy
+
+from ...runtime.formats.recipe import Recipe
+from ..bridge.rig import open_rig
+from ..services.blockout import block_out
+from ..services.outcome import Outcome
+from ..services.work import Work
+from .base import RigOperator
+
+
+class AIMSTRIDE_OT_blockout(RigOperator):
+    """Generate a baked placeholder clip for each empty slot. Your own clips are kept, and built on"""
+
+    bl_idname = "aimstride.blockout"
+    bl_label = "Block Out Missing Clips"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+        return block_out(open_rig(armature, recipe.rig), recipe)
+
+
+CLASSES = (AIMSTRIDE_OT_blockout,)

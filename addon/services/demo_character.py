@@ -1,0 +1,53 @@
+"""Adds the mannequin, with enough clips and settings to try everything on."""
+
+from dataclasses import replace
+
+import bpy
+
+from ...runtime.aiming.settings import AimSettings
+from ...runtime.blockout.holds import Hold
+from ...runtime.blockout.mannequin import MUZZLES
+from ...runtime.blockout.mannequin_clips import mannequin_clips
+from ...runtime.formats.recipe import Recipe
+from ...runtime.model.set_settings import DEFAULT_SET, SetSettings
+from ...runtime.model.slots import IDLES
+from ..bridge.actions import assign
+from ..bridge.mannequin import Mannequin, create_mannequin
+from ..bridge.rig import open_rig, scene_of
+from ..bridge.stored_recipe import write_recipe
+from .blockout import add_clip
+
+HIP_IDLE, ADS_IDLE = IDLES["Jog"], IDLES["Walk"]
+# The pistol and unarmed sets take their legs from the rifle's, which is the default set.
+_SLOTS: dict[Hold, tuple[str, ...]] = {
+    "rifle": (HIP_IDLE, ADS_IDLE, "Jog_Fwd_Start", "Jog_Fwd", "Jog_Fwd_Stop"),
+    "pistol": tuple(IDLES.values()),
+    "unarmed": tuple(IDLES.values()),
+}
+
+
+def add_demo_character() -> bpy.types.Object:
+    """Its clips are baked, and its aim sets are declared but not yet built."""
+    mannequin, recipe = create_mannequin(), Recipe()
+    rig = open_rig(mannequin.armature, recipe.rig)
+    actions = {
+        hold: {
+            slot: add_clip(rig, recipe, clip) for slot, clip in mannequin_clips(hold, slots, rig.rate, rig.body).items()
+        }
+        for hold, slots in _SLOTS.items()
+    }
+    write_recipe(mannequin.armature, _with_sets(recipe, mannequin, actions))
+    assign(mannequin.armature, actions["rifle"][HIP_IDLE])
+    scene = scene_of(mannequin.armature)
+    scene.frame_set(scene.frame_current)
+    return mannequin.armature
+
+
+def _with_sets(recipe: Recipe, mannequin: Mannequin, actions: dict[Hold, dict[str, bpy.types.Action]]) -> Recipe:
+    aim, sets = {}, {}
+    for gun in MUZZLES:
+        muzzle = mannequin.muzzles[gun].name
+        aim[f"{gun}_hip"] = AimSettings(action=actions[gun][HIP_IDLE].name, muzzle=muzzle, stance="hip")
+        aim[f"{gun}_ads"] = AimSettings(action=actions[gun][ADS_IDLE].name, muzzle=muzzle, stance="ads")
+        sets[DEFAULT_SET if gun == "rifle" else gun] = SetSettings(aim_hip=f"{gun}_hip", aim_ads=f"{gun}_ads")
+    return replace(recipe, aim=aim, sets=sets | {"unarmed": SetSettings()})

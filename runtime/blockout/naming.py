@@ -1,0 +1,24 @@
+"""Lyra's names for generated clips."""
+
+from collections import Counter
+
+from ..bake.names import words_of
+from ..model.set_settings import DEFAULT_SET
+from .generate import Blockout
+
+
+def lyra_prefix(weapon: str) -> str:
+    return f"MM_{weapon[:1].upper()}{weapon[1:]}_"
+
+
+def prefix_for(blockout: Blockout, set_name: str, pose_name: str) -> str:
+    """That of the set's clips, if they follow Lyra's names. Otherwise it names the set, or what the hands hold."""
+    clips = blockout.sources.clips
+    used = Counter(clip.name.removesuffix(slot) for slot, clip in clips.items() if clip.name.endswith(f"_{slot}"))
+    if used:
+        return used.most_common(1)[0][0]
+    if set_name != DEFAULT_SET:
+        return lyra_prefix(set_name)
+    if "pistol" in words_of(pose_name):
+        return lyra_prefix("pistol")
+    return lyra_prefix(("unarmed", "pistol", "rifle")[len(blockout.carriage("Jog").holding)])
