@@ -19,6 +19,7 @@ from .rig import Rig, scene_of
 _NAME = "Aimstride sheet"
 _MOST_PIXELS = 2400
 _CELL_PIXELS = 300
+_FILL = 0.96
 _SAMPLES = 12
 _CLAY, _WEAPON, _RAY, _INK = (0.55, 0.58, 0.62), (0.05, 0.09, 0.2), (0.9, 0.08, 0.03), (0.0, 0.0, 0.0)
 
@@ -35,21 +36,37 @@ class Cell:
 
 
 def render_sheet(
-    rig: Rig, cells: Sequence[Cell], columns: int, centre: Floats, size: float, view: tuple[float, float], path: Path
+    rig: Rig, cells: Sequence[Cell], columns: int, size: float, view: tuple[float, float], path: Path
 ) -> None:
-    """Each cell shows a cube of `size` about `centre`, from the side that `view`'s yaw and pitch point to."""
-    rows = -(-len(cells) // columns)
+    """Seen from the side that `view`'s yaw and pitch point to. `size` is roughly the rig's, in scene units."""
     yaw, pitch = np.radians(view).tolist()
     facing = Matrix.Rotation(pitch - np.pi / 2, 4, "X") @ Matrix.Rotation(yaw, 4, "Z")
-    to_cell = Matrix.Scale(1 / size, 4) @ facing @ Matrix.Translation(-Vector(centre.tolist()))
     meshes = _meshes_of(rig.object)
     with _Sheet() as sheet:
         with SavedState(rig.object):
-            for place, cell in enumerate(cells):
-                corner = Matrix.Translation((place % columns, -(place // columns), 0))
+            groups = []
+            for cell in cells:
                 _show(rig.object, cell)
-                sheet.add_cell(cell, meshes, size, corner, corner @ to_cell)
-        sheet.render(columns, rows, path)
+                groups.append(sheet.add_pose(cell, meshes, size, facing))
+        to_cell = _fitted(groups, cells, facing)
+        for place, (cell, group) in enumerate(zip(cells, groups, strict=True)):
+            centre = Matrix.Translation((place % columns, -(place // columns), 0))
+            for thing in group:
+                thing.matrix_world = centre @ to_cell @ thing.matrix_world
+            sheet.add_label(cell.label, centre @ Matrix.Translation((-0.47, 0.42, 2)))
+        sheet.render(columns, -(-len(cells) // columns), path)
+
+
+def _fitted(groups: list[list[Any]], cells: Sequence[Cell], facing: Any) -> Any:
+    """The one scale and shift that brings every pose within a cell."""
+    clouds = [(facing, np.concatenate([cell.ray, *cell.bones])) for cell in cells]
+    for thing in (thing for group in groups for thing in group if thing.type == "MESH"):
+        flat = np.empty(len(thing.data.vertices) * 3, np.float32)
+        thing.data.vertices.foreach_get("co", flat)
+        clouds.append((thing.matrix_world, flat.reshape(-1, 3)))
+    points = np.concatenate([cloud @ np.array(matrix)[:3, :3].T + np.array(matrix)[:3, 3] for matrix, cloud in clouds])
+    low, high = points.min(axis=0), points.max(axis=0)
+    return Matrix.Scale(_FILL / (high - low)[:2].max(), 4) @ Matrix.Translation(Vector((low + high) / -2))
 
 
 def _meshes_of(armature: Any) -> list[Any]:
@@ -84,19 +101,21 @@ class _Sheet:
     def __exit__(self, *_: object) -> None:
         bpy.data.batch_remove(self._made)
 
-    def add_cell(self, cell: Cell, meshes: list[Any], size: float, corner: Any, placed: Any) -> None:
+    def add_pose(self, cell: Cell, meshes: list[Any], size: float, facing: Any) -> list[Any]:
+        """Copies of the meshes as they are now."""
         depsgraph = bpy.context.evaluated_depsgraph_get()
         skinned = [any(each.type == "ARMATURE" for each in mesh.modifiers) for mesh in meshes]
+        things = [self._add(_rods(cell.ray[None], size * 0.005), facing, _RAY)]
         for mesh, is_skin in zip(meshes, skinned, strict=True):
             shown = mesh.evaluated_get(depsgraph)
-            colour = _CLAY if is_skin or not any(skinned) else _WEAPON
-            self._add(bpy.data.meshes.new_from_object(shown), placed @ shown.matrix_world, colour)
-        if not any(skinned) and len(meshes) < 4:
-            self._add(_rods(cell.bones, size * 0.012), placed, _CLAY)
-        self._add(_rods(cell.ray[None], size * 0.004), placed, _RAY)
+            colour = _CLAY if is_skin else _WEAPON
+            things.append(self._add(bpy.data.meshes.new_from_object(shown), facing @ shown.matrix_world, colour))
+        return things if any(skinned) else [*things, self._add(_rods(cell.bones, size * 0.015), facing, _CLAY)]
+
+    def add_label(self, text: str, matrix: Any) -> None:
         label: Any = bpy.data.curves.new(_NAME, "FONT")
-        label.body, label.size = cell.label, 0.065
-        self._add(label, corner @ Matrix.Translation((-0.47, 0.42, 2)), _INK).visible_shadow = False
+        label.body, label.size = text, 0.065
+        self._add(label, matrix, _INK).visible_shadow = False
 
     def render(self, columns: int, rows: int, path: Path) -> None:
         scene = self._scene

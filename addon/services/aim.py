@@ -7,12 +7,14 @@ import bpy
 import numpy as np
 
 from ...runtime.aiming.settings import AimSettings
+from ...runtime.aiming.solve import solve_grid
 from ...runtime.errors import AimstrideError, did_you_mean
 from ...runtime.formats.recipe import Recipe
 from ...runtime.model.aim_grid import AimGrid, pose_codes
 from ...runtime.model.clip import Clip
 from ..bridge.actions import clip_range
 from ..bridge.live_pose import read_live_pose
+from ..bridge.reading import read_attachment
 from ..bridge.rig import Rig
 from ..bridge.stored_recipe import write_recipe
 from ..bridge.writing import write_clip
@@ -76,9 +78,11 @@ def aim_grids(rig: Rig, recipe: Recipe, unbuilt: bool = False, problems: list[st
     return grids
 
 
-def grid_for(rig: Rig, recipe: Recipe, action: bpy.types.Action | str, muzzle: str = "") -> AimGrid:
-    """The grid to play over this action: its set's, or else one solved in memory. Writes nothing."""
-    name = action if isinstance(action, str) else action.name
+def grid_for(rig: Rig, recipe: Recipe, action: bpy.types.Action | None, muzzle: str = "") -> AimGrid:
+    """The grid to play over this action: its set's, or else one solved in memory. None stands for standing still."""
+    if action is None:
+        return solve_grid(rig.body, rig.body.standing, AimSettings(), read_attachment(rig, muzzle) if muzzle else None)
+    name = action.name
     settings = next((each for each in recipe.aim.values() if each.action == name), None)
     if settings is not None and muzzle in ("", settings.muzzle) and (grid := set_grid(rig, settings, True)):
         return grid
@@ -104,9 +108,8 @@ def set_grid(rig: Rig, settings: AimSettings, unbuilt: bool = False) -> AimGrid 
     poses = base.pose.repeated(len(codes))
     put_poses(poses, codes, stored)
     places = [stored[code] for code in codes]
-    frames = tuple(
-        round(each.frame - clip_range(each.action, rig.object)[0]) if record.frames else 0 for each in places
-    )
+    first = clip_range(places[0].action, rig.object)[0]
+    frames = tuple(round(each.frame - first) if record.frames else 0 for each in places)
     return replace(grid_of(rig, base, axes, poses), clips=tuple(each.action.name for each in places), frames=frames)
 
 

@@ -76,9 +76,8 @@ def default_action(armature: bpy.types.Object, by_name: bool = False) -> bpy.typ
         playing = bpy.data.actions.get(record.base)
     actions = [action for action in rig_actions(armature) if RECORD not in action]
     best = max(actions, key=lambda action: _promise(action.name), default=None)
-    return (
-        best if not playing or (by_name and best and _promise(best.name) > max(_promise(playing.name), 0)) else playing
-    )
+    outdone = playing and by_name and best and _promise(best.name) > max(_promise(playing.name), 0)
+    return best if outdone or not playing else playing
 
 
 def _promise(name: str) -> int:

@@ -16,8 +16,7 @@ from ..bridge.rig import Rig
 from .aim import require_set, set_grid
 
 VIEW = (25.0, 10.0)  # the camera's yaw and pitch from the character: ahead, a little to its right
-MARGIN = 1.3
-RAY = 0.2  # of a cell's size
+RAY = 0.15  # of the rig's size
 
 
 def built_grid(rig: Rig, recipe: Recipe, name: str) -> AimGrid:
@@ -35,11 +34,7 @@ def render_aim_sheet(rig: Rig, recipe: Recipe, name: str, path: Path, view: tupl
     humanoid = rig.body.humanoid
     marked = {*humanoid.spine, *grid.chain, grid.muzzle.joint}
     marked |= {joint for role, joint in humanoid.joints.items() if role != "root"}
-    points = np.concatenate([model.positions[:, sorted(marked)].reshape(3, -1), muzzles], axis=1)
-    heads = [joint for joint in (humanoid.joints.get("head"),) if joint]
-    low, high = points.min(axis=1), points.max(axis=1)
-    high[2] += sum(np.linalg.norm(skeleton.tails[:, joint]) for joint in heads) / 2
-    size = max(float((high - low).max()), 0.1) * MARGIN
+    size = max(float(np.ptp(model.positions[:, sorted(marked)], axis=1).max()), 0.5)
 
     links = [(joint, above[0]) for joint in marked if (above := [a for a in skeleton.ancestors(joint) if a in marked])]
     bones = to_scene(model.positions[:, np.array(links, int).reshape(-1, 2)])
@@ -51,5 +46,4 @@ def render_aim_sheet(rig: Rig, recipe: Recipe, name: str, path: Path, view: tupl
         label = f"{grid.codes[place]}  {yaw:.0f}°, {pitch:.0f}°"
         cells.append(Cell(label, action, frame, rays[..., place].T, np.moveaxis(bones[..., place], 0, -1)))
     seen_from = rig.placement.facing + view[0], view[1]
-    scale = rig.placement.metres_per_unit
-    render_sheet(rig, cells, len(grid.yaws), to_scene((low + high) / 2), size / scale, seen_from, path)
+    render_sheet(rig, cells, len(grid.yaws), size / rig.placement.metres_per_unit, seen_from, path)

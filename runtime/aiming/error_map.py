@@ -31,7 +31,7 @@ ENGINE_LABELS: dict[Engine, str] = {
     "godot": "Godot",
     "unity": "Unity, nested 1D trees",
 }
-SAMPLES = 36  # along each axis at least, and always an even number in each cell, so that its middle is one
+SAMPLES = 60  # along each axis at least, and always an even number in each cell, so that its middle is one
 BATCH = 2048  # samples weighed at a time
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..maths import quaternions
-from ..maths.angles import FORWARD, aim_rotation, direction, pitch_of, wrap, yaw_of, yaw_rotation
+from ..maths.angles import FORWARD, UP, aim_rotation, direction, pitch_of, wrap, yaw_of, yaw_rotation
 from ..maths.arrays import Floats
 from ..maths.vectors import length, unit
 from ..model.body import SIDES, Body, Limb, other
@@ -21,7 +21,7 @@ TRUNK, SHIFT, SWING = slice(0, 2), slice(2, 5), slice(5, 7)
 ADJUSTMENTS = 7
 
 COLLAR_SHARE = 0.35  # of what the trunk leaves
-HEAD_PITCH = 0.88  # from the hip, the eyes do the rest
+HEAD_PITCH = 0.8  # from the hip, the eyes do the rest
 HEAD_ASTRAY = 30.0  # degrees that the head may look away from the aim
 TRUNK_LEVELS = np.array([45.0, 10.0])  # how much of a crooked barrel's yaw and pitch the trunk helps to put right
 WEAPON_SHOULDER = 0.7  # a two-handed weapon turns about a point this near to the shoulder that it rests on
@@ -43,7 +43,7 @@ class Posture:
         self.limits = joint_limits(body, settings)[joints.joints]
         self.muzzle = joints.attachment(stance.muzzle)
         self.trunk = [joints.index[joint] for joint in trunk.joints]
-        self._shares, self._pelvis_turns = trunk.shares, trunk.pelvis is not None
+        self._shares, self._stoop, self._pelvis_turns = trunk.shares, trunk.stoop, trunk.pelvis is not None
         self._find_parts()
         check_bones(body, settings, joints.joints[[*self.trunk, *self._neck, *self._collars]].tolist())
         self._neck_shares = named_shares(self.body, settings, self._neck)
@@ -72,7 +72,7 @@ class Posture:
         self._stand(model)
 
         shift = adjustments[SHIFT] * (abs(FORWARD)[:, None] if self.stance.ads else 1)
-        pivot = self._pivot(model) + quaternions.rotate(aim, shift)
+        pivot = self._pivot(model) + quaternions.rotate(aim, shift) + self._off_the_belly(angles, chest, weapon)
         spans = []
         for arm, turn in zip(self.arms, arm_turns, strict=True):
             wrist = pivot + quaternions.rotate(weapon, self.base.positions[:, arm.end] - self._pivot(self.base))
@@ -110,7 +110,8 @@ class Posture:
     def _turn_trunk(self, turns: Floats, angles: Floats, more: Floats) -> Floats:
         """Returns the chest's yaw and pitch."""
         total = self._shares.sum(axis=1, keepdims=True)
-        wanted = (angles - self._trunk_start[:, None]) * total + more
+        wanted = (angles - self._trunk_start[:, None]) * total
+        wanted = np.array([wanted[0], np.minimum(wanted[1], wanted[1] * self._stoop)]) + more
         steps = (self._shares / np.maximum(total, 1e-9))[:, :, None] * wanted[:, None]
         reached = np.cumsum(within(steps, self.limits[self.trunk]), axis=1)
         each = turn_by(reached, self._trunk_start[0])
@@ -167,6 +168,14 @@ class Posture:
             return model.positions[:, self.head].copy()
         far = self.arms[-1].upper if self.arms else self._weapon_arm
         return model.positions[:, self._weapon_arm] * WEAPON_SHOULDER + model.positions[:, far] * (1 - WEAPON_SHOULDER)
+
+    def _off_the_belly(self, angles: Floats, chest: Floats, weapon: Floats) -> Floats:
+        """A weapon held low would swing back into the body, so it tips down about a point at its own height."""
+        if self.stance.ads or not self.arms:
+            return np.zeros((3, 1))
+        low = UP * min(self.base.positions[2, self.arms[0].end, 0] - self._pivot(self.base)[2, 0], 0)
+        carried = quaternions.rotate(turn_by(chest, self._trunk_start[0]), low)
+        return (carried - quaternions.rotate(weapon, low)) * (angles[1] < self.start[1])
 
     def _legs(self) -> list[Limb]:
         return [leg for side in SIDES if (leg := self.body.humanoid.leg(side))]

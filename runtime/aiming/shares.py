@@ -15,9 +15,10 @@ from ..posing.aim_joints import leg_joints
 from .settings import AimSettings
 
 # Parts of the (yaw, pitch). Shoulders and arms take what is left.
-SPINE = (0.8, 0.5)
+SPINE = (0.8, 0.47)
 PELVIS = (0.28, 0.12)
-SPINE_OVER_PELVIS = (0.55, 0.43)
+SPINE_OVER_PELVIS = (0.55, 0.38)
+STOOP = 1.2  # a back bends this much further forward than backward
 WIDE = 100.0  # degrees of yaw that a spine manages alone
 
 
@@ -28,6 +29,7 @@ class Trunk:
     joints: tuple[int, ...]
     shares: Floats  # (2, joints): of the yaw, and of the pitch
     pelvis: int | None = None  # set if it turns, and so the legs must keep the feet in place
+    stoop: float = 1.0  # multiplies the shares of a downward pitch
 
 
 def find_trunk(body: Body, settings: AimSettings, widest_yaw: float) -> Trunk:
@@ -45,10 +47,11 @@ def find_trunk(body: Body, settings: AimSettings, widest_yaw: float) -> Trunk:
     hips = humanoid.joints.get("hips")
     named = hips is not None and skeleton.names[hips] in {*settings.yaw_shares, *settings.pitch_shares}
     free = settings.pelvis == "free" or (settings.pelvis == "auto" and (widest_yaw > WIDE or not spine or named))
+    stoop = 1.0 if settings.pitch_shares else STOOP
     if hips is None or not free or not legs:
-        return Trunk(tuple(spine), shares_of(body, settings, spine, _spread(len(spine), SPINE)))
+        return Trunk(tuple(spine), shares_of(body, settings, spine, _spread(len(spine), SPINE)), None, stoop)
     defaults = np.column_stack([PELVIS, _spread(len(spine), SPINE_OVER_PELVIS)])
-    return Trunk((hips, *spine), shares_of(body, settings, [hips, *spine], defaults), hips)
+    return Trunk((hips, *spine), shares_of(body, settings, [hips, *spine], defaults), hips, stoop)
 
 
 def named_shares(body: Body, settings: AimSettings, joints: Sequence[int]) -> Floats:

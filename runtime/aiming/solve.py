@@ -13,7 +13,7 @@ from .posture import Posture
 from .settings import AimSettings
 from .shares import find_trunk
 from .stance import Stance, find_stance
-from .strain import ROUNDS, Strain
+from .strain import Strain
 
 HALVINGS = 6  # of the way to a pose that is out of reach
 
@@ -52,7 +52,7 @@ def solve_poses(
         return floating_poses(body, base, stance, angles, aimed)
     posture = Posture(body, base, settings, stance, trunk, aimed)
     strain = Strain(posture)
-    model, fine = strain.eased(angles, 0 if rough else ROUNDS)
+    model, fine = strain.eased(angles, rough)
     if not rough and not fine.all():
         nearest = strain.eased(_nearest_in_reach(strain, angles[:, ~fine]))[0]
         model.rotations[:, :, ~fine], model.positions[:, :, ~fine] = nearest.rotations, nearest.positions

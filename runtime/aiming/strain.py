@@ -23,7 +23,8 @@ TORSO_RADIUS, HEAD_RADIUS, THIGH_RADIUS = 0.33, 0.24, 0.2
 WEAPON_PROBES = 12
 TOO_FAR = 0.002  # metres that a wrist may fall short
 
-ROUNDS = 14
+# How far toward the aim, and the most rounds there. Going by stages keeps a weapon on its own side of the body.
+STAGES = ((0.6, 2), (0.8, 2), (1.0, 14))
 STEP_SIZES = np.array([1.0, 0.5, 0.2, 0.05, 0.0])
 PROBE_STEP = 1e-3
 
@@ -42,17 +43,22 @@ class Strain:
         spans = np.reshape([length(arm[:, 2] - arm[:, 0]) for arm in bones], (-1, 1))
         self._spans = np.minimum(spans, SHORTEST * self._lengths), np.maximum(spans, LONGEST * self._lengths)
 
-    def eased(self, angles: Floats, rounds: int = ROUNDS) -> tuple[ModelPose, Bools]:
+    def eased(self, angles: Floats, rough: bool = False) -> tuple[ModelPose, Bools]:
         """The least strained pose for each column of `angles`, and whether it keeps the limits and the grip."""
         tries = np.zeros((ADJUSTMENTS, angles.shape[1]))
+        start = self.posture.start[:, None]
+        for fraction, rounds in () if rough else STAGES:
+            self._settle(start + (angles - start) * fraction, tries, rounds)
+        model, spans = self.posture.pose(angles, tries * self._units)
+        held = self._turns(model) <= self.posture.limits[:, None] + 1e-3
+        return model, held.all(axis=0) & (spans <= self._lengths + TOO_FAR).all(axis=0)
+
+    def _settle(self, angles: Floats, tries: Floats, rounds: int) -> None:
         active = np.arange(angles.shape[1])
         for _ in range(rounds):
             tries[:, active], improving = self._improve(angles[:, active], tries[:, active])
             if not len(active := active[improving]):
                 break
-        model, spans = self.posture.pose(angles, tries * self._units)
-        held = self._turns(model) <= self.posture.limits[:, None] + 1e-3
-        return model, held.all(axis=0) & (spans <= self._lengths + TOO_FAR).all(axis=0)
 
     def _improve(self, angles: Floats, tries: Floats) -> tuple[Floats, Bools]:
         """One Gauss-Newton step for every pose at once, at whichever of a few sizes does best."""

@@ -1,0 +1,161 @@
+"""The Aim panel's buttons."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...runtime.errors import AimstrideError
+from ...runtime.formats.files import safe_stem
+from ...runtime.formats.recipe import Recipe
+from ..bridge.rig import open_rig
+from ..bridge.stored_recipe import stored
+from ..services.aim import build_aim_sets, require_set
+from ..services.aim_edit import add_aim_set, measure_authored_poses, save_error_map, show_pose
+from ..services.aim_sheet import render_aim_sheet
+from ..services.aim_store import built_record
+from ..services.outcome import Outcome
+from ..services.work import Work
+from .base import Result, RigOperator, active_armature
+
+
+def active_set(armature: bpy.types.Object) -> Any:
+    """The highlighted row of the list, or None."""
+    group = stored(armature)
+    return group.aim[min(max(group.aim_index, 0), len(group.aim) - 1)] if len(group.aim) else None
+
+
+class SetOperator(RigOperator):
+    """Works on the highlighted set."""
+
+    needs_poses = True
+
+    @classmethod
+    def obstacle(cls, armature: bpy.types.Object) -> str:
+        row = active_set(armature)
+        if row is None:
+            return "Add an aim set first"
+        return "Build this aim set first" if cls.needs_poses and not built_record(row.prefix or row.action) else ""
+
+
+class AIMSTRIDE_OT_aim(RigOperator):
+    """Make the poses of every aim set, or with no set, of one from the current action. Poses that you edited stay"""
+
+    bl_idname = "aimstride.aim"
+    bl_label = "Build Aim Grid"
+
+    aim_set: bpy.props.StringProperty(  # type: ignore[valid-type]
+        name="Aim Set", description="The one set to build", options={"SKIP_SAVE", "HIDDEN"}
+    )
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+        return build_aim_sets(open_rig(armature, recipe.rig), recipe, [self.aim_set] if self.aim_set else None)
+
+
+class AIMSTRIDE_OT_aim_discard_fixes(SetOperator):
+    """Build this set again, replacing the poses that you edited too"""
+
+    bl_idname = "aimstride.aim_discard_fixes"
+    bl_label = "Discard Fixes"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+        return build_aim_sets(open_rig(armature, recipe.rig), recipe, [active_set(armature).name], keep_fixes=False)
+
+
+class AIMSTRIDE_OT_aim_add_set(RigOperator):
+    """Add an aim set whose base pose is the rig's current action"""
+
+    bl_idname = "aimstride.aim_add_set"
+    bl_label = "Add Aim Set"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        outcome = add_aim_set(armature, recipe)
+        stored(armature).aim_index = len(stored(armature).aim) - 1
+        return outcome
+
+
+class AIMSTRIDE_OT_aim_show_pose(SetOperator):
+    """Put the rig in this pose. Keys that you then change survive a rebuild"""
+
+    bl_idname = "aimstride.aim_show_pose"
+    bl_label = "Show Aim Pose"
+
+    code: bpy.props.StringProperty(  # type: ignore[valid-type]
+        name="Pose", description="Its code, such as LU; empty for the base pose", options={"SKIP_SAVE", "HIDDEN"}
+    )
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        return show_pose(armature, recipe.aim[require_set(recipe, active_set(armature).name)], self.code)
+
+
+class AIMSTRIDE_OT_aim_measure(SetOperator):
+    """Say where each authored pose really points. If none is listed, find those named like the base pose"""
+
+    bl_idname = "aimstride.aim_measure"
+    bl_label = "Measure Authored Poses"
+    needs_poses = False
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        return measure_authored_poses(open_rig(armature, recipe.rig), recipe, active_set(armature).name)
+
+
+class SavesPicture:
+    """Asks where to save, and opens the picture afterwards. List it before the operator's base class."""
+
+    bl_options = {"REGISTER"}
+    suffix = ""
+
+    filepath: bpy.props.StringProperty(name="File", subtype="FILE_PATH", options={"SKIP_SAVE"})  # type: ignore[valid-type]
+    show: bpy.props.BoolProperty(name="Open Afterwards", options={"SKIP_SAVE"})  # type: ignore[valid-type]
+
+    def invoke(self: Any, context: Any, event: Any) -> Result:
+        self.filepath = self.filepath or safe_stem(active_set(active_armature(context)).name) + self.suffix  # type: ignore[arg-type]
+        self.show = True
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def chosen(self) -> Path:
+        path, extension = Path(bpy.path.abspath(self.filepath)), Path(self.suffix).suffix
+        if not self.filepath or path.is_dir():
+            raise AimstrideError(f"No file was chosen. Give the name of a {extension} file.")
+        return path if path.suffix.lower() == extension else path.with_name(path.name + extension)
+
+    def saved(self, path: Path) -> Outcome:
+        if self.show and not bpy.app.background:
+            bpy.ops.wm.url_open(url=path.resolve().as_uri())
+        return Outcome(f"Wrote {path}")
+
+
+class AIMSTRIDE_OT_aim_error_map(SavesPicture, SetOperator):
+    """Save a picture of how far the barrel is off between the poses, in each engine"""
+
+    bl_idname = "aimstride.aim_error_map"
+    bl_label = "Error Map"
+    suffix = ".aim-error.svg"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        save_error_map(open_rig(armature, recipe.rig), recipe, active_set(armature).name, self.chosen())
+        return self.saved(self.chosen())
+
+
+class AIMSTRIDE_OT_aim_sheet(SavesPicture, SetOperator):
+    """Render all the poses of this set into one picture"""
+
+    bl_idname = "aimstride.aim_sheet"
+    bl_label = "Contact Sheet"
+    suffix = ".aim.png"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        render_aim_sheet(open_rig(armature, recipe.rig), recipe, active_set(armature).name, self.chosen())
+        return self.saved(self.chosen())
+
+
+CLASSES = (
+    AIMSTRIDE_OT_aim,
+    AIMSTRIDE_OT_aim_discard_fixes,
+    AIMSTRIDE_OT_aim_add_set,
+    AIMSTRIDE_OT_aim_show_pose,
+    AIMSTRIDE_OT_aim_measure,
+    AIMSTRIDE_OT_aim_error_map,
+    AIMSTRIDE_OT_aim_sheet,
+)

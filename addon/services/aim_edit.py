@@ -1,0 +1,86 @@
+"""What the Aim panel does besides building: adding a set, showing a pose, and measuring authored ones."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+
+from ...runtime.aiming.layout import grid_axes
+from ...runtime.aiming.settings import AimSettings
+from ...runtime.errors import AimstrideError
+from ...runtime.formats.aim_map import aim_map_svg
+from ...runtime.formats.files import write_text
+from ...runtime.formats.recipe import Recipe
+from ...runtime.model.aim_grid import pose_angles, pose_codes
+from ..bridge.actions import assign, clip_range
+from ..bridge.rig import Rig, scene_of
+from ..bridge.stored_aim import local_action, pose_name
+from ..bridge.stored_recipe import write_recipe
+from .aim import require_set
+from .aim_base import default_action, find_action, prefix_of, read_base
+from .aim_plan import describe_authored, read_authored
+from .aim_sheet import built_grid
+from .aim_store import built_record
+from .outcome import Outcome
+
+_POSE_WORD = r"(?i:up|down|left|right|neutral|cent(?:er|re))|[LCR]?[UDCN]|[LR]"
+_AUTHORED = re.compile(rf"(.+[-_. |])(?:{_POSE_WORD})(?:[-_. ]?(?:{_POSE_WORD}))?")
+
+
+def add_aim_set(armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    """For the action that the rig plays, with a muzzle if the rig carries just one thing of that name."""
+    action = default_action(armature)
+    base = action.name if action else ""
+    name = next(each for n in range(len(recipe.aim) + 1) if (each := _numbered(base or "Aim", n)) not in recipe.aim)
+    things = [*armature.pose.bones, *armature.children_recursive]  # type: ignore[union-attr]
+    muzzles = [each.name for each in things if "muzzle" in each.name.lower()]
+    muzzles = [each for each in muzzles if each.lower() == "muzzle"] or muzzles
+    taken = base and base in map(prefix_of, recipe.aim.values())
+    settings = AimSettings(base, muzzle=muzzles[0] if len(muzzles) == 1 else "", prefix=name if taken else "")
+    write_recipe(armature, replace(recipe, aim=recipe.aim | {name: settings}))
+    return Outcome(f'Added the aim set "{name}"')
+
+
+def show_pose(armature: bpy.types.Object, settings: AimSettings, code: str) -> Outcome:
+    """Play that pose's action, on its frame, so that keys set now fix it. With no code, go back to the base pose."""
+    record = built_record(prefix_of(settings))
+    if not code or record is None:
+        action: bpy.types.Action | None = find_action(armature, settings.action)
+    else:
+        action = local_action(pose_name(record.prefix, "" if record.frames else code))
+    if action is None:
+        raise AimstrideError(f"pose {code} was deleted or renamed. Build the set again.")
+    frame = record.frames.get(code) if code and record else settings.frame
+    assign(armature, action)
+    scene_of(armature).frame_set(round(clip_range(action, armature)[0]) if frame is None else frame)
+    return Outcome(f'Showing "{action.name}"')
+
+
+def measure_authored_poses(rig: Rig, recipe: Recipe, name: str) -> Outcome:
+    """Says where each really points. A set that lists none gets those whose names match its base pose's."""
+    base = read_base(rig, recipe.aim[require_set(recipe, name)])
+    settings = replace(base.settings, authored=base.settings.authored or sibling_poses(base.settings.action))
+    if not settings.authored:
+        raise AimstrideError("this set lists no authored poses. Add their actions to its list.")
+    axes = grid_axes(settings)
+    authored = read_authored(rig, replace(base, settings=settings), pose_angles(*axes))
+    write_recipe(rig.object, replace(recipe, aim=recipe.aim | {name: settings}))
+    gaps = len(pose_codes(*axes)) - sum(each.place is not None for each in authored)
+    headline = f"Measured {len(authored)} poses. Building fills the other {gaps} places"
+    return Outcome(headline, [describe_authored(each, pose_codes(*axes)) for each in authored])
+
+
+def sibling_poses(base: str) -> tuple[str, ...]:
+    """For "Aim_Neutral": itself, "Aim_Up", "Aim_Down" and so on."""
+    found = {action.name: match[1] for action in bpy.data.actions if (match := _AUTHORED.fullmatch(action.name))}
+    siblings = tuple(name for name, stem in found.items() if stem == found.get(base))
+    return siblings if len(siblings) > 1 else ()
+
+
+def save_error_map(rig: Rig, recipe: Recipe, name: str, path: Path) -> None:
+    write_text(path, aim_map_svg(rig.body.skeleton, built_grid(rig, recipe, name), name))
+
+
+def _numbered(name: str, number: int) -> str:
+    return f"{name}_{number + 1}" if number else name

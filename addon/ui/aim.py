@@ -1,0 +1,113 @@
+"""The Aim panel: the rig's aim sets, the highlighted one's settings, and its poses."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...runtime.errors import AimstrideError
+from ...runtime.model.aim_grid import pose_codes
+from ..bridge.rig import scene_of
+from ..bridge.stored_aim import AimRecord, pose_name
+from ..bridge.stored_recipe import stored
+from ..operators.aim import active_set
+from ..services.aim_store import built_record
+from .common import RigPanel, draw_settings, draw_text
+
+_MOST_BUTTONS = 9  # along a side
+_SECTIONS = {
+    "Grid": ("yaw_min", "yaw_max", "pitch_min", "pitch_max", "max_error", "engine", "output", "prefix"),
+    "Weapon": ("frame", "muzzle_axis", "stance", "hand", "hands"),
+    "Body": ("pelvis", "joint_limit", "spine_limit", "shoulder_limit", "limits", "yaw_shares", "pitch_shares"),
+    "Turret or Mech": ("chain",),
+    "Authored Poses": ("authored", "correct_authored"),
+}
+
+
+class AIMSTRIDE_PT_aim(RigPanel):
+    bl_idname = "AIMSTRIDE_PT_aim"
+    bl_label = "Aim"
+    bl_order = 30
+
+    def draw_rig(self, context: bpy.types.Context, armature: bpy.types.Object) -> None:
+        layout: Any = self.layout
+        group, row = stored(armature), active_set(armature)
+        if row is None:
+            draw_text(layout, "Play an action in which the weapon aims straight ahead.")
+            _big(layout).operator("aimstride.aim", icon="MESH_GRID")
+            layout.operator("aimstride.aim_add_set", text="Set Up First", icon="PREFERENCES")
+            return
+        _draw_sets(layout, group)
+        draw_settings(layout, row, ["action"])
+        _draw_muzzle(layout, row, armature)
+        draw_settings(layout, row, ["grid"])
+        for title, names in _SECTIONS.items():
+            header, body = layout.panel(f"aimstride_aim_{names[0]}", default_closed=True)
+            header.label(text=title)
+            if body is not None:
+                draw_settings(body, row, names)
+                if "authored" in names:
+                    body.operator("aimstride.aim_measure", icon="DRIVER_ROTATIONAL_DIFFERENCE")
+        buttons = _big(layout)
+        buttons.operator("aimstride.aim", text="Build Aim Grid", icon="MESH_GRID").aim_set = row.name
+        if len(group.aim) > 1:
+            buttons.operator("aimstride.aim", text=f"Build All {len(group.aim)}")
+        try:
+            if record := built_record(row.prefix or row.action):
+                _draw_built(layout, armature, record)
+        except AimstrideError as error:
+            draw_text(layout, str(error), "ERROR")
+
+
+def _big(layout: Any) -> Any:
+    row = layout.row(align=True)
+    row.scale_y = 1.4
+    return row
+
+
+def _draw_sets(layout: Any, group: Any) -> None:
+    line = layout.row()
+    line.template_list("AIMSTRIDE_UL_entries", "aim", group, "aim", group, "aim_index", rows=2)
+    buttons = line.column(align=True)
+    buttons.operator("aimstride.aim_add_set", text="", icon="ADD")
+    buttons.operator("aimstride.remove_entry", text="", icon="REMOVE").path = group.path_from_id("aim")
+
+
+def _draw_muzzle(layout: Any, row: Any, armature: Any) -> None:
+    """One name, with a picker for objects and one for bones."""
+    column = layout.column(align=True)
+    column.use_property_split, column.use_property_decorate = True, False
+    is_bone = row.muzzle in armature.data.bones
+    if not is_bone:
+        column.prop_search(row, "muzzle", scene_of(armature), "objects", text="Muzzle", icon="OBJECT_DATA")
+    if is_bone or not row.muzzle:
+        column.prop_search(row, "muzzle", armature.data, "bones", text="Muzzle" if is_bone else "or Bone")
+
+
+def _draw_built(layout: Any, armature: Any, record: AimRecord) -> None:
+    box, columns = layout.box(), len(record.yaws)
+    if max(columns, len(record.pitches)) <= _MOST_BUTTONS:
+        codes = pose_codes(np.array(record.yaws), np.array(record.pitches))
+        table = box.column(align=True)
+        for start in range(len(codes) - columns, -1, -columns):
+            line = table.row(align=True)
+            for code in codes[start : start + columns]:
+                shown = _is_shown(armature, record, code)
+                line.operator("aimstride.aim_show_pose", text=code, depress=shown, translate=False).code = code
+        table.operator("aimstride.aim_show_pose", text="Base Pose")
+    for sentence in record.summary:
+        draw_text(box, str(sentence))
+    line = box.row(align=True)
+    line.operator("aimstride.aim_error_map")
+    line.operator("aimstride.aim_sheet")
+    box.operator("aimstride.aim_discard_fixes", icon="LOOP_BACK")
+
+
+def _is_shown(armature: Any, record: AimRecord, code: str) -> bool:
+    action = armature.animation_data and armature.animation_data.action
+    if not action or action.name != pose_name(record.prefix, "" if record.frames else code):
+        return False
+    return not record.frames or scene_of(armature).frame_current == record.frames.get(code)
+
+
+CLASSES = (AIMSTRIDE_PT_aim,)
