@@ -40,6 +40,12 @@ def direction(yaw: Number, pitch: Number = 0.0) -> Floats:
     return np.array(np.broadcast_arrays(-np.sin(turn) * np.cos(rise), -np.cos(turn) * np.cos(rise), np.sin(rise)))
 
 
+def ground_direction(yaw: Number) -> Floats:
+    """The same on the ground, `(2, ...)`."""
+    turn = np.radians(yaw)
+    return -np.array([np.sin(turn), np.cos(turn)])
+
+
 def yaw_of(vector: Floats) -> Floats:
     """Of a vector with two or three components. A zero vector gives 0."""
     return np.degrees(np.arctan2(0.0 - vector[0], 0.0 - vector[1]))
@@ -56,5 +62,6 @@ def heading_of(rotation: Floats) -> Floats:
 
 def turned(ground: Floats, yaw: Number) -> Floats:
     """A `(2, ...)` vector on the ground, turned to the right."""
-    sine, cosine = np.sin(np.radians(yaw)), np.cos(np.radians(yaw))
-    return np.array([ground[0] * cosine + ground[1] * sine, ground[1] * cosine - ground[0] * sine])
+    turn, x, y = np.radians(yaw), ground[0], ground[1]
+    sine, cosine = np.sin(turn), np.cos(turn)
+    return np.array([x * cosine + y * sine, y * cosine - x * sine])

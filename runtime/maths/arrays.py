@@ -11,9 +11,14 @@ Bools = NDArray[np.bool_]
 Number = float | Floats  # one value for everyone, or one each
 
 
+def clamp(values: Number, low: Number, high: Number) -> Floats:
+    """As `np.clip`, which takes several times as long on a few values."""
+    return np.minimum(np.maximum(values, low), high)
+
+
 def smoothstep(fraction: Number) -> Floats:
     """Ease from 0 to 1 with no speed at either end. Clamps outside 0..1."""
-    clamped = np.clip(fraction, 0.0, 1.0)
+    clamped = clamp(fraction, 0.0, 1.0)
     return clamped * clamped * (3.0 - 2.0 * clamped)
 
 

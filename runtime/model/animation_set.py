@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..errors import AimstrideError, did_you_mean
-from .slots import SLOTS
+from .slots import IDLES, SLOTS
 
 STANCES = ("hip", "ads", "crouch")
 
@@ -38,7 +38,11 @@ def lineage(sets: Mapping[str, AnimationSet], name: str) -> list[AnimationSet]:
 
 
 def inherited(sets: Mapping[str, AnimationSet], name: str) -> AnimationSet:
-    """A set with its parents' slots filled in. Grids come as a whole, so a pistol never takes a rifle's sights."""
+    """A set with its parents' slots filled in.
+
+    Grids come as a whole, from the nearest set that has any or has its own idle. So a pistol never takes a rifle's
+    sights, and empty hands never aim one.
+    """
     line = lineage(sets, name)
     slots = {slot: clip for each in reversed(line) for slot, clip in each.slots.items()}
-    return AnimationSet(slots, next((each.aim for each in line if each.aim), {}))
+    return AnimationSet(slots, next((each.aim for each in line if each.aim or IDLES["Jog"] in each.slots), {}))

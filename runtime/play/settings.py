@@ -1,10 +1,19 @@
 """How clips are played."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from ..settings import Settings
+from ..settings import setting
+from ..sim.techniques import Techniques
 
 
 @dataclass(frozen=True)
-class PlaySettings(Settings):
-    pass
+class PlaySettings(Techniques):
+    aim_correction: bool = setting(True, "Put the barrel exactly on the aim; off shows what an engine will show")
+    aim_blending: Literal["bilinear", "triangulated"] = setting("bilinear", "How the aim grid's poses are blended")
+    support_hand: bool = setting(True, "Keep the supporting hand on its grip")
+    kick: bool = setting(True, "Let shots move the weapon and the shoulders")
+    remote_view: Literal["off", "byte", "short"] = setting(
+        "off", "Show the aim as another player sees it, packed to a byte or a short"
+    )
+    hip_twist: float = setting(0.75, "The share of orientation warping that the hips take", minimum=0, maximum=1)

@@ -1,0 +1,84 @@
+"""The pose that the clips alone give: the playing clip, what is left of past ones, a landing's give, and the hold."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..maths.arrays import Floats, smoothstep
+from ..sim.inertia import DURATION, NEW_FRAME, NEW_PACE, OLD_FRAME, OLD_PACE, Blends, decay
+from ..sim.library import NO_CLIP
+from ..sim.step import State
+from .bank import Bank
+from .frames import Sampled
+from .posture import upper_joints
+
+RECOVERY_FADE = 0.08  # seconds
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class HoldShares:
+    """The holds' weights, summed by what they do."""
+
+    posed: Floats  # (holds with a take, N)
+    held: Floats  # all of those together
+    grids: Floats  # (grids, N)
+    exact: Floats
+    gridless: Floats
+
+
+class BasePose:
+    def __init__(self, bank: Bank) -> None:
+        self._library, self._frames = bank.library, bank.frames
+        self._upper = bank.frames.columns([*upper_joints(bank.body), len(bank.body.skeleton)])
+        self._hold_takes = np.array(sorted({hold.take for hold in bank.holds} - {NO_CLIP}), int)
+        self._grids = len(bank.grids)
+        self._sums = np.array(
+            [
+                [
+                    *(hold.take == self._hold_takes),
+                    *(hold.grid == name for name in bank.grids),
+                    *(hold.take != NO_CLIP, hold.exact, hold.aims and not hold.grid),
+                ]
+                for hold in bank.holds
+            ],
+            np.float32,
+        ).T
+
+    def shares(self, holds: Floats) -> HoldShares:
+        sums, takes = self._sums @ holds, len(self._hold_takes)
+        return HoldShares(sums[:takes], sums[-3], sums[takes:-3], sums[-2], sums[-1])
+
+    def sample(self, state: State, shares: HoldShares, now: float, recovery: bool) -> Sampled:
+        library, loco = self._library, state.locomotion
+        rows = self._frames.rows(library.frame(loco.clip, loco.time))
+        self._add_inertia(rows, loco.blends, now)
+        if recovery and state.landing.impact.any():
+            self._add_recovery(rows, state, now)
+        columns = np.ascontiguousarray(rows.T)
+        if shares.held.any():
+            takes = self._hold_takes
+            poses = self._frames.rows(library.frame(takes, now % library.duration[takes])).take(self._upper, axis=1)
+            upper = poses.T @ shares.posed
+            if shares.held.min() < 1:
+                upper += columns[self._upper] * (1 - shares.held)
+            columns[self._upper] = upper
+        return self._frames.unpack(columns)
+
+    def _add_inertia(self, rows: Floats, blends: Blends, now: float) -> None:
+        for slot in np.flatnonzero(blends.ends.max(axis=1) > now).tolist():
+            who = np.flatnonzero(blends.ends[slot] > now)
+            record = blends.records[:, slot].take(who, axis=1)
+            share, seconds = decay(blends.ends[slot, who] - now, record[DURATION])
+            offset = self._frames.rows(record[OLD_FRAME], share, record[OLD_PACE] * seconds)
+            offset -= self._frames.rows(record[NEW_FRAME], share, record[NEW_PACE] * seconds)
+            rows[who] += offset
+
+    def _add_recovery(self, rows: Floats, state: State, now: float) -> None:
+        """The clip is added as its difference from its own last frame."""
+        library, landing = self._library, state.landing
+        clip, since = library.recovery[state.linked], now - landing.time
+        time = library.zero[clip] + since
+        if len(who := np.flatnonzero((clip != NO_CLIP) & (landing.impact > 0) & (time < library.duration[clip]))):
+            clip, weight = clip[who], landing.impact[who] * smoothstep(since[who] / RECOVERY_FADE)
+            rows[who] += self._frames.rows(library.frame(clip, time[who]), weight)
+            rows[who] -= self._frames.rows(library.frame(clip, library.duration[clip]), weight)

@@ -1,0 +1,36 @@
+"""Turns a game's uneven frames into fixed ticks."""
+
+import math
+from dataclasses import dataclass, replace
+
+from ..errors import AimstrideError
+from ..limits import MAX_SCENARIO_SECONDS
+from ..sim.snapshot import Snapshot
+
+USUAL_TICK_RATE = 60.0
+ROUNDING = 1e-6  # of a tick: four frames of 1/240 s must make one
+
+
+def tick_rate_for(fps: float) -> float:
+    """The lowest multiple of a frame rate that is about 60 or more, so that every frame falls on a tick."""
+    return fps * max(math.ceil(USUAL_TICK_RATE / fps - 0.01), 1)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Clock:
+    owed: float = 0.0  # the part of a tick that has passed, but not been run
+    unseen: Snapshot | None = None  # inputs that no tick has read yet
+
+    def advanced(self, dt: float, tick_rate: float, inputs: Snapshot) -> tuple["Clock", list[Snapshot]]:
+        """The inputs of each tick that `dt` completes. A press that falls between two ticks is kept for the next."""
+        if not 0 <= dt <= MAX_SCENARIO_SECONDS:
+            raise AimstrideError(f"the time step is {dt}, but must be from 0 to {MAX_SCENARIO_SECONDS:g} seconds.")
+        owed = self.owed + dt * tick_rate
+        ticks = int(owed + ROUNDING)
+        first = inputs
+        if (unseen := self.unseen) is not None:
+            presses = {name: getattr(inputs, name) | getattr(unseen, name) for name in ("fire", "jump", "reload")}
+            first = replace(inputs, weapon=unseen.weapon if inputs.weapon is None else inputs.weapon, **presses)
+        if not ticks:
+            return Clock(owed, first), []
+        return Clock(owed - ticks), [first, *[inputs] * (ticks - 1)]

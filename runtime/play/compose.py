@@ -1,0 +1,119 @@
+"""Turns a state into a pose. It keeps no history, so it may be called for any state, as often or as seldom as liked."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..maths import packing, quaternions
+from ..maths.angles import aim_rotation, yaw_rotation
+from ..maths.arrays import Floats, Number
+from ..model.pose import ModelPose, Pose
+from ..posing.aim_offset import Aimer
+from ..posing.kick import apply_kick
+from ..posing.sample import blend
+from ..sim.stance import eased_holds
+from ..sim.states import STATE_NAMES
+from ..sim.step import Rules, State
+from ..sim.weapon_view import camera_offset, weapon_kick
+from .base_pose import BasePose, HoldShares
+from .montages import MontagePlayer
+from .pack import Pack
+from .posture import Posture
+from .settings import PlaySettings
+from .weights import state_weight
+
+STATE_LAYERS = tuple(dict.fromkeys(STATE_NAMES))
+LAYERS = (*STATE_LAYERS, "additives", "skeletal_controls", "aiming", "left_hand")
+Layers = Mapping[str, Callable[[Pose], Pose]]
+KNEE_SAMPLES = 8  # frames of each take
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Composed:
+    """In the frame of the legs: in place, and facing -Y."""
+
+    pose: Pose
+    aimed: ModelPose | None  # of the aimer's joints
+    mix: Floats  # (grids, N)
+    aim: Floats  # (2, N): the yaw and pitch that the grids were given
+
+
+class Composer:
+    def __init__(self, pack: Pack, settings: PlaySettings) -> None:
+        bank, self.settings = pack.bank, settings
+        samples = [take.pose.take(slice(0, None, take.pose.count // KNEE_SAMPLES + 1)) for take in bank.takes]
+        self._base, self._posture = BasePose(bank), Posture(pack.body, Pose.joined(samples))
+        self._montages = MontagePlayer(pack.body, pack.clips)
+        grids = list(bank.grids.values())
+        self.aimer = Aimer(pack.body, grids, settings.aim_blending) if grids else None
+        carriers = [(grid.muzzle.joint, grid.side) for grid in grids]
+        self._kickers = [
+            (grids[carriers.index(carrier)], np.array([each == carrier for each in carriers], np.float32))
+            for carrier in dict.fromkeys(carriers)
+        ]
+
+    def compose(self, state: State, rules: Rules, layers: Layers) -> Composed:
+        now, montages = state.tick / rules.tick_rate, state.montages
+        shares, aim = self._base.shares(eased_holds(state.holds)), self._shown_aim(state, rules)
+        sampled = self._base.sample(state, shares, now, recovery="additives" not in layers)
+        on_weapon = 1 - self._montages.upper_body(sampled, montages, now) if montages else 1.0
+
+        leg_ik = (state.feet.ik * ("skeletal_controls" not in layers)).astype(np.float32)
+        gridless = aim * shares.gridless * ("aiming" not in layers)
+        self._posture.apply(sampled, state, self.settings.hip_twist, shares.held, gridless, leg_ik)
+        pose = sampled.pose
+        for name in (name for name in STATE_LAYERS if name in layers):
+            pose = blend(pose, layers[name](pose.copy()), state_weight(state.locomotion, name, now))
+        for name in (name for name in ("skeletal_controls", "additives") if name in layers):
+            pose = layers[name](pose)
+        self._montages.additive(pose, montages, now)
+
+        aimed = None
+        if "aiming" in layers:
+            pose = layers["aiming"](pose)
+        elif self.aimer is not None and shares.grids.any():
+            aimed = self._aim(self.aimer, pose, state, rules, shares, aim, on_weapon)
+            if self.settings.support_hand and "left_hand" not in layers:
+                self.aimer.hold(aimed, shares.grids, on_weapon)
+            self.aimer.write(aimed, pose)
+        if "left_hand" in layers:
+            pose = layers["left_hand"](pose)
+        self._montages.full_body(pose, montages, now)
+        return Composed(pose, None if montages or layers else aimed, shares.grids, aim)
+
+    def _shown_aim(self, state: State, rules: Rules) -> Floats:
+        """Against the legs, with the camera's recoil."""
+        aim = np.array([state.yaw, state.pitch]) + camera_offset(state.weapons, rules.arsenal)[:2]
+        sent = aim
+        if self.settings.remote_view == "byte":
+            sent = packing.unpack_byte(packing.pack_byte(aim))
+        elif self.settings.remote_view == "short":
+            sent = packing.unpack_short(packing.pack_short(aim))
+        if sent is not aim:
+            aim += (sent - aim + 180) % 360 - 180
+        aim[0] -= state.body_yaw
+        return aim.astype(np.float32)
+
+    def _aim(
+        self, aimer: Aimer, pose: Pose, state: State, rules: Rules, shares: HoldShares, aim: Floats, on_weapon: Number
+    ) -> ModelPose:
+        exact = shares.exact * on_weapon if self.settings.aim_correction else 0.0
+        model = aimer.lay(pose, shares.grids, aim[0], aim[1], exact)
+        if state.target is not None and self.settings.aim_correction:
+            aimer.point_at(model, shares.grids, _target(state, aim, rules.library.aim_height), exact)
+        if self.settings.kick and (kick := weapon_kick(state.weapons, rules.arsenal)).any():
+            for grid, members in self._kickers:
+                muzzle = aimer.joints.attachment(grid.muzzle)
+                apply_kick(aimer.body, model, kick * (members @ shares.grids), muzzle, grid.side or "right")
+        return model
+
+
+def _target(state: State, aim: Floats, height: float) -> Floats:
+    """The point to aim at, seen from the legs, and swung by as much as recoil has moved the aim."""
+    assert state.target is not None
+    point = quaternions.rotate(yaw_rotation(-state.body_yaw), state.target - state.move.position)
+    yaw, pitch = state.turn.offset, state.pitch
+    swing = quaternions.multiply(aim_rotation(aim[0], aim[1]), quaternions.inverse(aim_rotation(yaw, pitch)))
+    eye = np.array([[0.0], [0.0], [height]])
+    return (quaternions.rotate(swing, point - eye) + eye).astype(np.float32)

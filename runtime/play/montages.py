@@ -1,0 +1,78 @@
+"""Lays montages over a pose."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ..maths import quaternions
+from ..maths.arrays import Floats, Ints
+from ..model.body import Body
+from ..model.clip import Clip
+from ..model.pose import Pose
+from ..posing.kinematics import to_model
+from ..posing.sample import blend, sample
+from ..posing.travel import in_place
+from ..sim.montage import Montage, MontageSlot
+from .frames import Sampled, chest_of
+from .posture import upper_joints
+
+
+class MontagePlayer:
+    """Each method changes the pose in place."""
+
+    def __init__(self, body: Body, clips: Mapping[str, Clip]) -> None:
+        self._body, self._clips = body, clips
+        self._in_place: dict[str, Clip] = {}
+
+    def upper_body(self, sampled: Sampled, montages: tuple[Montage, ...], now: float) -> Floats:
+        """Returns how far each character's hands are taken off the weapon."""
+        taken, chest = np.zeros(sampled.pose.count), chest_of(self._body)
+        for who, pose, weights, _ in self._playing(montages, "upper_body", now):
+            _put(sampled.pose, who, blend(sampled.pose.take(who), pose, weights))
+            facing = to_model(self._body.skeleton, pose).rotations[:, chest]
+            sampled.chest[:, who] = quaternions.nlerp(sampled.chest[:, who], facing, weights[chest])
+            taken[who] += (1 - taken[who]) * weights.max(axis=0)
+        return taken
+
+    def additive(self, pose: Pose, montages: tuple[Montage, ...], now: float) -> None:
+        """In local space, as the difference from the clip's first frame."""
+        for who, shown, weights, clip in self._playing(montages, "additive", now):
+            first = clip.pose.take(0)
+            turn = quaternions.multiply(quaternions.inverse(first.rotations), shown.rotations)
+            turn = quaternions.nlerp(quaternions.identity(1, 1), turn, weights)
+            pose.rotations[..., who] = quaternions.multiply(pose.rotations[..., who], turn)
+            pose.positions[..., who] += (shown.positions - first.positions) * weights
+
+    def full_body(self, pose: Pose, montages: tuple[Montage, ...], now: float) -> None:
+        for who, shown, weights, _ in self._playing(montages, "full_body", now):
+            _put(pose, who, blend(pose.take(who), shown, weights))
+
+    def _playing(
+        self, montages: tuple[Montage, ...], slot: MontageSlot, now: float
+    ) -> Iterator[tuple[Ints, Pose, Floats, Clip]]:
+        for montage in montages:
+            weights = montage.weights(now) * (montage.cue.slot == slot)
+            if len(who := np.flatnonzero(weights)):
+                clip = self._clip(montage.cue.clip)
+                pose = sample(clip, (now - montage.start[who]) * montage.cue.rate)
+                yield who, pose, np.outer(self._mask(montage), weights[who]).astype(np.float32), clip
+
+    def _clip(self, name: str) -> Clip:
+        if name not in self._in_place:
+            clip = self._clips[name]
+            self._in_place[name] = replace(clip, pose=in_place(self._body, clip.pose, clip.baked.root))
+        return self._in_place[name]
+
+    def _mask(self, montage: Montage) -> Floats:
+        skeleton = self._body.skeleton
+        mask = np.zeros(len(skeleton))
+        if not montage.cue.mask:
+            mask[upper_joints(self._body) if montage.cue.slot == "upper_body" else slice(None)] = 1
+        for joint, weight in sorted((skeleton.index(bone), weight) for bone, weight in montage.cue.mask):
+            mask[skeleton.subtree(joint)] = weight
+        return mask
+
+
+def _put(pose: Pose, who: Ints, part: Pose) -> None:
+    pose.rotations[..., who], pose.positions[..., who] = part.rotations, part.positions

@@ -1,0 +1,261 @@
+"""One character or a crowd, played from a pack."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..errors import AimstrideError, did_you_mean
+from ..limits import MAX_CHARACTERS
+from ..maths import quaternions
+from ..maths.angles import yaw_rotation
+from ..maths.arrays import Bools, Floats, Ints
+from ..model.pose import ModelPose, Pose
+from ..model.set_settings import DEFAULT_SET
+from ..posing.aim_weights import grid_weights
+from ..posing.kinematics import to_model
+from ..sim.inputs import Inputs
+from ..sim.montage import MontageCue, MontageSlot, started, stopped
+from ..sim.movement_settings import MovementSettings
+from ..sim.snapshot import Snapshot, take_snapshot
+from ..sim.step import Rules, State, placed, step
+from ..sim.turn import TurnSettings
+from ..sim.weapon_arsenal import Arsenal
+from ..sim.weapon_events import WeaponEvents
+from ..sim.weapon_settings import Weapon
+from ..sim.weapon_state import new_weapon_state
+from .carrier import Carrier
+from .clock import USUAL_TICK_RATE, Clock
+from .clock import tick_rate_for as tick_rate_for
+from .compose import LAYERS, Composed, Composer
+from .pack import Pack
+from .settings import PlaySettings
+from .status import Events, LinkedLayerChanged, Status, read_status
+from .weights import Playing, playing
+
+Layer = Callable[[Pose, Status], Pose]
+Who = ArrayLike | None  # a character's number, several, or a mask; None is everyone
+NO_INPUTS = Inputs()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Saved:
+    """All that a simulation remembers. It can be restored any number of times."""
+
+    state: State
+    clock: Clock
+    announced: Ints  # each character's set as of the last `LinkedLayerChanged`
+
+
+class Simulation:
+    def __init__(
+        self, pack: Pack, count: int = 1, seed: int = 0, *, tick_rate: float = USUAL_TICK_RATE, first: int = 0
+    ) -> None:
+        """Characters are numbered from `first` for their random draws, so a crowd can be split among simulations."""
+        if not (isinstance(count, int | np.integer) and 1 <= count <= MAX_CHARACTERS):
+            raise AimstrideError(f"count is {count}, but must be a whole number from 1 to {MAX_CHARACTERS:,}.")
+        if not 10 <= tick_rate <= 10_000:
+            raise AimstrideError(f"tick_rate is {tick_rate}, but must be from 10 to 10,000.")
+        self.pack, self.count, self.tick_rate = pack, int(count), float(tick_rate)
+        self._movement, self._turn, self._play, self._weapons = pack.movement, pack.turn, pack.play, pack.weapons
+        self._rules = self._make_rules()
+        self._layers: dict[str, Layer] = {}
+        self._posers: tuple[Composer, Carrier] | None = None
+        self._composed: tuple[State, Composed] | None = None
+
+        weapons = new_weapon_state(self._rules.arsenal, self.count, seed, first + np.arange(self.count))
+        linked = np.full(self.count, pack.bank.set_names.index(DEFAULT_SET))
+        inputs = self._snapshot(Inputs(weapon=0 if pack.weapons else None))
+        self._state = placed(self._rules, inputs, 0, linked, np.zeros((3, self.count)), weapons)
+        self._clock, self._announced = Clock(), self._state.linked
+
+    @property
+    def tick(self) -> int:
+        return self._state.tick
+
+    @property
+    def time(self) -> float:
+        return self._state.tick / self.tick_rate
+
+    def advance(self, dt: float, inputs: Inputs = NO_INPUTS) -> Events:
+        """Run as many ticks as `dt` seconds complete. What is left over counts toward the next call."""
+        self._clock, ticks = self._clock.advanced(dt, self.tick_rate, self._snapshot(inputs))
+        return self._run(ticks)
+
+    def step(self, inputs: Inputs = NO_INPUTS) -> Events:
+        """Run exactly one tick. The aim is the one at its end; the rest holds from its start."""
+        return self._run([self._snapshot(inputs)])
+
+    def place(self, inputs: Inputs = NO_INPUTS, position: ArrayLike | None = None) -> None:
+        """Stand everyone at rest, facing their aim, with no time passing and no blend: for a spawn or a teleport."""
+        state = self._state
+        spot = state.move.position if position is None else self._snapshot(Inputs(target=position)).target
+        assert spot is not None
+        self._state = placed(self._rules, self._snapshot(inputs), state.tick, state.linked, spot, state.weapons)
+
+    def pose(self, travel: bool = True) -> Pose:
+        """Local transforms. With no travel, the actor is at the origin with its aim at yaw 0."""
+        state, pose, carrier = self._state, self._compose().pose, self._poser()[1]
+        if travel:
+            return carrier.carried(pose, state.body_yaw, state.move.position)
+        return carrier.carried(pose, -state.turn.offset, np.zeros((3, 1)))
+
+    def model_pose(self) -> ModelPose:
+        """Every joint in the world."""
+        return to_model(self.pack.body.skeleton, self.pose())
+
+    def muzzle(self) -> tuple[Floats, Floats] | None:
+        """Where each muzzle is in the world, and which way it points. None while no one holds an aim grid."""
+        composed, aimer = self._compose(), self._poser()[0].aimer
+        if aimer is None or not composed.mix.any():
+            return None
+        origin, along = aimer.ray(composed.aimed or aimer.joints.read(composed.pose), composed.mix)
+        turn = yaw_rotation(self._state.body_yaw)
+        return quaternions.rotate(turn, origin) + self._state.move.position, quaternions.rotate(turn, along)
+
+    def status(self) -> Status:
+        return read_status(self._state, self._rules, self.pack.bank.set_names)
+
+    def playing(self, character: int = 0) -> list[Playing]:
+        return playing(self.pack.bank, self._state.locomotion, character, self.time)
+
+    def aim_weights(self, character: int = 0) -> tuple[str, Floats] | None:
+        """The grid that counts most, and the weight of each of its poses."""
+        composed = self._compose()
+        if not composed.mix[:, character].any():
+            return None
+        name, grid = list(self.pack.bank.grids.items())[int(np.argmax(composed.mix[:, character]))]
+        yaw, pitch = composed.aim[:, character : character + 1]
+        return name, grid_weights(grid, yaw, pitch, self._play.aim_blending)[:, 0]
+
+    def link(self, set_name: str, who: Who = None) -> None:
+        """Play another set, until a change of weapon links its own. The next events report it."""
+        names = self.pack.bank.set_names
+        if set_name and set_name not in names:
+            raise AimstrideError(f'the pack has no animation set "{set_name}".{did_you_mean(set_name, names)}')
+        number = names.index(set_name) if set_name else len(names)
+        self._state = replace(self._state, linked=np.where(self._mask(who), number, self._state.linked))
+
+    def unlink(self, who: Who = None) -> None:
+        """Play no set, which shows the reference pose."""
+        self.link("", who)
+
+    def override_layer(self, name: str, layer: Layer | None) -> None:
+        """Have `layer(pose, status)` give this layer's pose, in place and facing -Y. None restores the built-in one."""
+        if name not in LAYERS:
+            hint = did_you_mean(name, LAYERS) or f" The layers are: {', '.join(LAYERS)}."
+            raise AimstrideError(f'there is no layer "{name}".{hint}')
+        self._layers = {each: own for each, own in (self._layers | {name: layer}).items() if own is not None}
+        self._composed = None
+
+    def play_montage(
+        self,
+        clip: str,
+        slot: MontageSlot = "upper_body",
+        who: Who = None,
+        *,
+        mask: Mapping[str, float] | None = None,
+        rate: float = 1.0,
+        blend_in: float = 0.15,
+        blend_out: float = 0.25,
+        weight: float = 1.0,
+    ) -> None:
+        """Play a clip of the pack once, in place of whatever is in the slot. `mask` weights bones and all below them."""
+        if clip not in self.pack.clips:
+            raise AimstrideError(f'the pack has no clip "{clip}".{did_you_mean(clip, self.pack.clips)}')
+        for bone in mask or ():
+            self.pack.body.skeleton.index(bone)
+        cue = MontageCue(clip, slot, tuple((mask or {}).items()), rate, blend_in, blend_out, weight)
+        seconds = max(self.pack.clips[clip].duration / rate, blend_in + blend_out)
+        self._state = replace(
+            self._state, montages=started(self._state.montages, cue, seconds, self._mask(who), self.time)
+        )
+
+    def stop_montage(self, slot: MontageSlot = "upper_body", who: Who = None) -> None:
+        self._state = replace(self._state, montages=stopped(self._state.montages, slot, self._mask(who), self.time))
+
+    def configure(
+        self,
+        movement: MovementSettings | None = None,
+        turn: TurnSettings | None = None,
+        play: PlaySettings | None = None,
+        weapons: Mapping[str, Weapon] | None = None,
+    ) -> None:
+        """Change settings while playing. Weapons can be edited, but not added or taken away."""
+        if weapons is not None and list(weapons) != list(self._weapons):
+            raise AimstrideError(f"the weapons must stay {list(self._weapons)}. Make a new Simulation to change that.")
+        if play is not None and play != self._play:
+            self._posers = None
+        self._movement, self._turn, self._play = movement or self._movement, turn or self._turn, play or self._play
+        self._weapons = weapons or self._weapons
+        self._rules, self._composed = self._make_rules(), None
+
+    def save(self) -> Saved:
+        return Saved(self._state, self._clock, self._announced)
+
+    def restore(self, saved: Saved) -> None:
+        """From this simulation, or from another with the same pack, count and tick rate."""
+        if saved.state.holds.shape != self._state.holds.shape:
+            raise AimstrideError("that state was saved with another pack or another count of characters.")
+        self._state, self._clock, self._announced = saved.state, saved.clock, saved.announced
+
+    def _run(self, ticks: list[Snapshot]) -> Events:
+        happened, links = [], self._link_changes(self.time)
+        for inputs in ticks:
+            began = self.time
+            self._state, events = step(self._state, inputs, self._rules)
+            happened.append(events)
+            links += self._link_changes(began)
+        joined = WeaponEvents.joined(happened)
+        return Events(joined.shots, joined.notices, tuple(links))
+
+    def _link_changes(self, time: float) -> list[LinkedLayerChanged]:
+        linked, before = self._state.linked, self._announced
+        if linked is before:
+            return []
+        self._announced, names = linked, (*self.pack.bank.set_names, "")
+        return [LinkedLayerChanged(who, names[linked[who]], time) for who in np.flatnonzero(linked != before).tolist()]
+
+    def _make_rules(self) -> Rules:
+        bank, weapons = self.pack.bank, [replace(weapon, name=name) for name, weapon in self._weapons.items()]
+        wanted = [*(weapon.animation_set for weapon in weapons), "unarmed"]
+        sets = np.array([bank.set_names.index(name if name in bank.set_names else DEFAULT_SET) for name in wanted])
+        movement = bank.movement(self._movement)
+        return Rules(bank.library, Arsenal(weapons), sets, movement, self._turn, self._play, self.tick_rate)
+
+    def _snapshot(self, inputs: Inputs) -> Snapshot:
+        return take_snapshot(inputs, self.count, self._rules.arsenal)
+
+    def _mask(self, who: Who) -> Bools:
+        mask = np.zeros(self.count, bool)
+        try:
+            mask[slice(None) if who is None else np.asarray(who)] = True
+        except IndexError:
+            raise AimstrideError(f"{who!r:.60} does not name characters among {self.count}.") from None
+        return mask
+
+    def _poser(self) -> tuple[Composer, Carrier]:
+        """Made when a pose is first asked for, so that a server never pays for it."""
+        if self._posers is None:
+            self._posers = Composer(self.pack, self._play), Carrier(self.pack.body)
+        return self._posers
+
+    def _compose(self) -> Composed:
+        if self._composed is None or self._composed[0] is not self._state:
+            status = self.status() if self._layers else None
+            layers = {name: _bound(name, layer, status) for name, layer in self._layers.items() if status}
+            self._composed = self._state, self._poser()[0].compose(self._state, self._rules, layers)
+        return self._composed[1]
+
+
+def _bound(name: str, layer: Layer, status: Status) -> Callable[[Pose], Pose]:
+    def run(pose: Pose) -> Pose:
+        result = layer(pose, status)
+        if not isinstance(result, Pose) or result.rotations.shape != pose.rotations.shape:
+            raise AimstrideError(
+                f'the "{name}" layer must return a Pose of the same shape as the one that it is given.'
+            )
+        return Pose(result.rotations.astype(np.float32), result.positions.astype(np.float32))
+
+    return run

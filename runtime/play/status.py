@@ -1,0 +1,91 @@
+"""What a game, a trace or an overlay reads from a simulation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..maths.angles import wrap
+from ..maths.arrays import Bools, Floats, Ints
+from ..model.slots import GAITS
+from ..sim.states import PIVOT, STATE_NAMES, STOP
+from ..sim.step import Rules, State
+from ..sim.weapon_events import Notices, Shots
+from ..sim.weapon_view import camera_offset, view_weapons
+
+Names = NDArray[np.str_]
+
+
+@dataclass(frozen=True, slots=True)
+class LinkedLayerChanged:
+    character: int
+    set_name: str  # empty when nothing is linked
+    time: float
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Events:
+    shots: Shots
+    notices: Notices  # of weapons: equipped, stopped, empty, reloading
+    links: tuple[LinkedLayerChanged, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Status:
+    """Each field is `(N,)` unless marked. Yaws are in -180..180. The arrays are the caller's own."""
+
+    state: Names
+    gait: Names
+    linked: Names
+    weapon: Names
+    position: Floats  # (3, N)
+    velocity: Floats  # (3, N)
+    speed: Floats  # along the ground
+    aim_yaw: Floats  # without recoil
+    aim_pitch: Floats
+    body_yaw: Floats
+    yaw_offset: Floats  # the aim, less the body's yaw
+    turning: Ints  # -1, 0 or 1
+    recoil_yaw: Floats
+    recoil_pitch: Floats
+    spread: Floats
+    ammo: Ints
+    reloading: Bools
+    predicted: Floats  # (3, N): where a stop or pivot will come to rest
+    predicting: Bools
+    feet: Floats  # (3, 2 feet, N): the balls of the feet, left then right
+    planted: Bools  # (2 feet, N)
+
+
+def read_status(state: State, rules: Rules, set_names: Sequence[str]) -> Status:
+    def named(names: Sequence[str], numbers: Any) -> Names:
+        return np.array([*names, ""])[numbers]
+
+    move, loco, feet = state.move, state.locomotion, state.feet
+    recoil = camera_offset(state.weapons, rules.arsenal)
+    weapons = view_weapons(state.weapons, rules.arsenal, move.speed / rules.movement.jog_speed)
+    return Status(
+        state=named(STATE_NAMES, loco.state),
+        gait=named(GAITS, state.gait),
+        linked=named(set_names, state.linked),
+        weapon=named([weapon.name for weapon in rules.arsenal.weapons], state.weapons.weapon),
+        position=move.position.copy(),
+        velocity=move.velocity.copy(),
+        speed=move.speed.copy(),
+        aim_yaw=state.yaw.copy(),
+        aim_pitch=state.pitch.copy(),
+        body_yaw=wrap(state.body_yaw),
+        yaw_offset=state.turn.offset,
+        turning=state.turn.turning.copy(),
+        recoil_yaw=recoil[0],
+        recoil_pitch=recoil[1],
+        spread=weapons.spread,
+        ammo=weapons.rounds,
+        reloading=weapons.reloading,
+        predicted=np.concatenate([move.position[:2] + loco.predicted, move.position[2:]]),
+        predicting=((loco.state == STOP) | (loco.state == PIVOT)) & loco.predicted.any(axis=0),
+        feet=np.concatenate([feet.place, (feet.lift + move.position[2])[None]]),
+        planted=feet.planted & ~move.airborne,
+    )

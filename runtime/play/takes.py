@@ -1,0 +1,173 @@
+"""A baked clip made ready to play: in place, closed if it must loop, and with its timing worked out."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from ..maths import quaternions
+from ..maths.angles import wrap
+from ..maths.arrays import Floats
+from ..model.body import Body
+from ..model.clip import DISABLE_FOOT_IK, DISTANCE, GROUND_DISTANCE, REMAINING_TURN_YAW, Clip, Kind, RootTrack
+from ..model.pose import Pose
+from ..posing.travel import in_place
+from .foot_tracks import FootTracks, track_feet
+
+UP_TO_SPEED = 0.9  # of the clip's own speed
+PLAY_ON = 0.6  # seconds that a clip may go on after its action
+FIRST_STEP_LEAD = 0.05  # seconds before a foot lifts at which a start is entered
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """Its kind is that of the slot which it fills. Curves have one value a frame."""
+
+    name: str
+    kind: Kind
+    pose: Pose
+    rate: float
+    feet: FootTracks
+    progress: Floats
+    disable_ik: Floats
+    phase: Floats | None = None
+    loops: bool = False
+    crouched: bool = False
+    speed: float = 0.0
+    direction: float = 0.0
+    entry: float = 0.0
+    zero: float = 0.0
+    exit: float = 0.0
+    source_start: float = 0.0  # the time in the source clip of the first frame
+    backward: bool = False
+
+    @property
+    def duration(self) -> float:
+        return (self.pose.count - 1) / self.rate
+
+    def source_time(self, time: float) -> float:
+        return self.source_start + (-time if self.backward else time)
+
+
+def still_take(body: Body, name: str, pose: Pose) -> Take:
+    """One pose, held."""
+    pose = in_place(body, pose.repeated(2), RootTrack(np.zeros((3, 2)), np.zeros(2)))
+    feet, pose = track_feet(body, pose, None, 1.0, "idle")
+    return Take(name, "idle", pose, 1.0, feet, np.zeros(2), np.zeros(2), loops=True)
+
+
+def make_take(body: Body, clip: Clip, kind: Kind, loops: bool) -> Take:
+    bake, whole = clip.baked, in_place(body, clip.pose, clip.baked.root)
+    frames = _loop_frames(clip, whole, kind) if loops else np.arange(clip.frames)
+    frames = frames if len(frames) > 1 else frames.repeat(2)
+    pose = _closed(whole.take(frames)) if loops else whole.take(frames)
+    feet, pose = track_feet(body, pose, (bake.contacts, frames / clip.rate, clip.duration), clip.rate, kind)
+
+    def curve(name: str) -> Floats:
+        return np.asarray(bake.curves.get(name, np.zeros(clip.frames)), float)[frames]
+
+    take = Take(clip.name, kind, pose, clip.rate, feet, np.zeros(len(frames)), curve(DISABLE_FOOT_IK), loops=loops)
+    take = replace(take, exit=take.duration, source_start=frames[0] / clip.rate)
+    if kind in ("start", "cycle", "stop", "pivot"):
+        phase = _phase(clip, (frames[0] + np.arange(len(frames))) / clip.rate)
+        return _travelling(replace(take, phase=phase, speed=bake.speed, direction=bake.direction), curve(DISTANCE))
+    if kind == "turn":
+        return _turning(take, curve(REMAINING_TURN_YAW))
+    if kind == "land":
+        take = replace(take, progress=curve(GROUND_DISTANCE))
+        return replace(take, zero=_first_time(take, take.progress >= -1e-3))
+    # The game leaves the ground at once, so a jump's wind-up is skipped.
+    return replace(take, entry=_first_time(take, take.disable_ik > 0.5) * (kind == "jump" and not loops))
+
+
+def played_backward(take: Take) -> Take:
+    """A cycle for the opposite direction. Where a foot used to lift, it now lands."""
+    stance_share = float(np.mean(take.feet.lift == 0))
+    return replace(
+        take,
+        pose=take.pose.take(slice(None, None, -1)),
+        feet=take.feet.reversed(),
+        phase=None if take.phase is None else stance_share - take.phase[::-1],
+        direction=float(wrap(take.direction + 180)),
+        source_start=take.source_start + take.duration,
+        backward=True,
+    )
+
+
+def _first_time(take: Take, mask: Floats) -> float:
+    return int(np.argmax(mask)) / take.rate
+
+
+def _travelling(take: Take, distance: Floats) -> Take:
+    distance = np.maximum.accumulate(distance)
+    take = replace(take, progress=distance)
+    if take.kind == "cycle":
+        moving = np.diff(distance) > 0
+        speed = float(np.diff(distance)[moving].mean()) * take.rate if moving.any() else take.speed
+        return replace(take, speed=speed)
+    times = np.arange(len(distance)) / take.rate
+    if take.kind == "stop":
+        zero = _first_time(take, distance >= distance[-1] - 1e-3)
+        return replace(take, progress=distance - distance[-1], zero=zero, exit=min(zero + PLAY_ON, take.duration))
+
+    zero = float(np.interp(0.0, distance + 1e-9 * times, times))
+    fast = (np.gradient(distance) * take.rate >= UP_TO_SPEED * take.speed) & (times > zero)
+    exit = min(_first_time(take, fast) + PLAY_ON if fast.any() else np.inf, take.duration - 1 / take.rate)
+    if take.kind == "pivot":
+        return replace(take, zero=zero, exit=exit, direction=float(wrap(take.direction + 180)))
+    # A real take leans for a long time before it steps, and the game will not wait for that.
+    moves = _first_time(take, distance > distance[0] + 1e-3) - 1 / take.rate
+    steps = _first_time(take, take.feet.lift.any(axis=0)) - 1 / take.rate - FIRST_STEP_LEAD
+    return replace(take, entry=min(max(moves, steps, 0.0), exit), exit=exit)
+
+
+def _turning(take: Take, remaining: Floats) -> Take:
+    done = np.maximum.accumulate(np.clip(1 - remaining / remaining[0], 0, 1))
+    done[-1] = 1.0
+    entry = max(_first_time(take, done > 0.02) - 0.15, 0.0)
+    zero = _first_time(take, done >= 1)
+    return replace(take, progress=done, entry=entry, zero=zero, exit=min(zero + PLAY_ON, take.duration))
+
+
+def _phase(clip: Clip, times: Floats) -> Floats | None:
+    """Strides so far, from the markers. Beyond the first and the last, the nearest step's pace goes on."""
+    marks = sorted((marker.time, marker.name) for marker in clip.baked.markers if marker.name in ("L", "R"))
+    if clip.baked.loop:
+        marks = [(time + lap * clip.duration, name) for lap in (-1, 0, 1) for time, name in marks]
+    marks = [mark for mark, before in zip(marks, [(-np.inf, ""), *marks], strict=False) if mark[0] > before[0] + 1e-3]
+    if len(marks) < 2:
+        return None
+    at = np.array([time for time, _ in marks])
+    strides = np.cumsum([0.5 * (marks[0][1] == "R"), *(1.0 if a[1] == b[1] else 0.5 for a, b in pairwise(marks))])
+    paces = np.diff(strides) / np.diff(at)
+    beyond = np.minimum(times - at[0], 0) * paces[0] + np.maximum(times - at[-1], 0) * paces[-1]
+    return np.interp(times, at, strides) + beyond
+
+
+def _loop_frames(clip: Clip, pose: Pose, kind: Kind) -> Floats:
+    """The frames to repeat. A cycle that does not loop gives its most regular stride."""
+    everything = np.arange(clip.frames)
+    if clip.baked.loop or kind != "cycle" or clip.frames < 3:
+        return everything
+
+    def unlike(first: int, last: int) -> float:
+        return float(quaternions.angle_between(pose.rotations[..., first], pose.rotations[..., last]).sum())
+
+    usual_change = np.median([unlike(*pair) for pair in pairwise(everything[:60])])
+    if unlike(0, -1) < 1.5 * usual_change:  # a loop whose last frame was left off
+        return np.append(everything, 0) if unlike(0, -1) > 0.5 * usual_change else everything
+    landings = [
+        [min(round(marker.time * clip.rate), clip.frames - 1) for marker in clip.baked.markers if marker.name == foot]
+        for foot in "LR"
+    ]
+    strides = [(first, last) for frames in landings for first, last in pairwise(sorted(frames)) if last > first + 3]
+    first, last = min(strides, key=lambda stride: unlike(*stride), default=(0, clip.frames - 1))
+    return everything[first : last + 1]
+
+
+def _closed(pose: Pose) -> Pose:
+    """Spread whatever parts the last frame from the first over the whole loop."""
+    share = np.linspace(0, 1, pose.count, dtype=np.float32)
+    gap = quaternions.multiply(pose.rotations[..., :1], quaternions.inverse(pose.rotations[..., -1:]))
+    rotations = quaternions.multiply(quaternions.nlerp(quaternions.identity(1, 1), gap, share), pose.rotations)
+    return Pose(rotations, pose.positions + (pose.positions[..., :1] - pose.positions[..., -1:]) * share)

@@ -1,0 +1,82 @@
+"""Leg IK for both legs at once. Knees are hinges here, so no blend of clips can bend one backward."""
+
+import numpy as np
+
+from ..maths import quaternions
+from ..maths.angles import RIGHT
+from ..maths.arrays import Floats, clamp, smoothstep
+from ..maths.vectors import TINY, cross, dot, length, unit
+from ..model.body import Body, Limb
+from ..model.pose import ModelPose
+from .kinematics import to_model
+
+STRAIGHTEST = 0.99  # of its length: a leg is not stretched past this, unless its clip is
+MOST_DROP = 0.14  # of the leg: how far the pelvis may sink for a foot
+DROP_HEIGHT = 0.16  # of the leg: a foot this high no longer pulls the pelvis down
+KNEE_FOLLOWS = 0.7  # of a foot's yaw
+BENT = 0.25  # the sine of a bend that shows which way a knee folds
+
+
+class Legs:
+    """Arrays hold both legs, left then right, on their second-last axis."""
+
+    def __init__(self, body: Body, limbs: tuple[Limb, Limb], samples: ModelPose) -> None:
+        """`samples` are poses from which to learn how the knees fold."""
+        self.thighs, self.shins, self.feet = (
+            np.array([getattr(limb, part) for limb in limbs]) for part in ("upper", "lower", "end")
+        )
+        self._leg = body.leg_length
+        part_of = np.full(len(body.skeleton), -1)
+        for part, joint in enumerate([*self.thighs, *self.shins, *self.feet]):
+            part_of[body.skeleton.subtree(joint)] = part
+        self._joints = np.flatnonzero(part_of >= 0)
+        self._parts = part_of[self._joints]
+        self._hinges = self._learn_hinges(to_model(body.skeleton, body.standing), samples).astype(np.float32)
+
+    def _learn_hinges(self, standing: ModelPose, samples: ModelPose) -> Floats:
+        """Each knee's axis in its thigh's frame. A positive turn about it folds the leg."""
+        usual = quaternions.rotate(quaternions.inverse(standing.rotations[:, self.thighs]), -RIGHT[:, None, None])
+        upper, lower = self._bones(samples.positions)
+        normal = cross(unit(upper), unit(lower))
+        seen = quaternions.rotate(quaternions.inverse(samples.rotations[:, self.thighs]), normal)
+        return unit((seen * (length(normal) > BENT)).sum(axis=-1, keepdims=True) + 1e-3 * usual)
+
+    def _bones(self, positions: Floats) -> tuple[Floats, Floats]:
+        knees = positions.take(self.shins, axis=1)
+        return knees - positions.take(self.thighs, axis=1), positions.take(self.feet, axis=1) - knees
+
+    def solve(
+        self, model: ModelPose, ankles: Floats, soles: Floats, lift: Floats, drop: Floats
+    ) -> tuple[Floats, Floats]:
+        """The model-space rotations that put the feet at `ankles`, turned as `soles`, and how far the pelvis sinks.
+
+        It sinks by `drop`, and further if a foot on or near the ground would be out of reach.
+        """
+        upper, lower = self._bones(model.positions)
+        longest = np.maximum(length(upper + lower), STRAIGHTEST * (length(upper) + length(lower)))
+        line = ankles - model.positions.take(self.thighs, axis=1)
+        allowed = np.sqrt(np.maximum(longest**2 - line[0] ** 2 - line[1] ** 2, 0.0))
+        needed = clamp(-line[2] - allowed, 0.0, MOST_DROP * self._leg)
+        needed = needed * (1 - smoothstep(lift / (DROP_HEIGHT * self._leg)))
+        drop = np.maximum(np.maximum(needed[0], needed[1]), drop)
+        line[2] += drop
+
+        hinge = quaternions.rotate(model.rotations.take(self.thighs, axis=1), self._hinges)
+        fold = quaternions.about(hinge, _fold_angle(upper, lower, hinge, np.minimum(length(line), longest)))
+        swing = quaternions.between(upper + quaternions.rotate(fold, lower), line)
+        tip = quaternions.multiply(soles, quaternions.inverse(model.rotations.take(self.feet, axis=1)))
+        swivel = 2 * KNEE_FOLLOWS * np.degrees(-tip[3] * tip[0])  # about the yaw, but with no jump at a half turn
+        swing = quaternions.multiply(quaternions.about(unit(line), swivel), swing)
+        turns = np.concatenate([swing, quaternions.multiply(swing, fold), tip], axis=1).take(self._parts, axis=1)
+        rotations = model.rotations.copy()
+        rotations[:, self._joints] = quaternions.multiply(turns, rotations.take(self._joints, axis=1))
+        return rotations, drop
+
+
+def _fold_angle(upper: Floats, lower: Floats, hinge: Floats, span: Floats) -> Floats:
+    """Degrees to turn `lower` about `hinge` so that the leg is `span` long, on the side to which knees fold."""
+    fixed = dot(upper, hinge) * dot(lower, hinge)
+    cosine_part, sine_part = dot(upper, lower) - fixed, dot(upper, cross(hinge, lower))
+    wanted = (span * span - dot(upper, upper) - dot(lower, lower)) / 2 - fixed
+    from_straight = np.arccos(clamp(wanted / np.maximum(np.hypot(cosine_part, sine_part), TINY), -1.0, 1.0))
+    return np.degrees(np.arctan2(sine_part, cosine_part) + from_straight)

@@ -1,0 +1,158 @@
+"""Feet in the world. A foot that is down stays put; one that is up makes its way back to where the clip has it."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..maths.angles import turned, wrap
+from ..maths.arrays import Bools, Floats, clamp, smoothstep
+from ..maths.damping import approach, settled, spring
+from ..maths.vectors import length
+from .library import Footing
+from .locomotion import LocomotionState, Situation
+from .movement_settings import REFERENCE_LEG
+from .states import IDLE, TURN
+
+GRIP_HEIGHT, FREE_HEIGHT = 0.013, 0.024  # metres: a foot is pinned under the first, and free over the second
+CATCH_UP = 20.0  # rad/s: how quickly a swinging foot rejoins the clip
+LIFT_CATCH_UP = 30.0
+IK_FADE = 0.12  # seconds
+MOST_TWIST = 50.0  # degrees; beyond it a planted foot swivels on its ball
+
+# A step of our own, for a foot that the clip has left behind. Lengths are shares of the leg.
+STEP_TIME, STEP_HEIGHT, LEAST_STEP_HEIGHT = 0.26, 0.07, 0.04
+UNTIDY, UNTIDY_TWIST = 0.07, 14.0  # standing this far off, a foot steps when the other is down
+STRANDED, STRANDED_REACH = 0.2, 0.5  # this far off, and this far from the body, it steps at once
+MOST_LEAD = 45.0  # degrees that a step in a turn goes ahead of the body
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class FeetState:
+    """Fields are `(2 feet, N)` unless marked. The channels of a foot are x, y, yaw and lift."""
+
+    feet: Floats  # (4, 2 feet, N), in the world
+    change: Floats  # (4, 2 feet, N), in the last tick
+    offset: Floats  # (4, 2 feet, N), from where the clip has them
+    drift: Floats  # (4, 2 feet, N): the offset's velocity
+    step: Floats  # how far through a step of our own, from 0; 1 when there is none
+    ik: Floats  # (N,): 1 less `DisableFootIK`, smoothed
+
+    @classmethod
+    def on(cls, wanted: Footing) -> Self:
+        feet = _channels(wanted)
+        zero = np.zeros_like(feet)
+        return cls(feet, zero, zero, zero, np.ones_like(wanted.lift), 1 - wanted.disable_ik)
+
+    @property
+    def place(self) -> Floats:
+        return self.feet[:2]
+
+    @property
+    def yaw(self) -> Floats:
+        return self.feet[2]
+
+    @property
+    def lift(self) -> Floats:
+        return self.feet[3]
+
+    @property
+    def planted(self) -> Bools:
+        return (self.lift <= GRIP_HEIGHT) & (self.ik > 0.5)
+
+
+def step_feet(state: FeetState, wanted: Footing, loco: LocomotionState, now: Situation) -> FeetState:
+    library, dt = now.library, now.dt
+    # With no clip to travel by, the character glides, which is more honest than a scramble of made-up steps.
+    gliding = library.is_idle[loco.clip] & (now.move.speed > 0)
+    locking = ~now.move.airborne & ~gliding & now.techniques.foot_locking
+    ik = approach(state.ik, 1 - wanted.disable_ik, dt / IK_FADE)
+    target = _channels(wanted)
+
+    offset, drift = state.offset, state.drift
+    if loco.switched.any():
+        offset = np.where(loco.switched, _difference(state.feet + state.change, target), offset)
+        drift = drift * ~loco.switched
+    offset, drift = _let_go(offset, drift, dt)
+
+    step = np.where(_steps_due(state, target, loco, now) & locking, 0.0, state.step)
+    step = np.minimum(step + _step_share(now), 1.0)
+    feet = target + offset
+    feet[3] = np.maximum(feet[3], 0.0)
+    clip_lift = feet[3].copy()
+    if (step < 1).any():
+        feet = _stepped(state, feet, _step_goal(target, loco, now), step, now)
+
+    # Judged by the higher of two ticks, so that a foot never moves between two moments at which it is down.
+    free = smoothstep((np.maximum(feet[3], state.lift) - GRIP_HEIGHT) / (FREE_HEIGHT - GRIP_HEIGHT))
+    free = np.maximum(free, 1 - ik * locking)
+    feet[:3] = state.feet[:3] + _difference(feet, state.feet)[:3] * free
+    offset = _difference(feet, target)
+    offset[2] = clamp(offset[2], -MOST_TWIST, MOST_TWIST)
+    feet[2] = target[2] + offset[2]
+    offset[3] = np.minimum(clip_lift, feet[3]) - target[3]
+    drift[:3] *= free * (step == 1)
+    return FeetState(feet, _difference(feet, state.feet), settled(offset), settled(drift), step, ik)
+
+
+def _step_share(now: Situation) -> float:
+    """Of a step of our own, in one tick. Short legs step faster."""
+    return now.dt * math.sqrt(REFERENCE_LEG / now.library.leg_length) / STEP_TIME
+
+
+def _channels(footing: Footing) -> Floats:
+    return np.concatenate([footing.place, footing.yaw[None], footing.lift[None]])
+
+
+def _difference(feet: Floats, other: Floats) -> Floats:
+    difference = feet - other
+    difference[2] = wrap(difference[2])
+    return difference
+
+
+def _let_go(offset: Floats, drift: Floats, dt: float) -> tuple[Floats, Floats]:
+    flat, lift = spring(offset[:3], drift[:3], CATCH_UP, dt), spring(offset[3:], drift[3:], LIFT_CATCH_UP, dt)
+    return np.concatenate([flat[0], lift[0]]), np.concatenate([flat[1], lift[1]])
+
+
+def _steps_due(state: FeetState, target: Floats, loco: LocomotionState, now: Situation) -> Bools:
+    leg, down = now.library.leg_length, (state.lift <= GRIP_HEIGHT) & (state.step == 1)
+    astray = length(state.offset[:2])
+    due = down & (astray > STRANDED * leg)
+    if due.any():
+        reach = length(state.place - now.move.position[:2, None])
+        due &= (reach > STRANDED_REACH * leg) & (reach > length(target[:2] - now.move.position[:2, None]))
+        due |= down & (astray > 2 * STRANDED * leg)
+
+    untidiness = np.maximum(astray / (UNTIDY * leg), abs(state.offset[2]) / UNTIDY_TWIST)
+    tidies = (loco.state == IDLE) & down[0] & down[1] & (np.maximum(untidiness[0], untidiness[1]) > 1)
+    if tidies.any():
+        # In a turn, the foot on that side opens the way.
+        right_first = np.where(now.turn.turning != 0, now.turn.turning > 0, untidiness[1] > untidiness[0])
+        right = np.where(untidiness.min(axis=0) > 0.8, right_first, untidiness[1] > untidiness[0])
+        due |= tidies & np.array([~right, right])
+    return due
+
+
+def _step_goal(target: Floats, loco: LocomotionState, now: Situation) -> Floats:
+    """In a turn with no clip, a step lands where the turn will end, so that each foot needs only one."""
+    lead = clamp(now.turn.easing, -MOST_LEAD, MOST_LEAD) * (loco.state < TURN)
+    centre = now.move.position[:2, None]
+    return np.concatenate([centre + turned(target[:2] - centre, lead), target[2:3] + lead, target[3:]])
+
+
+def _stepped(state: FeetState, feet: Floats, goal: Floats, step: Floats, now: Situation) -> Floats:
+    """Carry each stepping foot to its goal on an arc. It travels only while it is well clear of the ground."""
+
+    def to_go(share: Floats) -> Floats:
+        return 1 - smoothstep((share - 0.04) / 0.86)
+
+    kept = to_go(step) / np.maximum(to_go(step - _step_share(now)), 1e-6)
+    # The gap closes on schedule, and the body's own travel is taken up as the foot gathers speed.
+    start = state.feet.copy()
+    start[:2] += now.move.velocity[:2, None] * now.dt * smoothstep(step / 0.3)
+    moved = goal + _difference(start, goal) * kept
+    arc = max(STEP_HEIGHT * now.library.leg_length, LEAST_STEP_HEIGHT) * np.sin(np.pi * step)
+    moved[3] = np.maximum(feet[3], arc)
+    return np.where(step < 1, moved, feet)

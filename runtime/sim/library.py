@@ -1,0 +1,100 @@
+"""What the deciding half knows about the clips: curves and foot tracks, but no bones. All sets share one flat table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..maths.angles import ground_direction
+from ..maths.arrays import Bools, Floats, Ints
+
+NO_CLIP = -1
+
+
+class Curves:
+    """One rising curve for each clip, laid end to end so that a crowd can look up any mix of them at once."""
+
+    def __init__(self, curves: Sequence[Floats], rates: Floats) -> None:
+        # The slight tilt makes a flat stretch invertible.
+        rising = [np.maximum.accumulate(curve.astype(float)) + 1e-9 * np.arange(len(curve)) for curve in curves]
+        self.low, self.high = np.array([curve[0] for curve in rising]), np.array([curve[-1] for curve in rising])
+        self._shifts = np.cumsum(self.high - self.low + 1) - self.high
+        self._keys = np.concatenate([curve + shift for curve, shift in zip(rising, self._shifts, strict=True)])
+        self._times = np.concatenate([np.arange(len(curve)) / rate for curve, rate in zip(curves, rates, strict=True)])
+        self._starts = np.cumsum([0.0, *(len(curve) / rate for curve, rate in zip(curves, rates, strict=True))])
+        self._clock = self._times + np.repeat(self._starts[:-1], [len(curve) for curve in curves])
+        self._durations = np.array([len(curve) - 1 for curve in curves]) / rates
+
+    def value(self, clip: Ints, time: Floats) -> Floats:
+        clock = self._starts[clip] + np.minimum(time, self._durations[clip])
+        return np.interp(clock, self._clock, self._keys) - self._shifts[clip]
+
+    def time(self, clip: Ints, value: Floats) -> Floats:
+        """When the curve has this value, clamped to the clip."""
+        inside = np.minimum(np.maximum(value, self.low[clip]), self.high[clip])
+        return np.interp(inside + self._shifts[clip], self._keys, self._times)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Footing:
+    """Both feet as a clip has them, left then right, seen from the character."""
+
+    place: Floats  # (2, 2 feet, N): where the ball would be if the foot were rolled flat
+    yaw: Floats  # (2 feet, N)
+    lift: Floats  # (2 feet, N): exactly 0 on the ground
+    disable_ik: Floats  # (N,)
+
+
+@dataclass(frozen=True, eq=False)
+class Library:
+    # One value a clip.
+    first: Ints  # its first row in the tables of frames
+    rate: Floats
+    duration: Floats
+    loops: Bools
+    is_cycle: Bools
+    is_idle: Bools
+    is_crouched: Bools
+    speed: Floats
+    direction: Floats  # of travel; a pivot's is the way it leaves
+    entry: Floats  # seconds: where the action begins, after any lead-in
+    zero: Floats  # where it stops, turns back, touches down or has turned
+    exit: Floats  # where the next state may take over
+    stance: Floats  # (2, 2 feet, clips): the places that strides are measured from
+    has_phase: Bools
+
+    progress: Curves  # `Distance`; a landing's `GroundDistance`; or the share of a turn that is done
+    phase: Curves  # strides: whole at an `L` marker, and half at an `R`
+    feet: Floats  # (9, frames): the fields of `Footing`
+
+    # One entry a set. The last set is "nothing linked".
+    clips: Ints  # (sets, states, gaits, 4): by direction, or by kind of turn
+    has_side: Bools  # (sets, gaits, 2): whether it has its own cycle to the left, and to the right
+    recovery: Ints  # (sets,)
+    holds: Ints  # (sets, ads, crouched, moving): what the upper body does
+    hold_count: int
+
+    leg_length: float
+    aim_height: float
+
+    def frame(self, clip: Ints, time: Floats) -> Floats:
+        """The fractional row in the tables of frames."""
+        return self.first[clip] + time * self.rate[clip]
+
+    def footing(self, clip: Ints, time: Floats) -> Footing:
+        frame = self.frame(clip, time)
+        row = frame.astype(int)
+        values = self.feet.take(row, axis=1) + self._feet_changes.take(row, axis=1) * (frame - row)
+        return Footing(values[:4].reshape(2, 2, *row.shape), values[4:6], values[6:8], values[8])
+
+    @cached_property
+    def way(self) -> Floats:
+        """Each clip's direction as a vector."""
+        return ground_direction(self.direction)
+
+    @cached_property
+    def _feet_changes(self) -> Floats:
+        changes = np.diff(self.feet, axis=1, append=self.feet[:, -1:])
+        changes[:, self.first[1:] - 1] = 0
+        return changes

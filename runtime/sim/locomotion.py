@@ -1,0 +1,246 @@
+"""Which clip plays, and at what time. The clip is first played on, and then the state machine may switch it."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ..maths.angles import turned, wrap, yaw_of
+from ..maths.arrays import Bools, Floats, Ints
+from ..maths.vectors import TINY, length
+from .direction import NO_DIRECTION, cardinal_of
+from .distance_matching import advance_rate, approach_rate, split_pace
+from .inertia import Blends
+from .library import Library
+from .movement import MoveState, Wish
+from .movement_settings import Movement
+from .prediction import predict_pivot, predict_stop
+from .states import (
+    BLENDS,
+    CYCLE,
+    FALL_LAND,
+    IDLE,
+    PIVOT,
+    START,
+    STOP,
+    TARGETS,
+    TURN,
+    YAW_MODES,
+    Facts,
+    choose_transitions,
+)
+from .sync import matched_time, synced_time
+from .techniques import Techniques
+from .turn import BLEND_OUT, TurnState
+
+OPPOSED = -0.05  # a cosine: a plain right angle must not count as a reversal
+STAND_IN_TIME = 0.2  # seconds that a state lasts when a looping clip stands in for its own
+HALF_TURN = 135.0  # degrees past which the 180° clip is used
+CATCH_UP = 1.6  # the rate of a stop that is still under way when the character has stopped
+LANDING_REACH = (0.3, 2.0)  # metres
+MOST_INERTIA = 1.5  # a faster play rate is not carried into a blend
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Situation:
+    """What locomotion is told each tick."""
+
+    now: float  # at the tick's end
+    dt: float
+    move: MoveState
+    wish: Wish
+    aim_yaw: Floats
+    turn: TurnState
+    turn_begins: Bools
+    turn_rate: float
+    gait: Ints
+    linked: Ints
+    feet: Floats  # (2, 2 feet, N), in the world, a tick ago
+    lift: Floats  # (2 feet, N)
+    library: Library
+    movement: Movement
+    techniques: Techniques
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class LocomotionState:
+    """Each field is `(N,)` unless marked."""
+
+    state: Ints
+    entered: Floats  # when
+    clip: Ints
+    time: Floats
+    rate: Floats
+    stride: Floats  # scales the clip's steps
+    variant: Ints  # the direction being played; in a turn, which turn
+    heading: Floats  # the way of travel in the world; in a pivot, the way out
+    pivoted: Bools  # not on the way into a pivot
+    predicted: Floats  # (2, N): from here to where a stop or pivot comes to rest
+    switched: Bools  # the clip or its time jumped in this tick
+    blends: Blends
+
+    @classmethod
+    def idling(cls, clip: Ints) -> Self:
+        count = len(clip)
+        zero, one, first, yes = np.zeros(count), np.ones(count), np.zeros(count, int), np.ones(count, bool)
+        blends = Blends.none(count)
+        return cls(first + IDLE, zero, clip, zero, one, one, first, zero, yes, np.zeros((2, count)), ~yes, blends)
+
+
+def step_locomotion(before: LocomotionState, now: Situation) -> LocomotionState:
+    move, wish = now.move, now.wish
+    wants = wish.strength > 0
+    reversing = (move.velocity[:2] * wish.way).sum(axis=0) < OPPOSED * move.speed
+    heading = np.where(reversing | (move.speed == 0), wish.way, move.velocity[:2])
+    heading = np.where(wants | (move.speed > 0), yaw_of(heading), before.heading)
+    predicted = _predicted(now, wants, reversing)
+    pivoted = before.pivoted | ~reversing
+
+    rate, stride = _pace(before, now, length(predicted), reversing & ~pivoted)
+    time = _played_on(before, now, rate)
+    variant = _directions(now, slice(None), before.state, heading, _last_direction(before))
+    variant = np.where(before.state == TURN, before.variant, variant)
+    switched = np.zeros_like(wants)
+    played = LocomotionState(
+        *(before.state, before.entered, before.clip, time, rate, stride),
+        *(variant, heading, pivoted, predicted, switched, before.blends),
+    )
+
+    rows = choose_transitions(played.state, _facts(played, now, wants, reversing))
+    who = np.flatnonzero((rows >= 0) & played.blends.has_room(now.now))
+    return _entered(played, now, who, rows[who]) if len(who) else played
+
+
+def _predicted(now: Situation, wants: Bools, reversing: Bools) -> Floats:
+    velocity, predicted = now.move.velocity[:2], np.zeros((2, len(wants)))
+    if len(who := np.flatnonzero(~wants & (now.move.speed > 0))):
+        predicted[:, who] = predict_stop(velocity[:, who], now.movement)
+    if len(who := np.flatnonzero(reversing)):
+        acceleration = now.wish.way[:, who] * (now.wish.strength[who] * now.movement.acceleration)
+        predicted[:, who] = predict_pivot(velocity[:, who], acceleration, now.movement)
+    return predicted
+
+
+def _pace(state: LocomotionState, now: Situation, remaining: Floats, turning_back: Bools) -> tuple[Floats, Floats]:
+    """The play rate for this tick, and the stride scale."""
+    library, move, clip, time = now.library, now.move, state.clip, state.time
+    rate = np.where(state.state == TURN, now.turn_rate, 1.0)
+    if not now.techniques.distance_matching:
+        return rate, np.ones_like(rate)
+
+    cycling, own = library.is_cycle[clip], ~library.loops[clip]
+    leaving = own & ((state.state == START) | (state.state == PIVOT))
+    speed = np.where(cycling, move.travelled / now.dt, now.wish.top_speed)
+    cycle_rate, stride = split_pace(speed / np.maximum(library.speed[clip], TINY), now.techniques.stride_warping)
+    rate = np.where(cycling, cycle_rate, rate)
+    stride = np.where(cycling | (leaving & (speed > 0)), stride, state.stride)
+    if not own.any():
+        return rate, stride
+
+    if len(who := np.flatnonzero(leaving & ~turning_back)):
+        rate[who] = advance_rate(library.progress, clip[who], time[who], move.travelled[who] / stride[who], now.dt)
+    stopping, landing = own & (state.state == STOP), own & (state.state == FALL_LAND)
+    if len(who := np.flatnonzero((stopping & (move.speed > 0)) | (leaving & turning_back) | landing)):
+        to_go = np.where(landing[who], move.position[2, who], remaining[who] / stride[who])
+        rate[who] = approach_rate(library.progress, clip[who], time[who], to_go, now.dt)
+    return np.where(stopping & (move.speed == 0) & (time < library.zero[clip]), CATCH_UP, rate), stride
+
+
+def _played_on(state: LocomotionState, now: Situation, rate: Floats) -> Floats:
+    """Idles run on the clock, so that the legs and the upper body stay together in one."""
+    library, duration = now.library, now.library.duration[state.clip]
+    time = np.where(library.is_idle[state.clip], now.now, state.time + rate * now.dt)
+    return np.where(library.loops[state.clip], time - duration * np.floor(time / duration), np.minimum(time, duration))
+
+
+def _last_direction(state: LocomotionState) -> Ints:
+    return np.where(state.state > TURN, state.variant, NO_DIRECTION)
+
+
+def _directions(now: Situation, who: Ints | slice, state: Ints, heading: Floats, previous: Ints) -> Ints:
+    """Travel is judged against the legs while they hold their own yaw, and otherwise against the aim."""
+    angle = wrap(heading - now.aim_yaw[who] + now.turn.offset[who] * (YAW_MODES[state] != BLEND_OUT))
+    return cardinal_of(angle, previous, now.library.has_side[now.linked[who], now.gait[who], (angle > 0).astype(int)])
+
+
+def _facts(state: LocomotionState, now: Situation, wants: Bools, reversing: Bools) -> Facts:
+    library, move, clip, age = now.library, now.move, state.clip, now.now - state.entered
+    near_ground = move.airborne & (move.velocity[2] < 0)
+    if near_ground.any():
+        reach = -library.progress.low[library.clips[now.linked, FALL_LAND, 0, 0]]
+        near_ground &= move.position[2] < np.clip(reach, *LANDING_REACH)
+    return Facts(
+        wants=wants,
+        reversing=reversing,
+        speed=move.speed,
+        airborne=move.airborne,
+        time_to_apex=move.velocity[2] / now.movement.gravity,
+        near_ground=near_ground,
+        yaw_offset=now.turn.offset,
+        turn_begins=now.turn_begins,
+        age=age,
+        finished=np.where(library.loops[clip], (age > STAND_IN_TIME) & ~reversing, state.time >= library.exit[clip]),
+        outdated=library.clips[now.linked, state.state, now.gait, state.variant] != clip,
+        pivoted=state.pivoted,
+    )
+
+
+def _entered(old: LocomotionState, now: Situation, who: Ints, rows: Ints) -> LocomotionState:
+    """Take the characters `who` through these rows of the table."""
+    library, state = now.library, TARGETS[rows]
+    offset = now.turn.offset[who]
+    variant = _directions(now, who, state, old.heading[who], _last_direction(old)[who])
+    variant = np.where(state == TURN, (offset > 0) + 2 * (abs(offset) > HALF_TURN), variant)
+    clip = library.clips[now.linked[who], state, now.gait[who], variant]
+
+    # A clip that stands in for the next state too just plays on. A reversal turns the stride round under the feet.
+    restarts = (clip != old.clip[who]) | ((state <= PIVOT) & ~library.loops[clip]) | (state == PIVOT)
+    time = np.where(restarts, _entry_times(old, now, who, state, clip), old.time[who])
+    old_pace = np.minimum(old.rate[who], MOST_INERTIA) * library.rate[old.clip[who]]
+    new_pace = np.where(restarts, library.rate[clip], old_pace)
+    frames = library.frame(old.clip[who], old.time[who]), old_pace, library.frame(clip, time), new_pace
+    record = np.array([*frames, old.state[who], BLENDS[rows] * now.techniques.blend_scale])
+    matched = now.techniques.distance_matching and now.techniques.stride_warping
+    speed = np.where(library.is_cycle[clip], now.move.speed[who], now.wish.top_speed[who])
+    _, stride = split_pace(speed / np.maximum(library.speed[clip], TINY), matched)
+    strides = library.is_cycle[clip] | (state == START) | (state == PIVOT)
+
+    changes = {
+        "state": state,
+        "entered": now.now,
+        "clip": clip,
+        "time": time,
+        "stride": np.where(strides, stride, 1.0),
+        "variant": variant,
+        "pivoted": state != PIVOT,
+        "switched": restarts,
+    }
+    fields = {name: getattr(old, name).copy() for name in changes}
+    for name, values in changes.items():
+        fields[name][who] = values
+    return replace(old, blends=old.blends.added(who, record, now.now), **fields)
+
+
+def _entry_times(old: LocomotionState, now: Situation, who: Ints, state: Ints, clip: Ints) -> Floats:
+    library = now.library
+    time = np.where(library.is_idle[clip], now.now % library.duration[clip], library.entry[clip])
+    approaching = ~library.loops[clip] & ((state == STOP) | (state == PIVOT) | (state == FALL_LAND))
+    if now.techniques.distance_matching and approaching.any():
+        to_go = np.where(state == FALL_LAND, now.move.position[2, who], length(old.predicted[:, who]))
+        time = np.where(approaching, np.minimum(library.progress.time(clip, -to_go), library.zero[clip]), time)
+    if now.techniques.sync and (cycling := library.is_cycle[clip]).any():
+        time[cycling] = _cycle_times(old, now, who[cycling], state[cycling], clip[cycling])
+    return time
+
+
+def _cycle_times(old: LocomotionState, now: Situation, who: Ints, state: Ints, clip: Ints) -> Floats:
+    """Markers lead where both clips have them and go much the same way. Otherwise the feet themselves do."""
+    library, leader = now.library, old.clip[who]
+    time = synced_time(library, leader, old.time[who], clip)
+    alike = abs(wrap(library.direction[clip] - library.direction[leader])) < HALF_TURN
+    unled = ~(library.has_phase[leader] & library.has_phase[clip] & alike & old.pivoted[who] & (state == CYCLE))
+    if unled.any():
+        who, clip = who[unled], clip[unled]
+        feet = turned(now.feet[..., who] - now.move.position[:2, None, who], library.direction[clip] - old.heading[who])
+        time[unled] = matched_time(library, clip, feet, now.lift[:, who])
+    return time

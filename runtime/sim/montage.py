@@ -1,0 +1,68 @@
+"""Montages: clips played once over the locomotion. Their weights follow from the clock alone."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from ..errors import AimstrideError
+from ..maths.arrays import Bools, Floats, smoothstep
+
+MontageSlot = Literal["upper_body", "full_body", "additive"]
+MONTAGE_SLOTS: tuple[MontageSlot, ...] = ("upper_body", "full_body", "additive")
+
+
+@dataclass(frozen=True, slots=True)
+class MontageCue:
+    """What to play, and how."""
+
+    clip: str
+    slot: MontageSlot
+    mask: tuple[tuple[str, float], ...]  # bones, each with the weight for it and all below it
+    rate: float
+    blend_in: float
+    blend_out: float
+    weight: float
+
+    def __post_init__(self) -> None:
+        if self.slot not in MONTAGE_SLOTS:
+            raise AimstrideError(f'there is no montage slot "{self.slot}". The slots are: {", ".join(MONTAGE_SLOTS)}.')
+        weights = (self.weight, *(weight for _, weight in self.mask))
+        if not (self.rate > 0 and self.blend_in >= 0 and self.blend_out >= 0 and all(0 <= w <= 1 for w in weights)):
+            raise AimstrideError("a montage needs a rate above 0, blend times of 0 or more, and weights from 0 to 1.")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Montage:
+    cue: MontageCue
+    start: Floats  # (N,)
+    end: Floats  # (N,): when it has faded out; never later than `start` for those who do not play it
+
+    def weights(self, now: float) -> Floats:
+        fading_in = smoothstep((now - self.start) / max(self.cue.blend_in, 1e-6))
+        return fading_in * smoothstep((self.end - now) / max(self.cue.blend_out, 1e-6)) * self.cue.weight
+
+
+def stopped(montages: tuple[Montage, ...], slot: MontageSlot, who: Bools, now: float) -> tuple[Montage, ...]:
+    """Begin to fade out whatever these characters play in a slot."""
+    return tuple(
+        replace(each, end=np.where(who, np.minimum(each.end, now + each.cue.blend_out), each.end))
+        if each.cue.slot == slot
+        else each
+        for each in montages
+    )
+
+
+def started(
+    montages: tuple[Montage, ...], cue: MontageCue, seconds: float, who: Bools, now: float
+) -> tuple[Montage, ...]:
+    """Characters share one entry for a cue where they can, so the list does not grow with the crowd."""
+    montages = stopped(montages, cue.slot, who, now)
+    idle = (each for each in montages if each.cue == cue and not (who & (each.end > now)).any())
+    entry = next(idle, Montage(cue, np.zeros(len(who)), np.zeros(len(who))))
+    begun = Montage(cue, np.where(who, now, entry.start), np.where(who, now + seconds, entry.end))
+    return tuple(begun if each is entry else each for each in montages) + (begun,) * (entry not in montages)
+
+
+def unfinished(montages: tuple[Montage, ...], now: float) -> tuple[Montage, ...]:
+    return tuple(each for each in montages if each.end.max() > now)

@@ -1,0 +1,113 @@
+"""A checked copy of the inputs, which is all that a tick reads from outside."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..errors import AimstrideError
+from ..maths.arrays import Bools, Floats, Ints
+from .inputs import Inputs
+from .weapon_arsenal import UNARMED, Arsenal
+
+LARGEST = 1e9  # of any input
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Snapshot:
+    """`Inputs`, with a column for each character."""
+
+    move: Floats
+    yaw: Floats
+    pitch: Floats
+    fire: Bools
+    ads: Bools
+    walk: Bools
+    crouch: Bools
+    jump: Bools
+    reload: Bools
+    weapon: Ints | None
+    target: Floats | None
+    position: Floats | None
+    velocity: Floats | None
+
+
+def take_snapshot(inputs: Inputs, count: int, arsenal: Arsenal) -> Snapshot:
+    if (inputs.position is None) != (inputs.velocity is None):
+        raise AimstrideError("Inputs.position and Inputs.velocity go together. Give both, or neither.")
+    numbers, buttons = np.empty((4, count)), np.empty((6, count), bool)
+    numbers[:2] = _vector("move", inputs.move, 2, count)
+    for row, name in enumerate(("yaw", "pitch"), 2):
+        numbers[row] = _each(name, getattr(inputs, name), count)
+    for row, name in enumerate(("fire", "ads", "walk", "crouch", "jump", "reload")):
+        buttons[row] = _each(name, getattr(inputs, name), count)
+    _require_finite(numbers, "move", "move", "yaw", "pitch")
+    weapon = None if inputs.weapon is None else _weapons(inputs.weapon, count, arsenal)
+    target, position, velocity = (
+        _point(name, getattr(inputs, name), count) for name in ("target", "position", "velocity")
+    )
+    fire, ads, walk, crouch, jump, reload = buttons
+    return Snapshot(
+        numbers[:2], numbers[2], numbers[3], fire, ads, walk, crouch, jump, reload, weapon, target, position, velocity
+    )
+
+
+def _numbers(name: str, value: ArrayLike) -> NDArray[Any]:
+    try:
+        return np.asarray(value, float)
+    except (TypeError, ValueError):
+        raise AimstrideError(f"Inputs.{name} is {value!r:.60}, but must be made of numbers.") from None
+
+
+def _each(name: str, value: ArrayLike, count: int) -> Any:
+    if isinstance(value, bool | float):
+        return value
+    array = _numbers(name, value)
+    if array.shape not in ((), (1,), (count,)):
+        raise AimstrideError(f"Inputs.{name} has the shape {array.shape}. Give one value, or {count}: one a character.")
+    return array
+
+
+def _vector(name: str, value: ArrayLike, size: int, count: int) -> Floats:
+    if isinstance(value, tuple) and len(value) == size and any(isinstance(part, np.ndarray) for part in value):
+        return np.array([np.broadcast_to(_each(name, part, count), count) for part in value], float)
+    array = _numbers(name, value)
+    if array.shape in ((size,), (size, 1), (size, count)):
+        return array.reshape(size, -1)
+    if array.shape == (count, size):
+        return array.T
+    raise AimstrideError(f"Inputs.{name} has the shape {array.shape}. Give {size} numbers, or ({size}, {count}).")
+
+
+def _point(name: str, value: ArrayLike | None, count: int) -> Floats | None:
+    if value is None:
+        return None
+    point = np.empty((3, count))
+    point[:] = _vector(name, value, 3, count)
+    _require_finite(point, name, name, name)
+    return point
+
+
+def _require_finite(rows: Floats, *names: str) -> None:
+    sound = abs(rows) < LARGEST
+    if not sound.all():
+        row, character = np.argwhere(~sound)[0]
+        raise AimstrideError(
+            f"Inputs.{names[row]} is {rows[row, character]} for character {character}, but must be a finite number "
+            f"under {LARGEST:g}."
+        )
+
+
+def _weapons(value: ArrayLike, count: int, arsenal: Arsenal) -> Ints:
+    given = np.asarray(value)
+    if given.dtype.kind in "UO":
+        names, places = np.unique(given.astype(str), return_inverse=True)
+        given = np.array([arsenal.index(name) if name else UNARMED for name in names])[places].reshape(given.shape)
+    weapons = np.zeros(count) + _each("weapon", given, count)
+    unknown = ~((weapons >= UNARMED) & (weapons < len(arsenal.weapons)))
+    if unknown.any():
+        raise AimstrideError(
+            f"there is no weapon number {weapons[unknown][0]:g}. Use -1 for none, or one below {len(arsenal.weapons)}."
+        )
+    return weapons.astype(np.int64)

@@ -1,0 +1,160 @@
+"""One tick's decisions, in order. A pure function of the state and a snapshot of the inputs."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..maths.angles import pitch_of, turned, wrap, yaw_of
+from ..maths.arrays import Bools, Floats, Ints, clamp
+from .foot_locking import FeetState, step_feet
+from .library import Footing, Library
+from .locomotion import LocomotionState, Situation, step_locomotion
+from .montage import Montage, unfinished
+from .movement import MoveState, Wish, follow_game, make_wish, step_movement
+from .movement_settings import Movement
+from .snapshot import Snapshot
+from .stance import Landing, full_hold, step_holds, step_landing
+from .states import IDLE, YAW_MODES
+from .techniques import Techniques
+from .turn import TurnSettings, TurnState, step_turn
+from .turn_clips import turn_by_clip, turn_rate
+from .warping import CROUCH, WarpState, step_warp, warp_angle, warped_feet
+from .weapon import step_weapon
+from .weapon_arsenal import Arsenal
+from .weapon_events import WeaponEvents
+from .weapon_state import WeaponInputs, WeaponState
+
+WALK, JOG = range(2)  # in `GAITS`
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Rules:
+    """All that a tick depends on and never changes."""
+
+    library: Library
+    arsenal: Arsenal
+    weapon_sets: Ints  # the set that each weapon links, and last, that of empty hands
+    movement: Movement
+    turn: TurnSettings
+    techniques: Techniques
+    tick_rate: float
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class State:
+    """All history. No array in it is ever changed, so keeping a state is saving it."""
+
+    tick: int
+    yaw: Floats
+    pitch: Floats
+    target: Floats | None
+    gait: Ints
+    linked: Ints
+    holds: Floats  # (holds, N): each one's share of the upper body
+    move: MoveState
+    turn: TurnState
+    locomotion: LocomotionState
+    warp: WarpState
+    feet: FeetState
+    landing: Landing
+    weapons: WeaponState
+    montages: tuple[Montage, ...] = ()
+
+    @property
+    def body_yaw(self) -> Floats:
+        return self.yaw - self.turn.offset
+
+
+def placed(rules: Rules, inputs: Snapshot, tick: int, linked: Ints, position: Floats, weapons: WeaponState) -> State:
+    """Standing at rest, already aiming and holding as the inputs say."""
+    library, count = rules.library, len(linked)
+    move = replace(MoveState.at_rest(count), position=position if inputs.position is None else inputs.position)
+    linked = _linked(rules, inputs, linked, weapons)
+    weapons = weapons if inputs.weapon is None else replace(weapons, weapon=inputs.weapon)
+    (yaw, pitch), gait = _aim(rules, inputs, move), _gait(inputs)
+    clip = library.clips[linked, IDLE, gait, 0]
+    loco = replace(LocomotionState.idling(clip), time=tick / rules.tick_rate % library.duration[clip], heading=yaw)
+    own = library.footing(clip, loco.time)
+    feet = FeetState.on(
+        Footing(move.position[:2, None] + turned(own.place, yaw), own.yaw + yaw, own.lift, own.disable_ik)
+    )
+    holds = full_hold(_hold(library, inputs, linked, move.airborne), library.hold_count)
+    warp = replace(WarpState.upright(count), squat=(inputs.crouch & ~library.is_crouched[clip]) * 1.0)
+    turn, landing = TurnState.at_rest(count), Landing.none(count)
+    return State(tick, yaw, pitch, inputs.target, gait, linked, holds, move, turn, loco, warp, feet, landing, weapons)
+
+
+def step(state: State, inputs: Snapshot, rules: Rules) -> tuple[State, WeaponEvents]:
+    library, dt, end = rules.library, 1 / rules.tick_rate, (state.tick + 1) / rules.tick_rate
+    yaw, pitch = _aim(rules, inputs, state.move)
+    yaw_change, gait = wrap(yaw - state.yaw), _gait(inputs)
+    linked = _linked(rules, inputs, state.linked, state.weapons)
+
+    move, wish = _moved(state.move, inputs, rules, yaw, gait)
+    turn, turn_begins = _turned(state, rules, yaw_change, linked, gait)
+    now = Situation(
+        *(end, dt, move, wish, yaw, turn, turn_begins, turn_rate(rules.turn), gait, linked),
+        *(state.feet.place, state.feet.lift, library, rules.movement, rules.techniques),
+    )
+    loco = step_locomotion(state.locomotion, now)
+
+    body_yaw = yaw - turn.offset
+    angle = warp_angle(loco, now, body_yaw)
+    warp = step_warp(state.warp, loco, now, body_yaw, angle, yaw_change)
+    feet = step_feet(state.feet, warped_feet(loco, now, body_yaw, angle, warp.twist), loco, now)
+
+    under_way = (wish.strength > 0) | move.airborne
+    holds = step_holds(state.holds, _hold(library, inputs, linked, under_way), dt / rules.techniques.stance_time)
+    landing = step_landing(state.landing, state.move, move, inputs.crouch | under_way, rules.movement.gravity, end, dt)
+
+    held = state.weapons.weapon if inputs.weapon is None else inputs.weapon
+    pace = move.speed / rules.movement.jog_speed
+    trigger = WeaponInputs(held, inputs.fire, inputs.reload, yaw, pitch, pace, inputs.ads, inputs.crouch, move.airborne)
+    weapons, events = step_weapon(state.weapons, rules.arsenal, trigger, end)
+    parts = move, turn, loco, warp, feet, landing, weapons, unfinished(state.montages, end)
+    return State(state.tick + 1, yaw, pitch, inputs.target, gait, linked, holds, *parts), events
+
+
+def _aim(rules: Rules, inputs: Snapshot, move: MoveState) -> tuple[Floats, Floats]:
+    if inputs.target is None:
+        return wrap(inputs.yaw), clamp(wrap(inputs.pitch), -90.0, 90.0)
+    line = inputs.target - move.position
+    line[2] -= rules.library.aim_height
+    return yaw_of(line), pitch_of(line)
+
+
+def _gait(inputs: Snapshot) -> Ints:
+    return np.where(inputs.crouch, CROUCH, np.where(inputs.ads | inputs.walk, WALK, JOG))
+
+
+def _linked(rules: Rules, inputs: Snapshot, linked: Ints, weapons: WeaponState) -> Ints:
+    """A weapon links its set as it is taken up. In between, the game may link another."""
+    if inputs.weapon is None:
+        return linked
+    return np.where(inputs.weapon != weapons.weapon, rules.weapon_sets[inputs.weapon], linked)
+
+
+def _hold(library: Library, inputs: Snapshot, linked: Ints, under_way: Bools) -> Ints:
+    return library.holds[linked, inputs.ads.view(np.uint8), inputs.crouch.view(np.uint8), under_way.view(np.uint8)]
+
+
+def _moved(move: MoveState, inputs: Snapshot, rules: Rules, yaw: Floats, gait: Ints) -> tuple[MoveState, Wish]:
+    movement, dt = rules.movement, 1 / rules.tick_rate
+    speeds = np.array([movement.walk_speed, movement.jog_speed, movement.crouch_speed])
+    wish = make_wish(turned(-inputs.move, yaw), speeds[gait], movement)  # right is -X, and forward is -Y
+    if inputs.position is not None and inputs.velocity is not None:
+        return follow_game(move, inputs.position, inputs.velocity, wish, dt)
+    return step_movement(move, wish, inputs.jump, movement, dt), wish
+
+
+def _turned(state: State, rules: Rules, yaw_change: Floats, linked: Ints, gait: Ints) -> tuple[TurnState, Bools]:
+    """The new turn state, and who should now begin a turn clip."""
+    loco, dt = state.locomotion, 1 / rules.tick_rate
+    mode, offset = YAW_MODES[loco.state], state.turn.offset + yaw_change * (state.turn.turning == 0)
+    stirring = state.turn.turning.any() or abs(offset).max() > rules.turn.start_angle
+    if not (rules.turn.use_clips and stirring):
+        return step_turn(state.turn, yaw_change, mode, rules.turn, dt), np.zeros(len(mode), bool)
+    seconds = dt * turn_rate(rules.turn)
+    clip, playing = turn_by_clip(rules.library, loco, wrap(offset) > 0, linked, gait, state.move.speed, seconds)
+    turn = step_turn(state.turn, yaw_change, mode, rules.turn, dt, clip)
+    return turn, (turn.turning != 0) & clip.drives & ~playing

@@ -1,0 +1,25 @@
+"""Where to enter a cycle so that the feet carry on."""
+
+import numpy as np
+
+from ..maths.arrays import Floats, Ints
+from .library import Library
+
+CANDIDATES = np.arange(24)[:, None] / 24
+LIFT_SEEN = 0.04  # metres: higher than this, a foot is simply "up"
+LIFT_WEIGHT = 4.0
+
+
+def synced_time(library: Library, leader: Ints, leader_time: Floats, follower: Ints) -> Floats:
+    """The time at which `follower` is as far between the same two markers as `leader` is."""
+    phase, first = library.phase.value(leader, leader_time), library.phase.low[follower]
+    return library.phase.time(follower, first + (phase - first) % 1.0)
+
+
+def matched_time(library: Library, clip: Ints, place: Floats, lift: Floats) -> Floats:
+    """With no markers to go by: the time at which the clip's feet are most like these."""
+    times = CANDIDATES * library.duration[clip]
+    feet = library.footing(clip, times)
+    apart = ((feet.place - place[:, :, None]) ** 2).sum(axis=0)
+    raised = (np.minimum(feet.lift, LIFT_SEEN) - np.minimum(lift, LIFT_SEEN)[:, None]) * LIFT_WEIGHT
+    return times[np.argmin((apart + raised**2).sum(axis=0), axis=0), np.arange(len(clip))]

@@ -1,0 +1,71 @@
+"""Orientation warping, stride warping and lean: fitting a clip's steps to the way the character really goes."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..maths.angles import ground_direction, turned, wrap
+from ..maths.arrays import Floats, clamp
+from ..maths.damping import approach, settled, spring
+from .library import Footing
+from .locomotion import LocomotionState, Situation
+from .states import PIVOT, START, STOP
+
+MOST_TWIST = 100.0  # degrees between the stance and the body
+TWIST_FREQUENCY = 16.0
+LEAN_FREQUENCY = 10.0
+LEAN_PER_YAW_RATE = 0.0375  # Lyra's, in degrees for each degree a second
+MOST_LEAN = 12.0
+LOWEST_SWING = 0.035  # metres: a shortened stride is lowered too, but not under this
+CROUCH = 2  # in `GAITS`
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class WarpState:
+    twist: Floats  # degrees that the stance is turned to the right of the body
+    twist_velocity: Floats
+    lean: Floats  # (2, N): which way the top of the body tips, and by how many degrees, seen from the body
+    lean_velocity: Floats
+    squat: Floats  # 0 to 1: a crouch made from standing clips
+
+    @classmethod
+    def upright(cls, count: int) -> Self:
+        zero, flat = np.zeros(count), np.zeros((2, count))
+        return cls(zero, zero, flat, flat, zero)
+
+
+def warp_angle(loco: LocomotionState, now: Situation, body_yaw: Floats) -> Floats:
+    """Degrees from the way the clip travels to the way the character does."""
+    travels = (now.library.speed[loco.clip] > 0) & now.techniques.orientation_warping
+    return wrap(loco.heading - body_yaw - now.library.direction[loco.clip]) * travels
+
+
+def step_warp(
+    state: WarpState, loco: LocomotionState, now: Situation, body_yaw: Floats, angle: Floats, yaw_change: Floats
+) -> WarpState:
+    # A stop keeps its steps on the line of travel, but squares the stance, so that it ends where the idle stands.
+    target = clamp(angle, -MOST_TWIST, MOST_TWIST) * (loco.state != STOP)
+    twist, twist_velocity = spring(state.twist - target, state.twist_velocity, TWIST_FREQUENCY, now.dt)
+
+    pace = np.minimum(now.move.speed / now.movement.jog_speed, 1.0) * ((loco.state >= START) & (loco.state <= PIVOT))
+    amount = clamp(yaw_change * (LEAN_PER_YAW_RATE / now.dt), -MOST_LEAN, MOST_LEAN) * pace * now.techniques.lean
+    inward = ground_direction(loco.heading - body_yaw + 90) * amount
+    lean, lean_velocity = spring(state.lean - inward, state.lean_velocity, LEAN_FREQUENCY, now.dt)
+
+    squats = (now.gait == CROUCH) & ~now.library.is_crouched[loco.clip] & ~now.move.airborne
+    squat = approach(state.squat, squats * 1.0, now.dt / now.techniques.stance_time)
+    return WarpState(
+        settled(twist) + target, settled(twist_velocity), settled(lean) + inward, settled(lean_velocity), squat
+    )
+
+
+def warped_feet(loco: LocomotionState, now: Situation, body_yaw: Floats, angle: Floats, twist: Floats) -> Footing:
+    """Where the clip puts the feet in the world, with its strides scaled and turned about the stance."""
+    library, feet = now.library, now.library.footing(loco.clip, loco.time)
+    stance, way = library.stance.take(loco.clip, axis=2), library.way.take(loco.clip, axis=1)[:, None]
+    reach = feet.place - stance
+    reach = reach + way * ((reach * way).sum(axis=0) * (loco.stride - 1))
+    place = now.move.position[:2, None] + turned(stance, body_yaw + twist) + turned(reach, body_yaw + angle)
+    lift = np.minimum(feet.lift, np.maximum(feet.lift * loco.stride, LOWEST_SWING))
+    return Footing(place, feet.yaw + (body_yaw + twist), lift, feet.disable_ik)
