@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import Any, get_args
@@ -15,7 +15,7 @@ from ...runtime.bake.marker_edits import MarkerLedger, Pin, Timing
 from ...runtime.limits import MAX_FRAMES
 from ...runtime.maths.arrays import Floats
 from ...runtime.model.clip import Contact, Kind, Marker, TravelSource
-from .actions import fcurves
+from .actions import curve_path, find_curve, key_values
 
 KEY = "aimstride_bake"
 FORMAT = 1
@@ -33,6 +33,7 @@ class BakeRecord:
     distance: float  # metres, over the whole clip
     turn: float
     height: float
+    pace: float
     loop: bool
     source: TravelSource
     curve_names: dict[str, str]  # the name that each baked curve has on the action, by its standard name
@@ -61,14 +62,8 @@ def write_bake_record(action: bpy.types.Action, record: BakeRecord) -> None:
     action[KEY] = json.dumps(table, separators=(",", ":"))
 
 
-def curve_path(name: str) -> str:
-    return f'["{bpy.utils.escape_identifier(name)}"]'
-
-
-def find_curve(action: bpy.types.Action, armature: bpy.types.Object, name: str) -> Any:
-    path = curve_path(name)
-    curves = fcurves(action, armature)
-    return curves.find(path) if curves else None
+def has_curve(action: bpy.types.Action, armature: bpy.types.Object, name: str) -> bool:
+    return find_curve(action, armature, curve_path(name)) is not None
 
 
 def read_baked_curves(action: bpy.types.Action, armature: bpy.types.Object) -> dict[str, Floats]:
@@ -80,18 +75,11 @@ def read_baked_curves(action: bpy.types.Action, armature: bpy.types.Object) -> d
     frames = timing.first_frame + np.arange(round(record.duration * record.rate) + 1) * timing.rate / record.rate
     found = {}
     for standard, name in record.curve_names.items():
-        curve = find_curve(action, armature, name)
+        curve = find_curve(action, armature, curve_path(name))
         if curve is not None and len(curve.keyframe_points):
-            keys = np.empty(2 * len(curve.keyframe_points), np.float32)
-            curve.keyframe_points.foreach_get("co", keys)
+            keys = key_values(curve)
             found[standard] = np.interp(frames, keys[::2], keys[1::2])
     return found
-
-
-def remove_curves(action: bpy.types.Action, armature: bpy.types.Object, names: Iterable[str]) -> None:
-    for name in names:
-        if (curve := find_curve(action, armature, name)) is not None:
-            fcurves(action, armature).remove(curve)
 
 
 def read_pins(action: bpy.types.Action) -> list[Pin]:
@@ -131,7 +119,7 @@ def _parse(text: str) -> BakeRecord | None:
             inputs=str(table["inputs"]),
             **{
                 key: _number(table[key])
-                for key in ("duration", "rate", "speed", "direction", "distance", "turn", "height")
+                for key in ("duration", "rate", "speed", "direction", "distance", "turn", "height", "pace")
             },
         )
     except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):

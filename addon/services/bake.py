@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Literal
 
 import bpy
-import numpy as np
 
 from ...runtime.bake.clip import bake_clip
 from ...runtime.bake.marker_edits import Timing, merge_markers
@@ -15,9 +14,17 @@ from ...runtime.bake.settings import ClipSettings
 from ...runtime.errors import AimstrideError, did_you_mean
 from ...runtime.formats.recipe import Recipe
 from ...runtime.mapping.needs import require_feet
-from ...runtime.model.clip import DISTANCE, Clip
+from ...runtime.model.clip import Clip
 from ..bridge import stored_bake
-from ..bridge.actions import clip_range, fingerprint, require_editable, rig_actions, write_curve
+from ..bridge.actions import (
+    clip_range,
+    curve_path,
+    fingerprint,
+    remove_curve,
+    require_editable,
+    rig_actions,
+    write_curve,
+)
 from ..bridge.reading import ClipReader
 from ..bridge.rig import Rig
 from ..bridge.stored_bake import BakeRecord
@@ -44,7 +51,7 @@ def bake_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None, only_st
             before = stored_bake.peek_bake_record(action)
             try:
                 require_editable(action)
-                record = store_bake(rig, recipe, action, _baked(rig, recipe, reader, action))
+                record = store_bake(rig, recipe, action, read_baked(rig, recipe, reader, action))
             except AimstrideError as error:
                 outcome.failures.append(str(error))
                 continue
@@ -63,7 +70,7 @@ def baked_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None) -> dic
     with ClipReader(rig) as reader:
         for action in rig_actions(rig.object) if actions is None else actions:
             try:
-                clip = _baked(rig, recipe, reader, action)
+                clip = read_baked(rig, recipe, reader, action)
             except AimstrideError:
                 continue
             before = stored_bake.peek_bake_record(action)
@@ -84,14 +91,15 @@ def store_bake(rig: Rig, recipe: Recipe, action: bpy.types.Action, clip: Clip) -
     names, warnings = {}, list(bake.warnings)
     for standard, values in bake.curves.items():
         name = recipe.bake.curve_names()[standard]
-        if name not in ours and stored_bake.find_curve(action, rig.object, name) is not None:
+        if name not in ours and stored_bake.has_curve(action, rig.object, name):
             warnings.append(
                 f'already has a curve "{name}" of its own, which was kept. Delete it, or rename the baked one.'
             )
             continue
         write_curve(rig.object, action, name, values, timing.first_frame)
         names[standard] = name
-    stored_bake.remove_curves(action, rig.object, ours - set(names.values()))
+    for name in ours - set(names.values()):
+        remove_curve(rig.object, action, name)
     ledger, pins = merge_markers(bake.markers, stored_bake.read_pins(action), before and before.ledger, timing)
     stored_bake.write_pins(action, pins)
     record = BakeRecord(
@@ -100,9 +108,10 @@ def store_bake(rig: Rig, recipe: Recipe, action: bpy.types.Action, clip: Clip) -
         rate=clip.rate,
         speed=bake.speed,
         direction=bake.direction,
-        distance=float(np.ptp(bake.curves[DISTANCE])) if DISTANCE in bake.curves else 0.0,
+        distance=bake.distance,
         turn=bake.turn,
         height=bake.height,
+        pace=bake.pace,
         loop=bake.loop,
         source=bake.source,
         curve_names=names,
@@ -120,7 +129,7 @@ def bake_state(armature: bpy.types.Object, recipe: Recipe, action: bpy.types.Act
     record = stored_bake.peek_bake_record(action)
     if record is None:
         return "unbaked"
-    whole = all(stored_bake.find_curve(action, armature, name) is not None for name in record.curve_names.values())
+    whole = all(stored_bake.has_curve(action, armature, name) for name in record.curve_names.values())
     return (
         "baked" if whole and record.inputs == _inputs(armature, recipe, action, rate, record.curve_names) else "stale"
     )
@@ -135,7 +144,8 @@ def clip_settings(armature: bpy.types.Object, recipe: Recipe, action: bpy.types.
     return replace(own, zero_time=max(0.0, (min(frames) - clip_range(action, armature)[0]) / rate))
 
 
-def _baked(rig: Rig, recipe: Recipe, reader: ClipReader, action: bpy.types.Action) -> Clip:
+def read_baked(rig: Rig, recipe: Recipe, reader: ClipReader, action: bpy.types.Action) -> Clip:
+    """One action, baked with the user's corrections. Writes nothing."""
     own = clip_settings(rig.object, recipe, action, rig.rate)
     clip = bake_clip(rig.body, reader.read(action), recipe.bake, own)
     warnings = (*reader.warnings.get(action.name, ()), *clip.baked.warnings)
@@ -145,7 +155,7 @@ def _baked(rig: Rig, recipe: Recipe, reader: ClipReader, action: bpy.types.Actio
 def _inputs(
     armature: bpy.types.Object, recipe: Recipe, action: bpy.types.Action, rate: float, names: dict[str, str]
 ) -> str:
-    keys = fingerprint(action, armature, tuple(map(stored_bake.curve_path, names.values())))
+    keys = fingerprint(action, armature, tuple(map(curve_path, names.values())))
     own = clip_settings(armature, recipe, action, rate)
     parts = keys, clip_range(action, armature), round(rate, 4), recipe.rig, recipe.bake, own
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]

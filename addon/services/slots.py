@@ -1,15 +1,55 @@
 """Which clip plays in which slot of each animation set."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 
-from ...runtime.bake.slot_filling import fill_slots
+import bpy
+
+from ...runtime.bake.slot_filling import Measured, fill_sets
+from ...runtime.errors import did_you_mean
 from ...runtime.formats.recipe import Recipe
 from ...runtime.model.clip import Clip
-from ...runtime.model.set_settings import DEFAULT_SET, SetSettings
+from ...runtime.model.set_settings import SetSettings
+from ...runtime.model.slots import SLOTS
+from ..bridge.actions import rig_actions
 from ..bridge.rig import Rig
+from ..bridge.stored_bake import peek_bake_record
+from ..bridge.stored_recipe import write_recipe
+
+Sets = dict[str, dict[str, str]]
 
 
-def resolved_slots(rig: Rig, recipe: Recipe, clips: Mapping[str, Clip]) -> dict[str, dict[str, str]]:
+def resolved_slots(rig: Rig, recipe: Recipe, clips: Mapping[str, Clip]) -> Sets:
     """Each set's own slots. What a set lacks is left to its parent, or to the default set."""
-    names = dict.fromkeys([DEFAULT_SET, *recipe.sets])
-    return {name: fill_slots(clips, recipe.sets.get(name, SetSettings()).slots, name) for name in names}
+    return _filled(recipe, {name: clip.baked for name, clip in clips.items()})
+
+
+def recorded_slots(armature: bpy.types.Object, recipe: Recipe) -> Sets:
+    """The same from the last bake's records, without reading any keys."""
+    records = {action.name: peek_bake_record(action) for action in rig_actions(armature)}
+    return _filled(recipe, {name: record for name, record in records.items() if record is not None})
+
+
+def choose_slot(armature: bpy.types.Object, recipe: Recipe, set_name: str, slot: str, clip: str | None) -> None:
+    """None lets the slot fill itself again, and "" keeps it empty."""
+    before = recipe.sets.get(set_name, SetSettings())
+    slots = {name: each for name, each in (before.slots | {slot: clip}).items() if each is not None}
+    write_recipe(armature, replace(recipe, sets=recipe.sets | {set_name: replace(before, slots=slots)}))
+
+
+def slot_problems(recipe: Recipe, clips: Collection[str]) -> list[str]:
+    """Choices in the recipe that have no effect."""
+    problems = []
+    for set_name, settings in recipe.sets.items():
+        for slot, clip in settings.slots.items():
+            if slot not in SLOTS:
+                problems.append(f'set "{set_name}" fills "{slot}", which is not a slot.{did_you_mean(slot, SLOTS)}')
+            elif clip and clip not in clips:
+                problems.append(
+                    f'set "{set_name}" puts "{clip}" in {slot}, but the rig has no such clip.{did_you_mean(clip, clips)}'
+                )
+    return problems
+
+
+def _filled(recipe: Recipe, clips: Mapping[str, Measured]) -> Sets:
+    return fill_sets(clips, {name: settings.slots for name, settings in recipe.sets.items()})

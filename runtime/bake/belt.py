@@ -13,8 +13,11 @@ LOW = 0.035  # metres above the floor within which the lower foot is probably pl
 UNSTEADY = 0.3  # the belt changes speed if parts of the clip differ from the whole by this share
 
 
-def guess_belt(motion: Motion, steady: bool) -> Floats:
-    """`(2, F)`, from whichever foot is lower. Medians pass over the moments at which that foot is not planted."""
+def guess_belt(motion: Motion, steady: bool | None) -> Floats:
+    """`(2, F)`, from whichever foot is lower. Medians pass over the moments at which that foot is not planted.
+
+    `steady` says whether the speed is even, where that is known.
+    """
     if not motion.has_feet or motion.frames < 3:
         return np.zeros((2, motion.frames))
     steps, heights = _ends(motion)
@@ -22,26 +25,30 @@ def guess_belt(motion: Motion, steady: bool) -> Floats:
     lowest, intervals = heights.argmin(axis=0), np.arange(motion.frames - 1)
     steps, heights = steps[:, lowest, intervals], heights[lowest, intervals]
     low = heights <= windows(heights, round(0.4 * motion.rate)).min(axis=-1) + LOW * motion.size
-    if steady or _is_steady(steps[:, low]):
+    if _is_steady(steps[:, low]) if steady is None else steady:
         return _even(steps[:, low], motion.frames)
-    return _varying(median(windows(steps[:, low], round(0.12 * motion.rate))), low)
+    padded = np.pad(steps[:, low], [(0, 0), (reach := max(1, round(0.07 * motion.rate)),) * 2], "edge")
+    return _varying(median(windows(padded, reach))[:, reach:-reach], low)
 
 
-def refine_belt(motion: Motion, guess: Floats, stances: list[Stance], steady: bool) -> Floats:
-    """From the lower end of each planted foot, leaving out the intervals in which it lands and leaves."""
+def refine_belt(motion: Motion, guess: Floats, stances: list[Stance], steady: bool | None) -> Floats:
+    """From the lower end of the foot that is furthest from its landing and its leaving."""
     steps, heights = _ends(motion)
-    weights = np.zeros(heights.shape)
+    intervals = np.arange(motion.frames - 1)
+    depths = np.full((2, intervals.size), -1.0)  # 0 at a stance's ends, and 0.5 in its middle
     for stance in stances:
         frames = frames_of(stance, motion.frames)
-        trim = int((frames.stop - frames.start) / 5)
-        first = frames.start + trim * (stance.down > 0)
-        weights[:, stance.side, first : frames.stop - 1 - trim * (stance.up < motion.frames - 1)] = 1
-    heights = np.where(weights > 0, heights, np.inf).reshape(4, -1)
-    planted = np.isfinite(heights).any(axis=0)
-    if not planted.any():
+        inside = intervals[frames.start : frames.stop - 1]
+        margin = np.minimum(inside - stance.down, stance.up - inside - 1)
+        depths[stance.side, inside] = np.clip(margin / max(inside.size, 1), 0, 0.5)
+    sides, depth = depths.argmax(axis=0), depths.max(axis=0)
+    if depth.max() < 0:
         return guess
-    steps = steps.reshape(2, 4, -1)[:, heights.argmin(axis=0), np.arange(motion.frames - 1)][:, planted]
-    return _even(steps, motion.frames) if steady or _is_steady(steps) else _varying(steps, planted)
+    steps = steps[:, heights[:, sides, intervals].argmin(axis=0), sides, intervals]
+    sure = steps[:, depth >= min(0.15, depth.max())]
+    if _is_steady(sure) if steady is None else steady:
+        return _even(sure, motion.frames)
+    return _varying(steps[:, depth >= 0], depth >= 0)
 
 
 def _ends(motion: Motion) -> tuple[Floats, Floats]:

@@ -16,12 +16,14 @@ from .kind import Evidence, find_kind, walks_in_place
 from .loops import closes
 from .markers import place_markers
 from .motion import Motion, measure_motion
-from .names import named_kind
+from .names import named_kind, named_loop
 from .root_track import find_carrier, find_root, lifted
 from .settings import BakeSettings, ClipSettings
 from .signals import median
-from .stances import planted_height
+from .stances import Stance, planted_height
 
+GRAVITY = 9.81
+SHORT_SECONDS = 2.05  # a longer take that nearly closes does so by chance
 DEFAULTS, UNCORRECTED = BakeSettings(), ClipSettings()
 
 
@@ -30,7 +32,8 @@ def bake_clip(body: Body, clip: Clip, settings: BakeSettings = DEFAULTS, own: Cl
     motion = measure_motion(body, clip)
     if not all(np.isfinite(values).all() for values in (motion.feet, motion.hips.positions, motion.limbs)):
         raise AimstrideError(f'clip "{clip.name}" has a key that is not a number. Find it in the Graph Editor.')
-    found = _gather(motion, named_kind(clip.name) if own.kind == "auto" else own.kind, own)
+    hint = named_kind(clip.name) if own.kind == "auto" else own.kind
+    found = _gather(motion, hint, own, clip.duration < SHORT_SECONDS or named_loop(clip.name))
     kind = find_kind(found) if own.kind == "auto" else own.kind
     if kind in ("jump", "fall", "land"):
         found = _in_the_air(found, kind)
@@ -38,11 +41,13 @@ def bake_clip(body: Body, clip: Clip, settings: BakeSettings = DEFAULTS, own: Cl
     contacts = () if kind in ("idle", "pose") else found.footing.contacts(clip.rate, loop)
     curves = bake_curves(found, kind, settings, own)
     under_way = found.travels and kind not in ("idle", "pose", "turn")
+    speed = _speed(found, kind) if under_way else 0.0
     bake = Bake(
         kind=kind,
         root=found.root,
         source=found.carrier.source,
-        speed=_speed(found, kind) if under_way else 0.0,
+        speed=speed,
+        pace=speed / (GRAVITY * body.leg_length) ** 0.5,
         direction=own.direction if own.direction is not None else _direction(found, kind) if under_way else 0.0,
         loop=loop,
         curves=curves,
@@ -55,12 +60,12 @@ def bake_clip(body: Body, clip: Clip, settings: BakeSettings = DEFAULTS, own: Cl
     return replace(clip, bake=replace(bake, warnings=doubts_about(found, bake, own)))
 
 
-def _gather(motion: Motion, hint: Kind | None, own: ClipSettings) -> Evidence:
-    closed = motion.frames > 2 and (closes(motion) if own.loop == "auto" else own.loop == "yes")
-    carrier = find_carrier(motion, closed, hint in ("start", "stop", "pivot"))
+def _gather(motion: Motion, hint: Kind | None, own: ClipSettings, meant: bool) -> Evidence:
+    closed = motion.frames > 2 and (closes(motion, meant) if own.loop == "auto" else own.loop == "yes")
+    carrier = find_carrier(motion, closed, hint)
     # A start or a pivot may end in the pose that it began in, but its speed does not carry over.
     repeats = closed and (own.loop == "yes" or hint not in ("start", "stop", "pivot", "turn", "land"))
-    footing = find_footing(motion, repeats, carrier.travels)
+    footing = find_footing(motion, repeats, carrier.travels, changes_speed=hint in ("start", "stop", "pivot"))
     in_place = not carrier.travels and walks_in_place(motion, footing, hint)
     if footing.belt is not None and not in_place and not carrier.travels:
         footing = find_footing(motion, repeats, carrier.travels, slides=False)
@@ -78,9 +83,15 @@ def _in_the_air(found: Evidence, kind: Kind) -> Evidence:
     elif found.carrier.source == "none" or np.ptp(found.root.positions[2]) < 0.01:
         floor = min(heights.min(initial=np.inf), 0.0) if length(motion.hips.positions[:2, 0]) < 0.4 else np.inf
         stances = tuple(each for each in stances if planted_height(motion, each) < max(floor, 0) + 0.04 * motion.size)
+    if kind == "jump" and not found.carrier.travels:  # a leg that hangs down has not landed
+        stances = tuple(a for a in stances if a.down < 0 or any(_together(a, b) for b in stances))
     footing = Footing(motion.frames, stances, None)
     root = lifted(motion, found.root, footing) if found.carrier.bodily else found.root
     return replace(found, footing=footing, root=RootTrack(root.positions, root.yaws), belt=None)
+
+
+def _together(a: Stance, b: Stance) -> bool:
+    return a.side != b.side and a.down < b.up and b.down < a.up
 
 
 def _may_loop(found: Evidence, kind: Kind) -> bool:

@@ -3,15 +3,16 @@
 import numpy as np
 
 from ..maths.arrays import Floats
-from ..maths.vectors import length
+from ..maths.vectors import TINY, length
 from ..model.clip import DISABLE_FOOT_IK, DISTANCE, GROUND_DISTANCE, REMAINING_TURN_YAW, TURN_YAW_WEIGHT, Kind
-from .kind import Evidence
+from .kind import AT_REST, Evidence
 from .path import progress
 from .settings import BakeSettings, ClipSettings
-from .signals import median
+from .signals import median, smoothed
 
 MOVES = ("start", "cycle", "stop", "pivot")
 CREEP = 0.05  # of the top speed: what is left after a stop, or a turn
+STANDSTILL = 0.1  # metres a second
 SETTLED = (0.0002, 0.01)  # metres: the least and the most by which a body at rest is taken to wander
 TURN_SETTLED = (0.02, 3.0)  # likewise, in degrees
 
@@ -25,7 +26,7 @@ def bake_curves(found: Evidence, kind: Kind, settings: BakeSettings, own: ClipSe
     if kind in ("jump", "fall"):
         return {DISABLE_FOOT_IK: found.footing.airborne().astype(float)}
     if kind == "turn":
-        return _turn_curves(found.root.yaws)
+        return _turn_curves(found.root.yaws, found.carrier.bodily)
     return {}
 
 
@@ -41,9 +42,11 @@ def _chosen_zero(found: Evidence, own: ClipSettings) -> float | None:
 def _distance(found: Evidence, kind: Kind, settings: BakeSettings, zero: float | None) -> Floats:
     path, size = found.path[["XYZ".index(axis) for axis in settings.axes]], found.motion.size
     frames = np.arange(path.shape[1])
-    along = progress(path, size)
+    along = progress(path, size, found.pivot)
     rest = None
-    if zero is None and kind == "stop":
+    if zero is None and kind == "stop" and found.carrier.bodily and np.ptp(along[-3:]) > 1e-5 * size:
+        zero = _first_standstill(found)
+    elif zero is None and kind == "stop":
         zero, rest = arrival(along, (SETTLED[0] * size, SETTLED[1] * size))
     elif zero is None and kind == "pivot":
         zero = found.pivot if found.pivot is not None else int(np.argmin(np.append(found.speeds, np.inf)))
@@ -57,6 +60,13 @@ def _distance(found: Evidence, kind: Kind, settings: BakeSettings, zero: float |
     return np.where(
         frames < zero, np.minimum(distance, 0), np.maximum(distance, 0) * (kind != "stop" and frames > zero)
     )
+
+
+def _first_standstill(found: Evidence) -> int:
+    """Captured hips go on shifting after a stop, as the body settles or crouches."""
+    speeds = smoothed(found.speeds, 0.1 * found.motion.rate)
+    braking = int(np.flatnonzero(np.append(True, speeds[1:] > AT_REST * found.top_speed))[-1])
+    return braking + int(np.argmax(np.append(speeds[braking:] < STANDSTILL * found.motion.size, True)))
 
 
 def arrival(values: Floats, wander: tuple[float, float]) -> tuple[int, float]:
@@ -82,10 +92,12 @@ def _ground_distance(found: Evidence, zero: float | None) -> Floats:
     return np.minimum(fallen - rest, 0) * (frames < zero)
 
 
-def _turn_curves(yaws: Floats) -> dict[str, Floats]:
+def _turn_curves(yaws: Floats, bodily: bool) -> dict[str, Floats]:
     side = 1.0 if yaws[-1] >= yaws[0] else -1.0
     turned = (yaws - yaws[0]) * side
-    end, total = arrival(turned, TURN_SETTLED)
+    drifts = bodily and np.ptp(turned[-2:]) > 1e-3  # captured hips never quite stop
+    end, total = arrival(turned, (TURN_SETTLED[drifts * 1], TURN_SETTLED[1]))
+    turned = np.maximum.accumulate(turned)
     frames = np.arange(yaws.size)
-    remaining = np.maximum(total - np.maximum.accumulate(turned), 0) * (frames < end)
+    remaining = total * np.maximum(1 - turned / max(turned[end], TINY), 0) * (frames < end)
     return {REMAINING_TURN_YAW: remaining * side + 0.0, TURN_YAW_WEIGHT: (frames <= end) * float(end > 0)}

@@ -50,13 +50,15 @@ class Footing:
         )
 
 
-def find_footing(motion: Motion, loop: bool, travels: bool, slides: bool = True) -> Footing:
+def find_footing(
+    motion: Motion, loop: bool, travels: bool, *, changes_speed: bool = False, slides: bool = True
+) -> Footing:
     """The ground is taken to be at rest if `slides` is off, or if the clip `travels` and its feet keep up."""
     if not motion.has_feet or motion.frames < 3:
         return Footing(motion.frames, (), None)
     last = motion.frames - 1
     whole = repeated(motion) if loop else motion
-    steady = loop or travels
+    steady = True if loop or travels else False if changes_speed else None
     belt = guess_belt(whole, steady)
     slides = slides and _reach(belt) > BELT_LENGTH * motion.size * (3 if loop else 1)
     if slides and travels:

@@ -12,7 +12,7 @@ from .footing import Footing
 from .loops import limb_turns
 from .motion import Motion
 from .path import extent, progress, turning_point
-from .root_track import HIPS_TRAVEL, HIPS_TURN, KEYED_TRAVEL, LONG_DROP, Carrier
+from .root_track import HIPS_TRAVEL, HIPS_TURN, KEYED_TRAVEL, LONG_DROP, ON_THE_SPOT, Carrier
 from .signals import smoothed
 
 TOPPLED = 70.0  # degrees of tilt at which hips are lying, rolling or swimming
@@ -51,7 +51,7 @@ class Evidence:
     @cached_property
     def speeds(self) -> Floats:
         """Over the ground, in each interval between frames."""
-        return np.diff(progress(self.path[:2], self.motion.size)) * self.motion.rate
+        return np.diff(progress(self.path[:2], self.motion.size, self.pivot)) * self.motion.rate
 
     @cached_property
     def top_speed(self) -> float:
@@ -72,10 +72,16 @@ def walks_in_place(motion: Motion, footing: Footing, hint: Kind | None) -> bool:
         return False
     if hint in ("start", "stop", "pivot", "cycle"):
         return bool(footing.landings()) or hint != "cycle"
+    if abs(motion.head.yaws[-1] - motion.head.yaws[0]) > HIPS_TURN or hint in ("idle", "turn"):
+        return False
+    if hint == "other" and footing.airborne().mean() > 0.1:  # treading water, say
+        return False
     straight = length(footing.belt[:, -1]) > 0.9 * length(np.diff(footing.belt)).sum()
     both_step = footing.landings(0) and footing.landings(1)
     under_way = (length(np.diff(footing.belt))[[0, -1]] * motion.rate).max() > 0.15 * motion.size
-    return bool(straight and both_step and under_way and extent(footing.belt) > HIPS_TRAVEL * motion.size)
+    return bool(
+        straight and both_step and under_way and extent(footing.belt) > (2 if hint else 1) * HIPS_TRAVEL * motion.size
+    )
 
 
 def find_kind(found: Evidence) -> Kind:
@@ -123,10 +129,10 @@ def _air_kind(found: Evidence) -> Kind | None:
         return "jump" if hint == "jump" else "fall"
     if hint in ("jump", "fall", "land"):
         # A game lifts the capsule, so an air clip may hardly leave the floor. It does not take steps, though.
-        return hint if len(found.footing.landings()) < 3 or _leaps(found, lowest) else None
-    if -drop > LONG_DROP * size and not stairs:
-        return "jump"
-    return "jump" if hint != "other" and _leaps(found, lowest) else None
+        walks = found.carrier.travels and len(found.footing.landings()) > 2
+        return hint if not walks or _leaps(found, lowest) else None
+    rises = -drop > LONG_DROP * size and not stairs
+    return "jump" if hint not in ("other", "idle") and (rises or _leaps(found, lowest)) else None
 
 
 def _leaps(found: Evidence, lowest: Floats) -> bool:
@@ -147,8 +153,8 @@ def _leaps(found: Evidence, lowest: Floats) -> bool:
 def _turn_kind(found: Evidence) -> Kind | None:
     turn = abs(found.root.yaws[-1] - found.root.yaws[0])
     reach = extent(found.path[:2]) / found.motion.size
-    enough = turn > (HIPS_TURN if found.carrier.bodily else 20.0)
-    return "turn" if enough and reach < 0.7 and found.hint not in ("other", "pivot", "stop") else None
+    enough = turn > (HIPS_TURN if found.carrier.bodily or found.hint == "idle" else 20.0)
+    return "turn" if enough and reach < ON_THE_SPOT and found.hint not in ("other", "pivot", "stop") else None
 
 
 def _opens_and_closes(found: Evidence) -> tuple[bool, bool]:

@@ -10,22 +10,22 @@ from ..maths.vectors import length
 from .motion import Motion, Track
 
 SEAM_ANGLE = 3.0  # degrees by which a joint may differ between the first and the last frame
-SEAM_SHARE = 0.35  # or this share of its largest turn in one frame, since a resampled loop ends between frames
+SEAM_SHARE = 0.35  # or this share of its largest turn in one frame
 SEAM_GAP = 0.02  # metres, likewise for a foot
 
 
-def closes(motion: Motion) -> bool:
-    """Whether the last frame repeats the first, wherever the body has got to by then."""
+def closes(motion: Motion, meant: bool) -> bool:
+    """Whether the last frame repeats the first, wherever the body has got to. A clip `meant` to loop may be rougher."""
     if motion.frames < 3:
         return False
-    limbs = motion.limbs
+    limbs, slack = motion.limbs, 1.0 if meant else 0.3
     allowed = SEAM_ANGLE + SEAM_SHARE * limb_turns(limbs[..., 1:], limbs[..., :-1]).max(axis=-1)
-    if np.any(limb_turns(limbs[..., 0], limbs[..., -1]) > allowed):
+    if np.any(limb_turns(limbs[..., 0], limbs[..., -1]) > slack * allowed):
         return False
     feet = motion.feet - motion.hips.positions[:, None, None]
     feet[:2] = turned(feet[:2], -motion.hips.yaws)
     gaps = length(feet[..., -1] - feet[..., 0])
-    return bool(np.all(gaps <= SEAM_GAP * motion.size + SEAM_SHARE * length(np.diff(feet)).max(axis=-1)))
+    return bool(np.all(gaps / slack <= SEAM_GAP * motion.size + SEAM_SHARE * length(np.diff(feet)).max(axis=-1)))
 
 
 def limb_turns(a: Floats, b: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """What a clip's name hints at."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 
 from ..model.clip import Kind
@@ -14,17 +15,30 @@ def _set(words: str) -> frozenset[str]:
 
 WALKS = _set("walk walking walks stroll sneak sneaking")
 JOGS = _set("jog jogging run running runs")
-SPRINTS = _set("sprint sprinting dash")
+SPRINTS = _set("sprint sprinting")
 CROUCHES = _set("crouch crouched crouching")
-GAIT_WORDS = WALKS | JOGS | SPRINTS | {"strafe", "strafing"}
-IDLES = _set("idle breathing breathe aiming survey")
-JUMPS = _set("jump jumping leap hop apex takeoff")
+WEAPONS = _set("unarmed rifle pistol shotgun smg sniper launcher crossbow sword axe knife spear melee torch")
+_GAITS = WALKS | JOGS | SPRINTS | {"strafe", "strafing"}
+_IDLES = _set("idle breathing breathe aiming")
+_JUMPS = _set("jump jumping leap hop apex takeoff")
+_LOOPS = _set("loop looping cycle")
+_MOVES: dict[str, Kind] = {"start": "start", "starting": "start", "stop": "stop", "stopping": "stop", "pivot": "pivot"}
+# Things that a character does other than getting about. Such a clip never fills a slot by itself.
 DEEDS = _set(
     "attack backflip block cast cheer climb climbing crawl crawling dance dancing dead death die dodge drive driving "
-    "dying eat emote fire firing flip fly flying hit hurt interact jacks kick kneel kneeling ladder lie melee pickup "
-    "punch push reload roll shoot shooting sit sitting sleep sleeping slide spell spellcast spellcasting stagger swim "
-    "swimming talk talking taunt throw victory wave zombie"
+    "dying eat emote fire firing flip fly flying hit hurt interact jacks kick kneel kneeling ladder levitate lie "
+    "pickup punch push reload roll shoot shooting sit sitting sleep sleeping slide spell spellcast spellcasting "
+    "stagger swim swimming talk talking taunt throw victory wave"
 )
+# Words that say nothing against a clip as a plain walk or idle.
+PLAIN = (
+    _set(
+        "mm mf a an anim animation action armature rig take base layer mixamo com h ranged fwd forward forwards bwd "
+        "back backward backwards left right in place root motion rm straight hipfire ads aim stand standing turn fall "
+        "falling land landing"
+    )
+    | frozenset(_MOVES)
+).union(_GAITS, CROUCHES, WEAPONS, _IDLES, _JUMPS, _LOOPS)
 
 
 @lru_cache(maxsize=4096)
@@ -33,21 +47,37 @@ def words_of(name: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in _WORD.findall(name))
 
 
+def weapon_of(name: str, set_names: Collection[str] = ()) -> str:
+    """The set that a clip is named after: one of these, a common weapon, or none."""
+    words = words_of(name)
+    for set_name in sorted(set_names, key=len, reverse=True):
+        wanted = words_of(set_name)
+        if wanted and any(words[start : start + len(wanted)] == wanted for start in range(len(words))):
+            return set_name
+    if "ranged" in words:  # packs that name no weapon tell one hand from two
+        return "pistol" if "1" in words else "rifle"
+    return next((word for word in words if word in WEAPONS), "")
+
+
+def named_loop(name: str) -> bool:
+    return not (_LOOPS | _IDLES).isdisjoint(words_of(name))
+
+
 def named_kind(name: str) -> Kind | None:
-    """The kind that a name suggests, if any."""
-    words = set(words_of(name))
+    """The kind that a name suggests, if any. Of Start, Stop, Pivot, Loop and Idle, the last in the name counts."""
+    ordered = words_of(name)
+    words = set(ordered)
+    last = next((word for word in reversed(ordered) if word in _MOVES or word in _LOOPS or word == "idle"), "")
     rules: tuple[tuple[object, Kind], ...] = (
-        (words & DEEDS or "recovery" in words, "other"),
+        ((words & DEEDS and not words & _GAITS) or "recovery" in words, "other"),
         (words & {"land", "landing"}, "land"),
         (words & {"fall", "falling", "air", "airborne"}, "fall"),
-        (words & JUMPS and words & {"loop", "idle"} and "start" not in words, "fall"),
-        (words & JUMPS, "jump"),
-        ("pivot" in words, "pivot"),
-        (words & {"stop", "stopping"}, "stop"),
-        (words & {"start", "starting"}, "start"),
-        (words & {"turn", "turning"} and not words & GAIT_WORDS, "turn"),
+        (words & _JUMPS and words & {"loop", "idle"} and "start" not in words, "fall"),
+        (words & _JUMPS, "jump"),
+        (words & {"turn", "turning"} and not words & _GAITS and last != "pivot", "turn"),
+        (last in _MOVES, _MOVES.get(last, "other")),
         (words & {"pose", "tpose", "ao", "reset"}, "pose"),
-        (words & IDLES, "idle"),
-        (words & GAIT_WORDS, "cycle"),
+        (last == "idle" or (words & _IDLES and not words & _GAITS), "idle"),
+        (words & _GAITS, "cycle"),
     )
     return next((kind for holds, kind in rules if holds), None)

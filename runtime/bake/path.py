@@ -19,8 +19,11 @@ def extent(path: Floats) -> float:
     return float(length(path - path[:, :1]).max())
 
 
-def progress(path: Floats, size: float) -> Floats:
+def progress(path: Floats, size: float, pivot: int | None = None) -> Floats:
     """Metres along the path, for any number of axes. Jitter at rest cancels out instead of adding up."""
+    if pivot is not None:
+        way_in = progress(path[:, : pivot + 1], size)
+        return np.concatenate([way_in, way_in[-1] + progress(path[:, pivot:], size)[1:]])
     steps = np.diff(path)
     lengths = length(steps)
     clear = np.flatnonzero(lengths >= min(CLEAR_STEP * size, 0.5 * lengths.max(initial=0.0)))

@@ -6,27 +6,38 @@ import numpy as np
 
 from ..errors import AimstrideError
 from ..maths import quaternions
+from ..maths.arrays import Floats
 from ..model.body import Body
-from ..model.clip import Clip, RootTrack, TravelSource
+from ..model.clip import Bake, Clip, RootTrack, TravelSource
 from ..model.pose import Pose
 from ..model.skeleton import OBJECT
 from ..posing.travel import in_place, travelling
 from .clip import bake_clip
+from .settings import ClipSettings
 
 
 def with_root_motion(body: Body, clip: Clip, where: TravelSource) -> Clip:
     """A baked copy with its travel keyed on `where`. An in-place clip gets the travel that its planted feet imply."""
+    bake = clip.bake or bake_clip(body, clip).baked
+    pose = keyed_on(body, in_place(body, clip.pose, bake.root), RootTrack(whole_path(bake), bake.root.yaws), where)
+    return bake_clip(body, replace(clip, pose=pose, bake=None), own=ClipSettings(kind=bake.kind))
+
+
+def whole_path(bake: Bake) -> Floats:
+    """`(3, F)`: the root track, plus what an in-place clip's feet imply."""
+    path = bake.root.positions.copy()
+    if bake.belt is not None:
+        path[:2] += bake.belt
+    return path
+
+
+def keyed_on(body: Body, still: Pose, root: RootTrack, where: TravelSource) -> Pose:
+    """An in-place pose sent along a track, ready to be a clip's."""
     joints = body.humanoid.joints
     if where in ("root", "hips") and where not in joints:
         raise AimstrideError(
-            f"the rig has no {where} bone to carry the travel. Name one in the Rig panel, or put the travel on the object."
+            f"the rig has no {where} bone to carry the travel. Name one in the Rig panel, or use the object."
         )
-    bake = clip.bake or bake_clip(body, clip).baked
-    pose = in_place(body, clip.pose, bake.root)
-    if where != "none":
-        positions = bake.root.positions.copy()
-        if bake.belt is not None:
-            positions[:2] += bake.belt
-        pose = travelling(body, pose, RootTrack(positions, bake.root.yaws), joints.get(where, OBJECT))
-    pose = Pose(quaternions.continuous(pose.rotations).astype(np.float32), pose.positions.astype(np.float32))
-    return bake_clip(body, replace(clip, pose=pose, bake=None))
+    pose = still if where == "none" else travelling(body, still, root, joints.get(where, OBJECT))
+    rotations = quaternions.continuous(quaternions.normalised(pose.rotations))
+    return Pose(rotations.astype(np.float32), pose.positions.astype(np.float32))

@@ -7,16 +7,18 @@ import numpy as np
 from ..maths.angles import turned, wrap, yaw_of
 from ..maths.arrays import Floats, spans
 from ..maths.vectors import length
-from ..model.clip import RootTrack, TravelSource
+from ..model.clip import Kind, RootTrack, TravelSource
 from ..posing.feet import ANKLE
+from .belt import guess_belt
 from .footing import Footing
 from .motion import Motion, Track
-from .path import extent, turning_point, without_sway, wobbles
+from .path import SWAY, extent, turning_point, without_sway, wobbles
 from .signals import median, smoothed
 from .stances import frames_of, planted_height
 
 KEYED_TRAVEL, KEYED_TURN = 0.015, 10.0  # metres and degrees: a root or an object moves only on purpose
 HIPS_TRAVEL, HIPS_TURN = 0.35, 40.0  # hips also shift and twist over planted feet
+ON_THE_SPOT = 0.7  # metres that a turn in place may shift
 LONG_DROP = 0.6  # metres: more than a crouch
 AT_HOME = 0.4  # metres from the origin: an authored clip starts there, and a captured take anywhere in the room
 BLADED = 35.0  # degrees by which the squarer of hips and head may be off the way that an authored clip faces
@@ -33,22 +35,27 @@ class Carrier:
     bodily: bool  # it moves as hips do, so its sway, bob and twist are not travel
 
 
-def find_carrier(motion: Motion, closed: bool, named_move: bool) -> Carrier:
-    """`named_move` is for a name such as Walk_Stop, where even a few centimetres on the hips are travel."""
+def find_carrier(motion: Motion, closed: bool, hint: Kind | None) -> Carrier:
+    """Under a name such as Walk_Stop, even a few centimetres on the hips are travel."""
     size, hips, top = motion.size, motion.hips, motion.root or motion.object
     aside = turned(hips.positions[:2] - top.positions[:2], top.yaws[0] - top.yaws)
     net = length(aside[:, -1] - aside[:, 0])
-    strays = extent(aside) > HIPS_TRAVEL * size
-    if _moves(top, size) and not (strays and extent(aside) > extent(top.positions[:2])):
+    strays = (net if hint == "other" else extent(aside)) > HIPS_TRAVEL * size
+    named_move = hint in ("start", "stop", "pivot")
+    if (
+        _moves(top, size)
+        and (named_move or not _only_bobs(top, size))
+        and not (strays and extent(aside) > extent(top.positions[:2]))
+    ):
         on_object = motion.root is None or _moves(motion.object, size)
-        rigid = np.ptp(hips.yaws - top.yaws) < 1 and extent(hips.positions - top.positions) < 0.05 * size
+        rigid = np.ptp(hips.yaws - top.yaws) < 3 and np.ptp(length(hips.positions - top.positions)) < 0.2 * size
         bodily = bool(rigid and np.ptp(top.tilts) > 1)  # as where a Biped's pelvis became the armature object
         travels = extent(top.positions[:2]) > (0.1 if bodily else KEYED_TRAVEL) * size
         return Carrier("object" if on_object else "root", hips if bodily else top, travels, bodily)
     under_way = named_move and extent(aside) > KEYED_TRAVEL * size and _feet_follow(motion, aside)
     travels = bool(strays or under_way or (closed and net > 0.05 * size))
     drops = np.ptp(hips.positions[2]) > LONG_DROP * size
-    moves = travels or drops or abs(hips.yaws[-1] - hips.yaws[0]) > HIPS_TURN
+    moves = travels or drops or min(abs(each.yaws[-1] - each.yaws[0]) for each in (hips, motion.head)) > HIPS_TURN
     return Carrier("hips" if moves else "none", hips, travels, True)
 
 
@@ -92,10 +99,19 @@ def _moves(track: Track, size: float) -> bool:
     return bool(extent(track.positions) > KEYED_TRAVEL * size or np.ptp(track.yaws) > KEYED_TURN)
 
 
+def _only_bobs(track: Track, size: float) -> bool:
+    """Some animators put an in-place clip's bounce on the root."""
+    returns = length(track.positions[:, -1] - track.positions[:, 0]) < KEYED_TRAVEL * size
+    small = extent(track.positions[:2]) < 0.1 * size and np.ptp(track.positions[2]) < HIPS_TRAVEL * size
+    return bool(returns and small and abs(track.yaws[-1] - track.yaws[0]) < KEYED_TURN)
+
+
 def _feet_follow(motion: Motion, hips: Floats) -> bool:
     """Hips that only lean leave the planted foot sliding under them, as in a clip that stops in place."""
     if not motion.has_feet:
         return True
+    if length(guess_belt(motion, steady=True)[:, -1]) > 0.15 * motion.size:
+        return False
     slowest_foot = length(np.diff(motion.feet[:2])).min(axis=(0, 1))
     return bool(median(slowest_foot[length(np.diff(hips)) > 0.5 * length(np.diff(hips)).max()]) * motion.rate < 0.2)
 
@@ -117,16 +133,19 @@ def _at_even_speed(ground: Floats) -> Floats:
 
 def _facing(motion: Motion, carrier: Carrier, ground: Floats, footing: Footing, at_home: bool) -> tuple[Floats, bool]:
     """The way the body faces on each frame, and whether the clip was authored to face the way the rig does."""
-    hips, window = motion.hips.yaws, motion.rate * (1.0 if carrier.travels else 0.0)
+    hips, window = motion.hips.yaws, motion.rate * (extent(ground) > ON_THE_SPOT * motion.size)
     base = np.zeros(motion.frames) if carrier.bodily else carrier.track.yaws
     body = smoothed(hips - base, window)
-    turns = abs((hips - base)[-1] - (hips - base)[0]) > HIPS_TURN and abs(body[-1] - body[0]) > HIPS_TURN
+    # Hips alone also turn to lead a strafe. In a turn, the head goes with them.
+    turns = all(abs(yaws[-1] - yaws[0]) > HIPS_TURN for yaws in (hips - base, body, motion.head.yaws - base))
     turns = turns and motion.hips.tilts.max() < 60
     opening = slice(0, max(1, round(0.2 * motion.rate)) if turns else None)
     off = min(abs(wrap((yaws - base)[opening].mean())) for yaws in (hips, motion.head.yaws))
     travel = ground[:, -1] - ground[:, 0] if footing.belt is None or carrier.travels else footing.belt[:, -1]
     heading = float(yaw_of(travel)) if length(travel) > HIPS_TRAVEL * motion.size else None
-    along_axis = heading is None or turns or abs(wrap(heading * 8)) < 8 * 2.0
+    along_axis = (
+        heading is None or turns or abs(np.radians(wrap(heading * 8) / 8)) < 0.02 + SWAY * motion.size / length(travel)
+    )
     if not carrier.bodily or motion.hips.tilts[0] > 60:
         authored = off < 80 or motion.hips.tilts[0] > 60
     else:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..maths.arrays import Floats, spans
+from ..maths.arrays import Bools, Floats, Ints, spans
 from ..maths.vectors import TINY, dot, length
 from ..posing.feet import BALL, HEEL
 from .motion import Motion
@@ -21,11 +21,13 @@ LANDING = (0.45, 0.0)  # a real heel still skids at about half the body's speed 
 LEAVING = (0.3, 0.4)  # and real toes are already moving as the load comes off them
 TOE_TIP = 1.25  # how far the sole reaches, where the heel is 0 and the ball 1
 SWING_PACES = 3.5  # a walking foot's top speed, in paces: gives a pace to steps taken on the spot
-LOCKED = 0.003  # m/s: a foot this still was keyed or solved, not captured, so it does not skid
+LOCKED = 0.001  # m/s: a foot this still was keyed or solved, not captured, so it does not skid
 LOCKED_EDGE = 0.04  # m/s: such a foot is moving above this
 ROLL_SLACK = 0.25  # a locked foot may roll about a point this many foot lengths from where we put its sole
 STEP_RISE, STEP_LENGTH = 0.012, 0.14  # metres: a foot that neither rises nor moves this much has not stepped
-FLOOR_BAND = 0.07  # metres above the floor nearby
+FLOOR_BAND = 0.07  # metres above the floor nearby, within which a foot may be planted
+OFF_FLOOR = 0.07  # metres above its planted height at which a foot is in the air, however slowly it moves
+SWING_SECONDS = 0.08  # no step is quicker
 LEDGE_SECONDS = 0.2  # a foot that carries the body this long is planted at any height, as on stairs
 NOISE_RATE = 30.0  # speeds are averaged over one frame at this rate
 
@@ -50,6 +52,7 @@ class _Foot:
     rolls: Floats  # speed of the ball against the heel
     paces: Floats
     size: float
+    rate: float
 
 
 def find_stances(motion: Motion, belt: Floats) -> list[Stance]:
@@ -58,19 +61,33 @@ def find_stances(motion: Motion, belt: Floats) -> list[Stance]:
         return []
     ends = motion.feet[:, [HEEL, BALL]]
     ends[:2] += belt[:, None, None]
+    heights = motion.sole_heights
+    lowest = heights.min(axis=0)
+    floor = windows(lowest, round(0.6 * motion.rate)).min(axis=-1)
+    body = smoothed(np.diff(motion.hips.positions[:2] + belt) * motion.rate, 0.4 * motion.rate)
+    on_floor = np.maximum(heights[:, 1:] - floor[1:], heights[:, :-1] - floor[:-1]) < FLOOR_BAND * motion.size
     velocities = np.diff(ends) * motion.rate
+    # A hand-keyed foot often pulls back faster than the ground. That is slide; a swing goes forward.
+    way = (body / np.maximum(length(body), 0.3 * motion.size))[:, None, None]
+    velocities[:2] -= way * np.minimum((velocities[:2] * way).sum(axis=0).max(axis=0), 0) * on_floor
     sharp_speeds = _sole_speeds(velocities)
     speeds = _sole_speeds(smoothed(velocities, motion.rate / NOISE_RATE)) if motion.rate > 40 else sharp_speeds
     rolls = length(velocities[:, 1] - velocities[:, 0])
     paces = smoothed(length(np.diff(motion.hips.positions[:2] + belt)) * motion.rate, 0.4 * motion.rate)
-    heights = motion.sole_heights
-    lowest = heights.min(axis=0)
-    floor = windows(lowest, round(0.6 * motion.rate)).min(axis=-1)
     stances = []
     for side in range(2):
-        foot = _Foot(ends[:, :, side], heights[side], speeds[side], sharp_speeds[side], rolls[side], paces, motion.size)
-        rests = spans(foot.speeds < PLANTED[0] * paces + PLANTED[1] * motion.size)
-        rests = _joined(foot, [rest for rest in rests if _grounded(foot, rest, lowest, floor, motion.rate)])
+        foot = _Foot(
+            ends[:, :, side],
+            heights[side],
+            speeds[side],
+            sharp_speeds[side],
+            rolls[side],
+            paces,
+            motion.size,
+            motion.rate,
+        )
+        rests = spans((foot.speeds < PLANTED[0] * paces + PLANTED[1] * motion.size) & ~_raised(foot))
+        rests = _joined(foot, [rest for rest in rests if _grounded(foot, rest, lowest, floor)])
         stances += _timed(foot, side, rests)
     return sorted(stances, key=lambda stance: (stance.down, stance.side))
 
@@ -82,11 +99,24 @@ def _sole_speeds(velocities: Floats) -> Floats:
     return length(heel + along * share)
 
 
-def _grounded(foot: _Foot, rest: tuple[int, int], lowest: Floats, floor: Floats, rate: float) -> bool:
+def _raised(foot: _Foot) -> Bools:
+    """A foot that locks shows exactly where its floor is, which gives away a step too slow to tell by speed."""
+    locked = foot.sharp_speeds < LOCKED * foot.size
+    frames = np.flatnonzero(locked[1:] & locked[:-1]) + 1
+    if frames.size < 2:
+        return np.zeros(locked.size, bool)
+    every = np.arange(foot.heights.size)
+    after = np.searchsorted(frames, every).clip(1, frames.size - 1)
+    between = (every > frames[0]) & (every < frames[-1]) & (frames[after] - frames[after - 1] < foot.rate)
+    above = (foot.heights - np.interp(every, frames, foot.heights[frames])) * between
+    return np.maximum(above[1:], above[:-1]) > STEP_RISE * foot.size
+
+
+def _grounded(foot: _Foot, rest: tuple[int, int], lowest: Floats, floor: Floats) -> bool:
     frames = slice(rest[0], rest[1] + 2)
     if np.min(foot.heights[frames] - floor[frames]) < FLOOR_BAND * foot.size:
         return True
-    return np.count_nonzero(foot.heights[frames] <= lowest[frames]) > LEDGE_SECONDS * rate
+    return np.count_nonzero(foot.heights[frames] <= lowest[frames]) > LEDGE_SECONDS * foot.rate
 
 
 def _joined(foot: _Foot, rests: list[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -94,7 +124,9 @@ def _joined(foot: _Foot, rests: list[tuple[int, int]]) -> list[tuple[int, int]]:
     last = foot.speeds.size
     joined: list[tuple[int, int]] = []
     for first, end in rests:
-        if joined and not _steps(foot, joined[-1][1] + 1, first):
+        if joined and (
+            first - joined[-1][1] - 1 < SWING_SECONDS * foot.rate or not _steps(foot, joined[-1][1] + 1, first)
+        ):
             first = joined.pop()[0]
         joined.append((first, end))
     if joined and not _steps(foot, 0, joined[0][0]) and foot.speeds[0] < _limit(foot, LANDING, 0, 0.0):
@@ -105,8 +137,10 @@ def _joined(foot: _Foot, rests: list[tuple[int, int]]) -> list[tuple[int, int]]:
 
 
 def _steps(foot: _Foot, start: int, end: int) -> bool:
-    rise = foot.heights[start : end + 1].max() - max(foot.heights[start], foot.heights[end])
-    moved = length(foot.ends[..., end] - foot.ends[..., start]).min()
+    near = round(0.1 * foot.rate)  # a slow step is already under way where its rest ends
+    planted = max(foot.heights[max(start - near, 0) : start + 1].min(), foot.heights[end : end + near + 1].min())
+    rise = foot.heights[start : end + 1].max() - planted
+    moved = min(length(foot.ends[..., end] - foot.ends[..., start]).min(), foot.speeds[start:end].sum() / foot.rate)
     return bool(rise > STEP_RISE * foot.size or moved > STEP_LENGTH * foot.size)
 
 
@@ -120,17 +154,31 @@ def _timed(foot: _Foot, side: int, rests: list[tuple[int, int]]) -> list[Stance]
         locked = np.count_nonzero(foot.sharp_speeds[inside] < LOCKED * foot.size) >= max(2, inside.size / 4)
         down = _edge(foot, inside[::-1], before[::-1], LANDING, locked) if before.size else np.inf
         up = _edge(foot, inside, after, LEAVING, locked) if after.size else np.inf
-        stances.append(Stance(side, last + 1 - down, first + up))
+        stances.append(_while_low(foot, Stance(side, last + 1 - down, first + up), first, last + 1))
     return [stance for stance in stances if stance.up > stance.down]
+
+
+def _while_low(foot: _Foot, stance: Stance, first: int, last: int) -> Stance:
+    """Trims the ends at which a hand-keyed foot keeps pace with the ground while well above it."""
+    frames = frames_of(stance, foot.heights.size)
+    start = max(frames.start - 1, 0)
+    above = foot.heights[start : frames.stop + 1] - foot.heights[first : last + 1].min() - OFF_FLOOR * foot.size
+    low = np.flatnonzero(above < 0)
+    down, up = stance.down, stance.up
+    if low.size and low[0] > 0:
+        down = max(down, start + low[0] - above[low[0]] / (above[low[0]] - above[low[0] - 1]))
+    if low.size and low[-1] < above.size - 1:
+        up = min(up, start + low[-1] + above[low[-1]] / (above[low[-1]] - above[low[-1] + 1]))
+    return Stance(stance.side, float(down), float(up))
 
 
 def _limit(foot: _Foot, rule: tuple[float, float], interval: int, peak: float) -> float:
     return float(rule[0] * max(foot.paces[interval], peak / SWING_PACES) + rule[1] * foot.size)
 
 
-def _edge(foot: _Foot, inside: Floats, swing: Floats, rule: tuple[float, float], locked: bool) -> float:
+def _edge(foot: _Foot, inside: Ints, swing: Ints, rule: tuple[float, float], locked: bool) -> float:
     """How many frames along `inside` and then `swing` the foot stays down. Both list intervals, heading outward."""
-    order = np.concatenate([inside, swing]).astype(int)
+    order = np.concatenate([inside, swing])
     speeds = foot.speeds[order]
     peak = float(speeds[inside.size :].max())
     limit = _limit(foot, rule, order[inside.size], peak)

@@ -64,6 +64,13 @@ class Bake:
     belt: Floats | None = None  # (2, F): the travel that an in-place clip's planted feet imply, as on a treadmill
     turn: float = 0.0  # degrees to the right, from the first frame to the last
     height: float = 1.0  # of the hips, as a share of their standing height: a crouch is under about 0.8
+    pace: float = 0.0  # the speed in units of sqrt(gravity · leg), which tells a walk from a run at any size
+
+    @property
+    def distance(self) -> float:
+        """Metres travelled over the whole clip, or fallen in a landing."""
+        curve = self.curves.get(DISTANCE, self.curves.get(GROUND_DISTANCE))
+        return 0.0 if curve is None else float(np.ptp(curve))
 
 
 @dataclass(frozen=True, eq=False)

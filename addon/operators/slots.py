@@ -1,0 +1,54 @@
+"""Corrects the slot table."""
+
+from typing import Any
+
+import bpy
+
+from ...runtime.errors import AimstrideError, did_you_mean
+from ...runtime.formats.recipe import Recipe
+from ...runtime.model.set_settings import DEFAULT_SET
+from ...runtime.model.slots import SLOTS
+from ..bridge.actions import rig_actions
+from ..services.outcome import Outcome
+from ..services.slots import choose_slot
+from .bake import named_clip
+from .base import Result, RigOperator, active_armature
+
+AUTOMATIC, EMPTY = "(automatic)", "(empty)"
+_offered: list[tuple[str, str, str]] = []  # Blender reads these strings after the callback has returned
+
+
+def _choices(_operator: object, context: Any) -> list[tuple[str, str, str]]:
+    armature = active_armature(context or bpy.context)
+    names = [action.name for action in rig_actions(armature)] if armature else []
+    choices = [(name, name, "") for name in (AUTOMATIC, EMPTY, *names)]
+    if choices != _offered:
+        _offered[:] = choices
+    return _offered
+
+
+class AIMSTRIDE_OT_choose_slot(RigOperator):
+    """Choose the clip that plays in this slot"""
+
+    bl_idname = "aimstride.choose_slot"
+    bl_label = "Choose Clip"
+    bl_options = {"UNDO", "INTERNAL"}
+    bl_property = "clip"
+
+    set_name: bpy.props.StringProperty(name="Set", default=DEFAULT_SET)  # type: ignore[valid-type]
+    slot: bpy.props.StringProperty(name="Slot")  # type: ignore[valid-type]
+    clip: bpy.props.EnumProperty(name="Clip", items=_choices)  # type: ignore[valid-type]
+
+    def invoke(self, context: Any, event: bpy.types.Event | None) -> Result:
+        context.window_manager.invoke_search_popup(self)
+        return {"INTERFACE"}
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        if self.slot not in SLOTS:
+            raise AimstrideError(f'"{self.slot}" is not a slot.{did_you_mean(self.slot, SLOTS)}')
+        clip = None if self.clip == AUTOMATIC else "" if self.clip == EMPTY else named_clip(armature, self.clip).name
+        choose_slot(armature, recipe, self.set_name, self.slot, clip)
+        return Outcome()
+
+
+CLASSES = (AIMSTRIDE_OT_choose_slot,)

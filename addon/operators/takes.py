@@ -1,0 +1,75 @@
+"""The tools that copy a take into game clips."""
+
+import bpy
+
+from ...runtime.formats.recipe import Recipe
+from ..bridge.actions import rig_actions
+from ..bridge.rig import open_rig
+from ..services.outcome import Outcome
+from ..services.takes import loop_takes, move_root_motion, split_takes, straighten_takes
+from ..services.work import Work
+from .bake import ClipOperator, is_ticked, named_clip
+
+
+class _TakeOperator(ClipOperator):
+    bl_options = {"UNDO"}
+
+    ticked: bpy.props.BoolProperty(  # type: ignore[valid-type]
+        name="Ticked Clips", description="Work on all ticked clips, not the highlighted one", options={"SKIP_SAVE"}
+    )
+
+    def sources(self, armature: bpy.types.Object) -> list[bpy.types.Action]:
+        return list(filter(is_ticked, rig_actions(armature))) if self.ticked else [named_clip(armature, self.clip)]
+
+
+class AIMSTRIDE_OT_straighten_take(_TakeOperator):
+    """Make a copy that starts at the origin, faces ahead, and travels in a straight line on a level floor"""
+
+    bl_idname = "aimstride.straighten_take"
+    bl_label = "Straighten"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+        return straighten_takes(open_rig(armature, recipe.rig), recipe, self.sources(armature))
+
+
+class AIMSTRIDE_OT_split_take(_TakeOperator):
+    """Copy each idle, start, cycle, stop and pivot in a take to a straightened clip of its own"""
+
+    bl_idname = "aimstride.split_take"
+    bl_label = "Split into Moves"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+        return split_takes(open_rig(armature, recipe.rig), recipe, self.sources(armature))
+
+
+class AIMSTRIDE_OT_loop_take(_TakeOperator):
+    """Copy the best stride, or stretch of idle, to a straightened clip that loops with no seam"""
+
+    bl_idname = "aimstride.loop_take"
+    bl_label = "Trim to Loop"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+        return loop_takes(open_rig(armature, recipe.rig), recipe, self.sources(armature))
+
+
+class AIMSTRIDE_OT_root_motion(_TakeOperator):
+    """Make a copy with its travel somewhere else. An in-place clip gets the travel that its feet imply"""
+
+    bl_idname = "aimstride.root_motion"
+    bl_label = "Root Motion"
+
+    where: bpy.props.EnumProperty(  # type: ignore[valid-type]
+        name="Travel",
+        items=(
+            ("root", "On the Root Bone", "As engines want it. A rig with no root bone is given one"),
+            ("object", "On the Object", "Key the travel on the armature object"),
+            ("hips", "On the Hips", "Key the travel on the hips, as captured takes have it"),
+            ("none", "In Place", "Take the travel out"),
+        ),
+    )
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+        return move_root_motion(open_rig(armature, recipe.rig), recipe, self.sources(armature), self.where)
+
+
+CLASSES = (AIMSTRIDE_OT_straighten_take, AIMSTRIDE_OT_split_take, AIMSTRIDE_OT_loop_take, AIMSTRIDE_OT_root_motion)

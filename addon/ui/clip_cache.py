@@ -1,0 +1,104 @@
+"""Keeps what the clip and slot tables show between redraws, since working it out reads every key."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import bpy
+
+from ...runtime.errors import AimstrideError
+from ...runtime.formats.recipe import Recipe
+from ..bridge.actions import rig_actions
+from ..bridge.rig import scene_of, scene_rate
+from ..bridge.stored_bake import peek_bake_record, read_pins
+from ..bridge.stored_recipe import edit_count, read_recipe
+from ..operators.base import Status
+from ..services.bake import BakeState, bake_state
+from ..services.slots import Sets, recorded_slots
+
+T = TypeVar("T")
+_kept: dict[object, tuple[object, Any]] = {}
+
+
+def recipe_of(armature: bpy.types.Object) -> Recipe:
+    """The defaults, while a setting is refused. The operator that needs it says why."""
+
+    def read() -> Recipe:
+        try:
+            return read_recipe(armature)
+        except AimstrideError:
+            return Recipe()
+
+    return _cached(("recipe", armature.session_uid), edit_count(), read)
+
+
+def clip_names(armature: bpy.types.Object) -> frozenset[str]:
+    names = bpy.data.actions.keys()
+    return _cached(
+        ("names", armature.session_uid), names, lambda: frozenset(each.name for each in rig_actions(armature))
+    )
+
+
+def state_of(armature: bpy.types.Object, action: bpy.types.Action) -> BakeState:
+    record, rate, recipe = peek_bake_record(action), scene_rate(scene_of(armature)), recipe_of(armature)
+    span = action.use_frame_range and (action.frame_start, action.frame_end)
+    version = (
+        record and record.inputs,
+        rate,
+        read_pins(action),
+        span,
+        recipe.rig,
+        recipe.bake,
+        recipe.clips.get(action.name),
+    )
+
+    def state() -> BakeState:
+        try:
+            return bake_state(armature, recipe, action, rate)
+        except AimstrideError:  # edited into something that cannot be baked
+            return "stale"
+
+    return _cached(("state", armature.session_uid, action.session_uid), version, state)
+
+
+def sets_of(armature: bpy.types.Object) -> Sets:
+    version = edit_count(), bpy.data.actions.keys(), Status.outcome
+    return _cached(("sets", armature.session_uid), version, lambda: recorded_slots(armature, recipe_of(armature)))
+
+
+def _cached(key: object, version: object, make: Callable[[], T]) -> T:
+    if key not in _kept or _kept[key][0] != version:
+        _kept[key] = version, make()
+    return _kept[key][1]
+
+
+@bpy.app.handlers.persistent  # type: ignore[misc, untyped-decorator, unused-ignore]
+def _forget(*_: object) -> None:
+    _kept.clear()
+
+
+@bpy.app.handlers.persistent  # type: ignore[misc, untyped-decorator, unused-ignore]
+def _forget_edited(_scene: object, depsgraph: Any) -> None:
+    if _kept and depsgraph.id_type_updated("ACTION"):
+        edited = {update.id.original.session_uid for update in depsgraph.updates}
+        for key in [key for key in _kept if isinstance(key, tuple) and (key[0] != "state" or key[2] in edited)]:
+            del _kept[key]
+
+
+def _handlers() -> list[tuple[Any, Any]]:
+    lists = bpy.app.handlers
+    forgetting = (lists.undo_post, lists.redo_post, lists.load_post)
+    return [(lists.depsgraph_update_post, _forget_edited), *((each, _forget) for each in forgetting)]
+
+
+CLASSES = ()
+
+
+def register() -> None:
+    for handlers, handler in _handlers():
+        handlers.append(handler)
+
+
+def unregister() -> None:
+    for handlers, handler in _handlers():
+        handlers.remove(handler)
+    _kept.clear()

@@ -1,0 +1,138 @@
+"""The clip table, and the tools for the highlighted clip."""
+
+from typing import Any
+
+import bpy
+
+from ...runtime.bake.doubts import IN_PLACE
+from ..bridge.stored_bake import BakeRecord, peek_bake_record
+from ..bridge.stored_recipe import stored
+from ..operators.bake import highlighted
+from ..operators.base import active_armature
+from ..services.bake import BakeState
+from ..services.bake_summary import SOURCES, describe
+from .clip_cache import clip_names, state_of
+from .common import RigPanel, draw_settings, draw_text
+
+_STATES: dict[BakeState, tuple[str, str]] = {
+    "unbaked": ("RADIOBUT_OFF", "Not baked yet"),
+    "stale": ("FILE_REFRESH", "Stale: its keys or settings have changed since its bake"),
+    "baked": ("CHECKMARK", ""),
+}
+_HEADINGS = ("Kind", "m/s", "m", "Steps")
+_WIDTHS = (2.1, 1.6, 1.7, 1.9)  # in Blender's interface units
+_ROOM = (0, 0, 330, 370)  # the sidebar's width, in pixels, from which each column shows
+
+
+def _cells(record: BakeRecord | None) -> tuple[str, ...]:
+    if record is None:
+        return ("",) * len(_HEADINGS)
+    figures = (f"{value:.1f}" if value > 0 else "" for value in (record.speed, record.distance))
+    return record.kind, *figures, str(len(record.contacts) or "")
+
+
+def _draw_cells(row: Any, context: Any, cells: tuple[str, ...]) -> None:
+    pixels = context.region.width / (context.preferences.system.ui_scale or 1) if context.region else _ROOM[-1]
+    for text, width, room in zip(cells, _WIDTHS, _ROOM, strict=True):
+        if pixels >= room:
+            cell = row.row()
+            cell.ui_units_x = width
+            cell.label(text=text, translate=False)
+
+
+def _icon(record: BakeRecord | None, state: BakeState) -> str:
+    warns = state == "baked" and record is not None and any(warning != IN_PLACE for warning in record.warnings)
+    return "ERROR" if warns else _STATES[state][0]
+
+
+class AIMSTRIDE_UL_clips(bpy.types.UIList):
+    def draw_item(  # type: ignore[override]
+        self, context: Any, layout: Any, data: Any, action: Any, icon: Any, armature: Any, active_property: str
+    ) -> None:
+        record = peek_bake_record(action)
+        row = layout.row(align=True)
+        row.prop(action, "aimstride_ticked", text="")
+        row.label(text=action.name, translate=False)
+        _draw_cells(row, context, _cells(record))
+        row.label(text="", icon=_icon(record, state_of(armature, action)))
+
+    def filter_items(self, context: Any, data: Any, property: Any) -> tuple[list[int], list[int]]:
+        """Shows the rig's own actions. The search field matches names and kinds."""
+        armature = active_armature(context)
+        names, wanted = clip_names(armature) if armature else (), self.filter_name.casefold()
+
+        def matches(action: bpy.types.Action) -> bool:
+            return wanted in action.name.casefold() or wanted == _cells(peek_bake_record(action))[0]
+
+        shown = (action.name in names and matches(action) for action in data.actions)
+        return [self.bitflag_filter_item * each for each in shown], []
+
+
+class AIMSTRIDE_PT_clips(RigPanel):
+    bl_idname = "AIMSTRIDE_PT_clips"
+    bl_label = "Clips"
+    bl_order = 20
+
+    def draw_rig(self, context: bpy.types.Context, armature: bpy.types.Object) -> None:
+        layout: Any = self.layout
+        layout.operator("aimstride.import_clips", icon="IMPORT")
+        names = clip_names(armature)
+        if not names:
+            draw_text(layout, "This rig has no clips. Import some, or block out a set under Locomotion.", "INFO")
+            return
+        table = layout.column(align=True)
+        heading = table.row(align=True)
+        heading.separator(factor=0.8)
+        heading.operator("aimstride.tick_clips", text="", icon="CHECKBOX_HLT", emboss=False)
+        heading.label(text=f"{len(names)} clips" if len(names) > 1 else "1 clip")
+        _draw_cells(heading, context, _HEADINGS)
+        heading.label(text="", icon="BLANK1")
+        heading.separator(factor=2.0 if len(names) > 8 else 0.8)
+        rows = max(2, min(len(names), 8))
+        table.template_list("AIMSTRIDE_UL_clips", "", bpy.data, "actions", armature, "aimstride_clip", rows=rows)
+        buttons = layout.split(factor=0.54, align=True)
+        buttons.scale_y = 1.4
+        buttons.operator("aimstride.bake", text="Bake Ticked", icon="ACTION").which = "TICKED"
+        buttons.operator("aimstride.bake", text="Stale").which = "STALE"
+        buttons.operator("aimstride.bake", text="All").which = "ALL"
+        action = highlighted(armature)
+        if action is not None and action.name in names:
+            _draw_clip(layout.box(), armature, action)
+        header, body = layout.panel("aimstride_bake_settings", default_closed=True)
+        header.label(text="Bake Settings")
+        if body is not None:
+            draw_settings(body, stored(armature).bake)
+
+
+def _draw_clip(box: Any, armature: bpy.types.Object, action: bpy.types.Action) -> None:
+    record, state = peek_bake_record(action), state_of(armature, action)
+    title = box.row(align=True)
+    title.label(text=action.name, translate=False)
+    title.operator("aimstride.show_clip", text="", icon="HIDE_OFF")
+    title.operator("aimstride.bake", text="", icon="ACTION").which = "ONE"
+    if record is not None:
+        travel = f" Travel is {SOURCES[record.source]}." if record.source != "none" else ""
+        draw_text(box, f"{describe(record).capitalize()}{', looping' if record.loop else ''}.{travel}")
+    if state != "baked":
+        draw_text(box, _STATES[state][1], _STATES[state][0])
+    for warning in record.warnings if record else ():
+        draw_text(
+            box, warning if warning[:1].isupper() else f"It {warning}", "INFO" if warning == IN_PLACE else "ERROR"
+        )
+    _draw_corrections(box, armature, action)
+    tools = box.grid_flow(columns=2, even_columns=True, align=True, row_major=True)
+    for tool in ("straighten_take", "split_take", "loop_take"):
+        tools.operator(f"aimstride.{tool}")
+    tools.operator_menu_enum("aimstride.root_motion", "where")
+
+
+def _draw_corrections(box: Any, armature: bpy.types.Object, action: bpy.types.Action) -> None:
+    own = stored(armature).clips.get(action.name)
+    if own is None:
+        box.operator_menu_enum("aimstride.correct_clip", "kind", text="Correct Kind or Zero Point")
+        return
+    draw_settings(box, own)
+    box.operator("aimstride.reset_clip", icon="LOOP_BACK")
+
+
+CLASSES = (AIMSTRIDE_UL_clips, AIMSTRIDE_PT_clips)

@@ -1,0 +1,81 @@
+"""The slot table: which clip plays for each move of each set."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import bpy
+
+from ...runtime.formats.recipe import Recipe
+from ...runtime.model.set_settings import DEFAULT_SET, SetSettings
+from ...runtime.model.slots import SLOTS, Slot
+from ..bridge.stored_recipe import stored
+from ..services.slots import Sets, slot_problems
+from .clip_cache import clip_names, recipe_of, sets_of
+from .common import RigPanel, draw_entries, draw_settings, draw_text
+
+
+def _group_of(slot: Slot) -> str:
+    if slot.kind in ("idle", "turn"):
+        return "Idles" if slot.kind == "idle" else "Turns"
+    return slot.gait or "Jumps"
+
+
+_GROUPS = {
+    title: [name for name, slot in SLOTS.items() if _group_of(slot) == title]
+    for title in map(_group_of, SLOTS.values())
+}
+
+
+def _inherited(recipe: Recipe, sets: Sets, name: str) -> dict[str, str]:
+    chain = [name]
+    while (parent := recipe.sets.get(chain[-1], SetSettings()).parent or DEFAULT_SET) not in chain:
+        chain.append(parent)
+    return {slot: clip for each in reversed(chain[1:]) for slot, clip in sets.get(each, {}).items()}
+
+
+class AIMSTRIDE_PT_locomotion(RigPanel):
+    bl_idname = "AIMSTRIDE_PT_locomotion"
+    bl_label = "Locomotion"
+    bl_order = 50
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_rig(self, context: bpy.types.Context, armature: bpy.types.Object) -> None:
+        layout: Any = self.layout
+        recipe, sets = recipe_of(armature), sets_of(armature)
+        if not any(sets.values()):
+            draw_text(layout, "Slots fill themselves once clips are baked.", "INFO")
+        for problem in slot_problems(recipe, clip_names(armature)):
+            draw_text(layout, f"The {problem}", "ERROR")
+        for name, own in sets.items():
+            inherited = _inherited(recipe, sets, name)
+            header, body = layout.panel(f"aimstride_set_{name}", default_closed=name != DEFAULT_SET)
+            header.label(text=f"{name}: {len(inherited | own)} of {len(SLOTS)} slots", translate=False)
+            if body is not None:
+                _draw_set(body, name, own, inherited, recipe.sets.get(name, SetSettings()).slots)
+        header, body = layout.panel("aimstride_sets", default_closed=True)
+        header.label(text="Set Settings")
+        if body is not None and (active := draw_entries(body, stored(armature), "sets")) is not None:
+            draw_settings(body, active, ("parent", "aim_hip", "aim_ads", "aim_crouch"))
+
+
+def _draw_set(
+    layout: Any, set_name: str, own: Mapping[str, str], inherited: Mapping[str, str], chosen: Mapping[str, str]
+) -> None:
+    """A pin marks the user's choice, and a link a clip that comes from the parent set."""
+    for title, slots in _GROUPS.items():
+        header, body = layout.panel(f"aimstride_slots_{set_name}_{title}", default_closed=True)
+        header.separator(factor=0.5)
+        header.label(text=f"{title}  {sum(slot in own or slot in inherited for slot in slots)}/{len(slots)}")
+        if body is None:
+            continue
+        column = body.column(align=True)
+        for slot in slots:
+            row = column.split(factor=0.4, align=True)
+            row.label(text=slot.removeprefix(f"{title.rstrip('s')}_").removeprefix("Walk_").replace("_", " "))
+            icon = "PINNED" if slot in chosen else "LINKED" if slot in inherited and slot not in own else "NONE"
+            text = own.get(slot) or inherited.get(slot) or "–"
+            button = row.operator("aimstride.choose_slot", text=text, icon=icon, translate=False)
+            button.set_name, button.slot = set_name, slot
+
+
+CLASSES = (AIMSTRIDE_PT_locomotion,)
