@@ -59,8 +59,12 @@ class Declared:
     about: About
 
 
-@cache
 def declared(cls: type) -> tuple[Declared, ...]:
+    return _declared(cls)
+
+
+@cache
+def _declared(cls: type) -> tuple[Declared, ...]:
     hints = get_type_hints(cls)
     found = []
     for each in fields(cls):

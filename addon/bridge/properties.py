@@ -13,6 +13,7 @@ from ...runtime.errors import AimstrideError
 from ...runtime.formats.tables import Table
 from ...runtime.settings import About, Declared, Settings, declared
 
+props: Any = bpy.props  # the stubs say that its functions return nothing
 _SMALLEST_POSITIVE = 1e-6
 _LARGEST_INT = 2**31 - 1
 
@@ -70,7 +71,7 @@ class GroupMaker:
         shape, label = shape_of(field), label_of(field)
         if shape is Shape.GROUP:
             group = self.group(default, path)
-            return {field.name: bpy.props.PointerProperty(type=group, name=label, override={"LIBRARY_OVERRIDABLE"})}
+            return {field.name: props.PointerProperty(type=group, name=label, override={"LIBRARY_OVERRIDABLE"})}
         if shape in (Shape.NAMED, Shape.LISTED):
             return self._collection(field, path)
         if shape is Shape.NUMBERS:
@@ -92,10 +93,10 @@ class GroupMaker:
             item = self._class(path, {}, None)
         overridable: Any = {"LIBRARY_OVERRIDABLE", "USE_INSERTION"}
         return {
-            field.name: bpy.props.CollectionProperty(
+            field.name: props.CollectionProperty(
                 type=item, name=label, description=field.about.doc, override=overridable
             ),
-            f"{field.name}_index": bpy.props.IntProperty(name=label, description=field.about.doc, options=set()),
+            f"{field.name}_index": props.IntProperty(name=label, description=field.about.doc, options=set()),
         }
 
     def _plain(self, kind: Any, default: Any, label: str, about: About) -> Any:
@@ -109,12 +110,14 @@ class GroupMaker:
         if get_origin(kind) is Literal:
             # A .blend stores the number, so it must not depend on the choice's place in the list.
             items = [(name, _choice_label(name), "", zlib.crc32(name.encode()) >> 8) for name in get_args(kind)]
-            return bpy.props.EnumProperty(items=items, default=default or items[0][0], **common)
+            return props.EnumProperty(items=items, default=default or items[0][0], **common)
         if kind is bool:
-            return bpy.props.BoolProperty(default=bool(default), **common)
+            return props.BoolProperty(default=bool(default), **common)
         if kind is str:
             subtype: Any = {"file": "FILE_PATH", "folder": "DIR_PATH"}.get(about.picks, "NONE")
-            return bpy.props.StringProperty(default=default or "", subtype=subtype, **common)
+            if subtype != "NONE" and bpy.app.version >= (4, 5, 0):
+                common["options"] = {"PATH_SUPPORTS_BLEND_RELATIVE"}
+            return props.StringProperty(default=default or "", subtype=subtype, **common)
         low = about.minimum if about.above is None else about.above + (1 if kind is int else _SMALLEST_POSITIVE)
         if default is None:
             default = max(low or 0, 0) if about.above is None else about.above + 1
@@ -123,8 +126,8 @@ class GroupMaker:
             if bound is not None:
                 common[key] = kind(min(bound, _LARGEST_INT))
         if kind is int:
-            return bpy.props.IntProperty(default=int(default), **common)
-        return bpy.props.FloatProperty(default=default, precision=3, **common)
+            return props.IntProperty(default=int(default), **common)
+        return props.FloatProperty(default=default, precision=3, **common)
 
 
 def read_group(group: Any) -> Table:

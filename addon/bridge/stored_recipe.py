@@ -6,7 +6,7 @@ import bpy
 
 from ...runtime.formats.recipe import FORMAT, Recipe
 from ...runtime.formats.tables import from_table, take_version
-from .properties import GroupMaker, read_group, write_group
+from .properties import GroupMaker, props, read_group, write_group
 
 _PROPERTY = "aimstride"
 _registered: list[type] = []
@@ -43,11 +43,11 @@ def note_edit(group: Any, _context: object = None) -> None:
 
 def register() -> None:
     maker = GroupMaker(note_edit)
-    root = maker.group(Recipe(), "recipe", format=bpy.props.IntProperty(default=1, options={"HIDDEN"}))
+    root = maker.group(Recipe(), "recipe", format=props.IntProperty(default=1, options={"HIDDEN"}))
     for cls in maker.classes:
         bpy.utils.register_class(cls)
         _registered.append(cls)
-    setattr(bpy.types.Object, _PROPERTY, bpy.props.PointerProperty(type=root, override={"LIBRARY_OVERRIDABLE"}))
+    setattr(bpy.types.Object, _PROPERTY, props.PointerProperty(type=root, override={"LIBRARY_OVERRIDABLE"}))
 
 
 def unregister() -> None:

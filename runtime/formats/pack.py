@@ -27,7 +27,7 @@ def save_pack(path: Path | str, pack: Pack) -> None:
     block = bytearray()
     table = {"format": FORMAT} | encode(pack, block)
     with replacing(Path(path)) as scratch, zipfile.ZipFile(scratch, "w") as archive:
-        for name, data in zip(_MEMBERS, (json.dumps(table).encode(), block), strict=True):
+        for name, data in zip(_MEMBERS, (json.dumps(table).encode(), bytes(block)), strict=True):
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
 
 

@@ -8,6 +8,7 @@ from .tables import from_table, take_version
 from .toml_files import dump_toml, read_toml
 
 FORMAT = 1
+COURSE = Path(__file__).with_name("course.toml")
 
 
 def load_scenario(path: Path | str) -> Scenario:

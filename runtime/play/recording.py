@@ -42,7 +42,8 @@ def record(
     ticks_a_frame = round(simulation.tick_rate / fps)
     ticks = (frames - 1) * ticks_a_frame
     poses = Pose(np.empty((4, joints, frames), np.float32), np.empty((3, joints, frames), np.float32))
-    statuses, shots = [], []
+    statuses: list[Status] = []
+    shots = []
     game_frame = 0
     for tick, inputs in enumerate(scenario.inputs(simulation.tick_rate, ticks)):
         if tick == 0:

@@ -1,0 +1,91 @@
+"""The command line over many files."""
+
+import json
+import os
+import signal
+import sys
+
+import bpy
+import pytest
+
+from aimstride.addon import cli
+from aimstride.addon.commands import worker_process
+from tests.blender import rigs
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Three good files, in a folder of their own."""
+    rigs.walk(rigs.base_rig())
+    (tmp_path / "in").mkdir()
+    for name in ("a", "b", "c"):
+        bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "in" / f"{name}.blend"), copy=True)
+    return tmp_path / "in"
+
+
+def bake(folder, *more):
+    return cli.main(["bake", str(folder), "--out", str(folder.parent / "out"), *map(str, more)])
+
+
+def written(folder):
+    return {path.name: path.stat().st_mtime_ns for path in (folder.parent / "out").glob("[!.]*")}
+
+
+def walk_distance(folder, stem):
+    clips = json.loads((folder.parent / "out" / f"{stem}.aimstride.json").read_text())["clips"]
+    return clips["Walk"]["curves"]["Distance"][-1]
+
+
+def test_a_broken_file_is_named_and_the_rest_is_done(folder, capfd):
+    (folder / "b.blend").write_bytes((folder / "b.blend").read_bytes()[:5000])
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    assert bake(folder, "--jobs", 2) == 1
+    out, errors = capfd.readouterr()
+    assert set(written(folder)) == {"a.blend", "a.aimstride.json", "c.blend", "c.aimstride.json"}
+    assert walk_distance(folder, "c") == pytest.approx(2, abs=1e-3)
+    assert "b.blend" in errors and "Traceback" not in errors + out
+    assert "2 done, 0 up to date, 1 failed (b.blend)" in out
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+@pytest.mark.one_blender
+def test_a_second_run_redoes_only_what_changed(folder):
+    assert bake(folder) == 0
+    first = written(folder)
+    (folder.parent / "out" / "a.aimstride.json").unlink()
+    rigs.idle(bpy.context.scene.objects[0])
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "b.blend"), copy=True)
+    assert bake(folder) == 0
+    assert {name[0] for name, time in written(folder).items() if time != first[name]} == {"a", "b"}
+
+    (folder.parent / "recipe.toml").write_text("[rig]\nscale = 2")
+    assert bake(folder, "--recipe", folder.parent / "recipe.toml", "--shard", "3/3") == 0
+    assert (walk_distance(folder, "b"), walk_distance(folder, "c")) == pytest.approx((2, 4), abs=2e-3)
+
+
+@pytest.mark.one_blender
+def test_an_output_that_would_replace_an_input_is_refused(folder, capfd):
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    assert cli.main(["bake", str(folder / "a.blend"), "--out", str(folder)]) == 1
+    assert "would replace an input" in capfd.readouterr().err
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+@pytest.mark.one_blender
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_a_crash_and_a_hang_each_cost_one_file(folder, capfd, monkeypatch):
+    work_on = worker_process.WorkerProcess.work_on
+
+    def meddle(worker, source):
+        if source.stem in "bd":
+            os.kill(worker._process.pid, signal.SIGKILL if source.stem == "b" else signal.SIGSTOP)
+        worker._args.timeout = 0.3 if source.stem == "d" else 600
+        return work_on(worker, source)
+
+    for name in "de":
+        (folder / f"{name}.blend").write_bytes((folder / "a.blend").read_bytes())
+    monkeypatch.setattr(worker_process.WorkerProcess, "work_on", meddle)
+    assert bake(folder) == 1
+    errors = capfd.readouterr().err
+    assert "b.blend: Blender crashed" in errors and "d.blend: was still not done" in errors
+    assert {name[0] for name in written(folder)} == set("ace")
