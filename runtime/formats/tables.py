@@ -12,10 +12,33 @@ _WANTED = {bool: "true or false", int: "a whole number", float: "a number", str:
 _LARGEST = 2**63
 
 
+class _UnknownKey(SettingError):
+    def __init__(self, prefix: str, key: str, known: list[str]) -> None:
+        super().__init__(prefix + key[:80], "is not a known key.")
+        self.key, self.known = key, known
+
+    def hint(self, root: type[Settings]) -> str:
+        """A key is as often under the wrong heading as misspelt."""
+        homes = [path for path in _key_paths(root) if path.rpartition(".")[2] == self.key]
+        if len(homes) == 1:
+            return f' Did you mean "{homes[0]}"?' if "." in homes[0] else " It belongs above the first [heading]."
+        return did_you_mean(self.key, self.known) or f" The keys here are {', '.join(self.known)}."
+
+
+def _key_paths(cls: type[Settings]) -> list[str]:
+    paths = []
+    for each in declared(cls):
+        inner = _key_paths(type(each.default)) if isinstance(each.default, Settings) else []
+        paths += [each.name, *(f"{each.name}.{path}" for path in inner)]
+    return paths
+
+
 def from_table(cls: type[S], table: object, source: str, base: S | None = None) -> S:
     """Settings from a table, laid over `base` or the defaults. `source` names the file in errors."""
     try:
         return _convert(cls, table, base, "")
+    except _UnknownKey as error:
+        raise AimstrideError(f"{source}: {error.field} {error.problem}{error.hint(cls)}") from None
     except SettingError as error:
         raise AimstrideError(f"{source}: {error.field or 'the file'} {error.problem}") from None
 
@@ -85,8 +108,7 @@ def _convert_settings(cls: type[Settings], table: Table, base: Settings | None, 
     values = {}
     for key, value in table.items():
         if key not in fields:
-            hint = did_you_mean(key, fields) or f" The keys here are {', '.join(fields)}."
-            raise SettingError(f"{prefix}{key}", f"is not a known key.{hint}")
+            raise _UnknownKey(prefix, key, list(fields))
         below = fields[key].default if base is None else getattr(base, key)
         values[key] = _convert(fields[key].kind, value, below, prefix + key)
     try:

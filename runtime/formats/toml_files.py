@@ -89,7 +89,10 @@ def _table_lines(settings: Settings, default: Settings | None, path: str, only_c
         else:
             unit = f" ({each.about.unit})" if each.about.unit else ""
             comment = f"  # {each.about.doc}{unit}" if each.about.doc else ""
-            values.append(f"{each.name} = {_literal(value)}{comment}")
+            if isinstance(value, tuple) and value and isinstance(value[0], tuple):  # a row a line, to edit and to diff
+                values += [f"{each.name} = [{comment}", *(f"    {_literal(row)}," for row in value), "]"]
+            else:
+                values.append(f"{each.name} = {_literal(value)}{comment}")
     return values + tables
 
 

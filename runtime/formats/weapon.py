@@ -29,9 +29,10 @@ def weapon_path(name_or_path: str | Path, folder: Path | None = None) -> Path:
     path = (folder or Path()) / text
     if not text or not os.path.exists(path):  # noqa: PTH110 - Path.exists raises for a name that is too long
         hint = did_you_mean(path.stem, PRESETS) or f" The presets are {', '.join(PRESETS)}."
-        raise AimstrideError(f'weapon "{text}" is neither a preset nor a file.{hint}')
+        raise AimstrideError(f'weapon "{text[:300]}" is neither a preset nor a file.{hint}')
     return path
 
 
 def save_weapon(path: Path, weapon: Weapon) -> None:
-    write_text(path, dump_toml(weapon, FORMAT, only_changed=True))
+    """Every value is written, defaults too, so that a port needs nothing but the file."""
+    write_text(path, dump_toml(weapon, FORMAT))

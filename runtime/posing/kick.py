@@ -15,7 +15,12 @@ MAX_LEAN = 12.0  # degrees; a short spine cannot take a long push
 
 
 def apply_kick(
-    body: Body, model: ModelPose, kick: Floats, muzzle: Attachment, side: Side = "right", support: bool | Bools = False
+    body: Body,
+    model: ModelPose,
+    kick: Floats,
+    muzzle: Attachment,
+    side: Side | None = "right",
+    support: bool | Bools = False,
 ) -> None:
     """Push the weapon back and up, in place. Call it last, on the pose that already aims.
 
@@ -32,13 +37,13 @@ def apply_kick(
         model.rotations[..., kicked], model.positions[..., kicked] = part.rotations, part.positions
 
 
-def _kick(body: Body, model: ModelPose, kick: Floats, muzzle: Attachment, side: Side, supported: Bools) -> None:
+def _kick(body: Body, model: ModelPose, kick: Floats, muzzle: Attachment, side: Side | None, supported: Bools) -> None:
     back, up, pitch, shoulders = kick
     barrel = ray_of(model, muzzle)[1]
     right = _right_of(barrel, body, model)
     turn = quaternions.about(right, pitch)
     push = cross(right, barrel) * up - barrel * back
-    arm, other_arm = body.humanoid.arm(side), body.humanoid.arm(other(side))
+    arm, other_arm = (body.humanoid.arm(side), body.humanoid.arm(other(side))) if side else (None, None)
     if arm is None:  # a turret: the part that carries the muzzle kicks by itself
         _move(body, model, muzzle.joint, turn, model.positions[:, muzzle.joint].copy(), push)
         return

@@ -74,7 +74,9 @@ class RecoilSettings(Settings):
     pattern: tuple[tuple[float, float], ...] = setting(
         (), "Where each shot of a fixed pattern goes: [yaw, pitch]", minimum=-MAX_ANGLE, maximum=MAX_ANGLE
     )
-    camera_share: float = setting(0.45, "How much of a fixed pattern the camera follows", minimum=0.0, maximum=1.0)
+    camera_share: float = setting(
+        0.45, "How much of a fixed pattern, or of a dragged shot, the camera follows", minimum=0.0, maximum=1.0
+    )
 
     @property
     def duration(self) -> float:
