@@ -1,0 +1,135 @@
+"""Loads, saves, sprays and bakes the rig's weapon."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...runtime.errors import AimstrideError
+from ...runtime.formats.recipe import Recipe
+from ...runtime.formats.weapon import PRESETS, load_weapon
+from ...runtime.sim.weapon_range import Drill
+from ..bridge.rig import open_rig
+from ..bridge.stored_recipe import read_recipe, stored
+from ..bridge.weapon_store import read_drill
+from ..services.outcome import Outcome
+from ..services.weapon import current_weapon, save_current, use_weapon
+from ..services.weapon_bake import bake_camera, bake_fire
+from ..services.weapon_spray import spray
+from .base import Result, RigOperator, active_armature, refuse, tell
+from .file_choice import ChoosesToml
+
+
+class AIMSTRIDE_OT_weapon_preset(RigOperator):
+    """Use one of the built-in weapons. Edits that are not saved are dropped"""
+
+    bl_idname = "aimstride.weapon_preset"
+    bl_label = "Weapon Preset"
+
+    preset: bpy.props.EnumProperty(name="Preset", items=[(name, name, "") for name in PRESETS])  # type: ignore[valid-type]
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        return use_weapon(armature, self.preset)
+
+
+class AIMSTRIDE_OT_load_weapon(ChoosesToml, RigOperator):
+    """Use a weapon file. Edits that are not saved are dropped"""
+
+    bl_idname = "aimstride.load_weapon"
+    bl_label = "Load Weapon"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        return use_weapon(armature, str(self.chosen()))
+
+
+class AIMSTRIDE_OT_save_weapon(ChoosesToml, RigOperator):
+    """Save the weapon, as edited, to a file for the game"""
+
+    bl_idname = "aimstride.save_weapon"
+    bl_label = "Save Weapon"
+    suggested_name = "weapon.toml"
+
+    check_existing: bpy.props.BoolProperty(default=True, options={"HIDDEN"})  # type: ignore[valid-type]
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        return save_current(armature, recipe, Path(bpy.path.ensure_ext(str(self.chosen()), ".toml")))
+
+
+class AIMSTRIDE_OT_spray(bpy.types.Operator):
+    """Fire the test spray, and write its shots, the camera's path and a picture to a folder"""
+
+    bl_idname = "aimstride.spray"
+    bl_label = "Write Spray"
+    bl_options = {"REGISTER"}
+
+    weapon: bpy.props.StringProperty(  # type: ignore[valid-type]
+        name="Weapon", description="A preset or a file, if not the rig's weapon", options={"HIDDEN", "SKIP_SAVE"}
+    )
+    hold: bpy.props.FloatProperty(name="Hold", default=2.0, options={"HIDDEN", "SKIP_SAVE"})  # type: ignore[valid-type]
+    seed: bpy.props.IntProperty(name="Seed", default=1, options={"HIDDEN", "SKIP_SAVE"})  # type: ignore[valid-type]
+    rate: bpy.props.FloatProperty(  # type: ignore[valid-type]
+        name="Frame Rate", description="The imagined game's frames a second", default=60.0, min=1.0
+    )
+    directory: bpy.props.StringProperty(name="Folder", subtype="DIR_PATH")  # type: ignore[valid-type]
+
+    def invoke(self, context: Any, event: Any) -> Result:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def execute(self, context: Any) -> Result:
+        armature = None if self.weapon else active_armature(context)
+        folder = Path(bpy.path.abspath(self.directory or "//aimstride-out"))
+        given = {
+            name: round(getattr(self, name), 5) for name in ("hold", "seed") if self.properties.is_property_set(name)
+        }
+        try:
+            if armature is None:
+                weapon, drill = load_weapon(self.weapon or Recipe().weapon), Drill()
+            else:
+                weapon, drill = current_weapon(armature, read_recipe(armature)), read_drill(armature)
+            return tell(self, spray(weapon, replace(drill, **given), self.rate, folder))
+        except AimstrideError as error:
+            return refuse(self, error)
+
+
+class AIMSTRIDE_OT_bake_fire(RigOperator):
+    """Bake the weapon's kick to an additive action, over the highlighted aim set's base pose"""
+
+    bl_idname = "aimstride.bake_fire"
+    bl_label = "Bake Fire Action"
+
+    shots: bpy.props.IntProperty(  # type: ignore[valid-type]
+        name="Shots", description="One shot, or a burst at the weapon's rate", default=1, min=1, max=1000, soft_max=30
+    )
+    aim_set: bpy.props.StringProperty(  # type: ignore[valid-type]
+        name="Aim Set", description="Whose base pose to fire from, if not the highlighted set's", options={"SKIP_SAVE"}
+    )
+    layer: bpy.props.BoolProperty(  # type: ignore[valid-type]
+        name="As NLA Layer",
+        description="Key only the difference from the base pose, for a strip set to Combine. Engines want this off",
+    )
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        highlighted = dict(enumerate(recipe.aim)).get(stored(armature).aim_index, "")
+        return bake_fire(open_rig(armature, recipe.rig), recipe, self.shots, self.aim_set or highlighted, self.layer)
+
+
+class AIMSTRIDE_OT_bake_recoil_camera(RigOperator):
+    """Key the test spray's recoil on a camera at the character's eye"""
+
+    bl_idname = "aimstride.bake_recoil_camera"
+    bl_label = "Bake Recoil Camera"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        return bake_camera(open_rig(armature, recipe.rig), recipe, read_drill(armature))
+
+
+CLASSES = (
+    AIMSTRIDE_OT_weapon_preset,
+    AIMSTRIDE_OT_load_weapon,
+    AIMSTRIDE_OT_save_weapon,
+    AIMSTRIDE_OT_spray,
+    AIMSTRIDE_OT_bake_fire,
+    AIMSTRIDE_OT_bake_recoil_camera,
+)

@@ -1,0 +1,163 @@
+"""The pattern editor's buttons, and what keeps its wall and its curves in step."""
+
+from typing import Any
+
+import bpy
+
+from ...runtime.formats.recipe import Recipe
+from ...runtime.sim.weapon_editing import add_shot, remove_shot
+from ..bridge import weapon_store
+from ..bridge.armatures import select_only
+from ..bridge.rig import open_rig
+from ..bridge.stored_recipe import stored
+from ..bridge.weapon_store import RIG, editor_of, is_editing, show_part
+from ..bridge.weapon_views import look_at_wall, show_graph_editor
+from ..services.outcome import Outcome
+from ..services.weapon import change_weapon, close_editor, open_editor, remove_wall, show_wall, sync_editor
+from .base import RigOperator, redraw
+
+
+class _NeedsEditor(RigOperator):
+    @classmethod
+    def obstacle(cls, armature: bpy.types.Object) -> str:
+        return "" if is_editing(armature, stored(armature).weapon) else "Press Edit Weapon first"
+
+
+class _NeedsWall(RigOperator):
+    @classmethod
+    def obstacle(cls, armature: bpy.types.Object) -> str:
+        return "" if editor_of(armature).wall else "Add the wall first"
+
+
+class AIMSTRIDE_OT_edit_weapon(RigOperator):
+    """Put the weapon's shots on a wall, where they can be dragged, and its curves where the Graph Editor shows them"""
+
+    bl_idname = "aimstride.edit_weapon"
+    bl_label = "Edit Weapon"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        outcome = open_editor(open_rig(armature, recipe.rig), recipe)
+        look_at_wall(context.area, editor_of(armature).wall)
+        return outcome
+
+
+class AIMSTRIDE_OT_close_weapon_editor(RigOperator):
+    """Remove the wall and the curves. Edits that are not saved to a weapon file are dropped"""
+
+    bl_idname = "aimstride.close_weapon_editor"
+    bl_label = "Close and Drop Unsaved Edits"
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        return context.window_manager.invoke_confirm(self, event)
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        select_only(armature)
+        return close_editor(armature)
+
+
+class AIMSTRIDE_OT_weapon_curves(_NeedsEditor):
+    """Show the camera, bullet and stability curves in the Graph Editor. 100 frames are a second, or one shot interval"""
+
+    bl_idname = "aimstride.weapon_curves"
+    bl_label = "Show Curves"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        show_part(armature, editor_of(armature).curves)
+        select_only(editor_of(armature).curves)
+        show_graph_editor(context, editor_of(armature).curves)
+        return Outcome("Values are degrees. 100 frames are a second, or for stability one shot interval")
+
+
+class AIMSTRIDE_OT_add_shot(_NeedsEditor):
+    """Lengthen the curves by one shot"""
+
+    bl_idname = "aimstride.add_shot"
+    bl_label = "Add Shot"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        change_weapon(armature, add_shot)
+        return Outcome()
+
+
+class AIMSTRIDE_OT_remove_shot(_NeedsEditor):
+    """Shorten the curves by one shot"""
+
+    bl_idname = "aimstride.remove_shot"
+    bl_label = "Remove Shot"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        change_weapon(armature, remove_shot)
+        return Outcome()
+
+
+class AIMSTRIDE_OT_weapon_wall(RigOperator):
+    """Put a wall in front of the character, to fire at. It shows where the test spray lands"""
+
+    bl_idname = "aimstride.weapon_wall"
+    bl_label = "Add Wall"
+
+    distance: bpy.props.FloatProperty(  # type: ignore[valid-type]
+        name="Distance", description="Metres; 0 keeps the panel's", min=0, max=1000, options={"HIDDEN", "SKIP_SAVE"}
+    )
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        return show_wall(open_rig(armature, recipe.rig), self.distance)
+
+
+class AIMSTRIDE_OT_remove_weapon_wall(_NeedsWall):
+    """Remove the wall, so that bullets go on into the scene"""
+
+    bl_idname = "aimstride.remove_weapon_wall"
+    bl_label = "Remove Wall"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        select_only(armature)
+        return remove_wall(armature)
+
+
+class AIMSTRIDE_OT_view_weapon_wall(_NeedsWall):
+    """Look straight at the spray on the wall"""
+
+    bl_idname = "aimstride.view_weapon_wall"
+    bl_label = "View Wall"
+    bl_options = {"REGISTER"}
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        look_at_wall(context.area, editor_of(armature).wall)
+        return Outcome()
+
+
+def _after_setting(group: Any, context: bpy.types.Context) -> None:
+    sync_editor(group.id_data)
+    redraw(context)
+
+
+@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
+def _after_update(_scene: Any, graph: Any) -> None:
+    """This runs for every change in the scene, so it looks only at the tags of what changed."""
+    changed = (update.id.original for update in graph.updates)
+    for armature in {each.get(RIG) for each in changed if isinstance(each, bpy.types.Object)} - {None}:
+        if armature.users_scene and (editor_of(armature).wall or editor_of(armature).curves):
+            sync_editor(armature)
+
+
+def register() -> None:
+    weapon_store.register(_after_setting)
+    bpy.app.handlers.depsgraph_update_post.append(_after_update)
+
+
+def unregister() -> None:
+    bpy.app.handlers.depsgraph_update_post.remove(_after_update)
+    weapon_store.unregister()
+
+
+CLASSES = (
+    AIMSTRIDE_OT_edit_weapon,
+    AIMSTRIDE_OT_close_weapon_editor,
+    AIMSTRIDE_OT_weapon_curves,
+    AIMSTRIDE_OT_add_shot,
+    AIMSTRIDE_OT_remove_shot,
+    AIMSTRIDE_OT_weapon_wall,
+    AIMSTRIDE_OT_remove_weapon_wall,
+    AIMSTRIDE_OT_view_weapon_wall,
+)

@@ -1,0 +1,88 @@
+"""The Weapon panel."""
+
+from typing import Any
+
+import bpy
+
+from ..bridge.stored_recipe import stored
+from ..bridge.weapon_store import editor_of, is_editing
+from .common import RigPanel, draw_settings, draw_text
+
+# The recoil settings that each design reads. The curves and the pattern are edited on the wall and in the graph.
+_DESIGN_SETTINGS = {"loop": ("loop_from",), "segments": ("segments", "loop_from", "slowest", "fastest")}
+
+
+class AIMSTRIDE_PT_weapon(RigPanel):
+    bl_idname = "AIMSTRIDE_PT_weapon"
+    bl_label = "Weapon"
+    bl_order = 40
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_rig(self, context: bpy.types.Context, armature: bpy.types.Object) -> None:
+        layout: Any = self.layout
+        editor, source = editor_of(armature), stored(armature).weapon
+        _draw_file(layout, source)
+        if editor.problem:
+            box = layout.box()
+            box.alert = True
+            draw_text(box, editor.problem, "ERROR")
+        if is_editing(armature, source):
+            _draw_editor(layout, editor)
+        else:
+            layout.operator("aimstride.edit_weapon", icon="GREASEPENCIL")
+        _draw_wall(layout, editor)
+        header, body = layout.panel("aimstride_test_spray", default_closed=True)
+        header.label(text="Test Spray")
+        if body is not None:
+            draw_settings(body, editor.drill)
+        _draw_outputs(layout)
+
+
+def _draw_file(layout: Any, source: str) -> None:
+    row = layout.row(align=True)
+    name = source.replace("\\", "/").rpartition("/")[2]
+    row.operator_menu_enum("aimstride.weapon_preset", "preset", text=name or "None", translate=False)
+    row.operator("aimstride.load_weapon", text="", icon="FILE_FOLDER")
+    save = row.operator("aimstride.save_weapon", text="", icon="FILE_TICK")
+    save.filepath = source if source.lower().endswith(".toml") else f"my_{name}.toml"
+
+
+def _draw_editor(layout: Any, editor: Any) -> None:
+    weapon = editor.weapon
+    row = layout.row(align=True)
+    row.operator("aimstride.weapon_curves", icon="GRAPH")
+    row.operator("aimstride.add_shot", text="", icon="ADD")
+    row.operator("aimstride.remove_shot", text="", icon="REMOVE")
+    layout.operator("aimstride.close_weapon_editor", text="Close Editor", icon="X")
+    design = weapon.recoil.design
+    draw_settings(layout, weapon.recoil, ("design", *_DESIGN_SETTINGS.get(design, ()), "recovery_time", "camera_share"))
+    if design == "pattern":
+        draw_text(layout, "A fixed pattern ignores the camera and bullet curves. Drag its shots.", "INFO")
+    header, body = layout.panel("aimstride_weapon_settings", default_closed=True)
+    header.label(text="More Settings")
+    if body is not None:
+        sway = ("sway",) if design == "sway" else ()
+        names = ("name", "animation_set", "fire", "ammo", *sway, "spread", "ads", "crouch", "air", "kick")
+        draw_settings(body, weapon, names)
+
+
+def _draw_wall(layout: Any, editor: Any) -> None:
+    row = layout.row(align=True)
+    if editor.wall is None or not editor.wall.users_collection:
+        row.operator("aimstride.weapon_wall", icon="MESH_PLANE")
+        return
+    row.prop(editor, "distance", text="Wall (m)")
+    row.operator("aimstride.view_weapon_wall", text="", icon="HIDE_OFF")
+    row.operator("aimstride.remove_weapon_wall", text="", icon="TRASH")
+
+
+def _draw_outputs(layout: Any) -> None:
+    column = layout.column(align=True)
+    row = column.row(align=True)
+    row.operator("aimstride.bake_fire", text="Bake Shot").shots = 1
+    row.operator("aimstride.bake_fire", text="Bake Burst").shots = 3
+    column.operator("aimstride.bake_recoil_camera", icon="CAMERA_DATA")
+    column.operator("aimstride.spray", icon="EXPORT")
+
+
+CLASSES = (AIMSTRIDE_PT_weapon,)
