@@ -211,7 +211,8 @@ def _settings_of(modifier: Any) -> bytes:
 
 
 def is_muted(curve: Any) -> bool:
-    return bool(curve.mute or ((group := curve.group) is not None and group.mute))
+    """Since slots, Blender plays the curves of a muted group."""
+    return bool(curve.mute or (not HAS_SLOTS and curve.group is not None and curve.group.mute))
 
 
 def set_keys(curve: Any, frames: Floats, values: Floats) -> None:

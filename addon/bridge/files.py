@@ -10,6 +10,8 @@ from ...runtime.formats.files import replacing
 from .actions import clip_range
 from .importers import import_file, require_readable
 from .quiet import quietly
+from .reading import listed
+from .rigify import is_metarig
 
 SUFFIXES = (".blend", ".fbx", ".glb", ".gltf", ".bvh")
 
@@ -18,14 +20,16 @@ def open_input(path: Path, run_scripts: bool = False) -> list[str]:
     """Returns warnings. The scene gets the file's true frame rate."""
     path = Path(path)
     require_readable(path, SUFFIXES)
-    if path.suffix.lower() == ".blend":
-        return _open_blend(path, run_scripts)
-    with quietly():
-        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    return _import(path)
+    warnings = _open_blend(path, run_scripts) if path.suffix.lower() == ".blend" else _import(path)
+    names = [each.name for each in bpy.data.objects if each.type == "ARMATURE" and not is_metarig(each)]
+    if len(names) > 1:
+        warnings.append(f"There are {len(names)} armatures ({listed(names)}), and one is used. --rig NAME picks it.")
+    return warnings
 
 
 def _import(path: Path) -> list[str]:
+    with quietly():
+        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     warnings = import_file(path)
     scene = bpy.context.scene
     for each in bpy.data.objects:

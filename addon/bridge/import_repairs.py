@@ -104,6 +104,9 @@ def fold_parent_travel(armature: Any, takes: Takes) -> None:
         parent.animation_data_clear()
         for name, part in PROPERTIES.items():
             setattr(parent, name, home.channels[part].tolist())
+    for action in [action for action, (owner, name) in takes.items() if owner in chain[1:] and name in clips.values()]:
+        del takes[action]
+        bpy.data.actions.remove(action)
     assign(armature, armature.animation_data.action)
 
 

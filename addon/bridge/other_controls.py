@@ -21,8 +21,6 @@ class OtherControls:
         self._children: list[list[int]] = [[] for _ in binding.names]
         for row in binding.order:
             self._children[binding.parents[row]].append(row)
-        chains = [self._chain(row, c) for row, own in enumerate(mechanism.constraints) for c in own if c.kind == "IK"]
-        self._in_ik_chains = {row for chain in chains if len(chain) > 1 for row in chain}
 
     def solve(self, goals: Floats) -> tuple[list[int], Floats]:
         """From the joints' matrices, `(rows, F, 4, 4)`, to the bones to set, and theirs."""
@@ -69,8 +67,7 @@ class OtherControls:
             tip = head(own) + own[:, :3, 1] * self._binding.lengths[row] * constraint.use_tail
             poles = [(constraint.pole, _pole(poses[chain[-1]], tip, poses[constraint.pole], constraint.pole_angle))]
             return [(constraint.target, moved_to(target, tip)), *(poles if constraint.pole else ())]
-        points = (chain or constraint.kind in TRACKS) and row not in self._in_ik_chains  # else it only leans a limb
-        if points and not constraint.along and constraint.use_tail:
+        if (chain or constraint.kind in TRACKS) and not constraint.along and constraint.use_tail:
             axis, sign = constraint.axis
             distance = np.linalg.norm(head(target) - head(own), axis=1, keepdims=True)
             return [(constraint.target, moved_to(target, head(own) + own[:, :3, axis] * sign * distance))]

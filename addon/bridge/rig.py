@@ -67,7 +67,7 @@ def _is_in_a_scene(armature: Any) -> bool:
 
 
 def _is_no_metarig(armature: Any) -> bool:
-    return armature.pose is None or not rigify.is_metarig(armature)
+    return not rigify.is_metarig(armature)
 
 
 def _is_carried_by_no_rig(armature: Any) -> bool:

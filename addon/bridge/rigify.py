@@ -22,7 +22,9 @@ def is_metarig(armature: Any) -> bool:
         system = bone.bl_system_properties_get() if hasattr(bone, "bl_system_properties_get") else None
         return getattr(bone, "rigify_type", "") or (system or bone).get("rigify_type")
 
-    return not is_generated(armature) and any(rig_type(bone) for bone in armature.pose.bones)
+    return (
+        armature.pose is not None and not is_generated(armature) and any(rig_type(bone) for bone in armature.pose.bones)
+    )
 
 
 def is_control(name: str) -> bool:
