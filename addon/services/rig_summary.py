@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from ...runtime.mapping.needs import is_arms_only
 from ...runtime.mapping.roles import CHOSEN
 from ...runtime.mapping.sides import SWAP_NOTE
 from ...runtime.model.body import SIDES, Body
@@ -34,6 +35,6 @@ def oddities(body: Body) -> list[str]:
         said.append("Its feet were found by the skeleton's shape, not by name.")
     if not humanoid.upright:
         said.append("It is not built like a person, so only feet that you name are used.")
-    elif not feet and any(humanoid.arm(side) for side in SIDES):
+    elif is_arms_only(body):
         said.append("It has arms but no legs: it can aim and recoil, but not walk.")
     return said

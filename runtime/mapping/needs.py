@@ -19,6 +19,13 @@ def require_legs(body: Body) -> None:
         raise AimstrideError(f"the hips were not found. {_how_to_name({'hips': 'BONE'})}")
 
 
+def is_arms_only(body: Body) -> bool:
+    """First-person arms, which have no feet to miss."""
+    humanoid = body.humanoid
+    legs = any(role.endswith(("thigh", "shin", "foot")) for role in humanoid.joints)
+    return humanoid.upright and not legs and any(humanoid.arm(side) for side in SIDES)
+
+
 def foot_candidates(body: Body, side: Side) -> list[str]:
     """Bones that might be this foot, likeliest first: by name, and then by being low, on that side, and at a tip."""
     skeleton = body.skeleton

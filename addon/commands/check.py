@@ -1,0 +1,66 @@
+"""`aimstride check`: audits the clips of many files, into one report."""
+
+from argparse import Namespace
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from ...runtime.check.findings import UNREADABLE, Audit, Finding, audit_from_plain, tally
+from ...runtime.check.pack_rules import all_findings
+from ...runtime.check.settings import CheckSettings
+from ...runtime.formats.report import JSON_NAME, write_report
+from ...runtime.formats.tables import from_table
+from ..services.outcome import Outcome
+from ..services.work import finish
+from .command import Command
+
+if TYPE_CHECKING:
+    from .job import Job
+
+_MOST_PRINTED = 15  # warnings of one file
+
+
+def _run_file(job: "Job") -> Outcome:
+    from ..services.check import audit_rig
+
+    audit = finish(audit_rig(job.rig, job.recipe, str(job.source)))
+    count = len(audit.clips)
+    outcome = _said(list(audit.findings), f"Checked {count} clip{'s' * (count != 1)}: {tally(audit.findings)}")
+    outcome.data = {"audit": asdict(audit), "settings": asdict(job.recipe.check)}
+    return outcome
+
+
+def _run(args: Namespace, by_file: dict[str, Outcome]) -> Outcome:
+    """Rules that span files take their settings from the first, which are the recipe's if one was given."""
+    audits = [_audit_of(file, outcome) for file, outcome in by_file.items()]
+    tables = [outcome.data["settings"] for outcome in by_file.values() if outcome.data]
+    findings = all_findings(audits, from_table(CheckSettings, tables[0], "check") if tables else CheckSettings())
+    page = write_report(args.out, audits, findings)
+    printed = {finding for audit in audits for finding in audit.findings}
+    return _said(
+        [finding for finding in findings if finding not in printed],
+        f"In all: {tally(findings)}. Wrote {page} and {JSON_NAME}",
+        with_files=True,
+    )
+
+
+def _audit_of(file: str, outcome: Outcome) -> Audit:
+    if outcome.data:
+        return audit_from_plain(outcome.data["audit"])
+    return Audit(file, tuple(Finding(UNREADABLE, failure, "", file=file) for failure in outcome.failures))
+
+
+def _said(findings: list[Finding], headline: str, with_files: bool = False) -> Outcome:
+    def lines(severity: str) -> list[str]:
+        return [
+            ": ".join(filter(None, (each.file * with_files, each.place, each.rule, each.message)))
+            for each in findings
+            if each.severity == severity
+        ]
+
+    warnings = lines("warning")
+    if len(warnings) > _MOST_PRINTED:
+        warnings[_MOST_PRINTED:] = [f"{len(warnings) - _MOST_PRINTED} more are in the report"]
+    return Outcome(headline, lines("info"), warnings, lines("error"))
+
+
+COMMAND = Command("audit clips, and write report.html and report.json", run_file=_run_file, run=_run, resumable=False)

@@ -1,0 +1,139 @@
+"""Checks the rig's clips, and keeps the result for the panel and the viewport."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...runtime.check.findings import Audit, Finding, tally
+from ...runtime.check.pack_rules import all_findings
+from ...runtime.formats.recipe import Recipe
+from ...runtime.formats.report import write_report
+from ...runtime.model.placement import Placement
+from ..bridge.actions import rig_actions
+from ..bridge.rig import open_rig
+from ..preview import running
+from ..services.bake_summary import counted
+from ..services.check import audit_rig, file_label, show_finding
+from ..services.outcome import Outcome
+from ..services.work import Work
+from .base import Result, RigOperator, active_armature
+
+
+@dataclass(frozen=True)
+class Checked:
+    armature: int  # its session_uid, which outlives a rename or an undo
+    placement: Placement
+    audit: Audit
+    findings: list[Finding]
+
+
+class Last:
+    """The latest check. It is not saved, since the next edit would outdate it."""
+
+    checked: Checked | None = None
+
+    @classmethod
+    def of(cls, armature: bpy.types.Object | None) -> Checked | None:
+        return cls.checked if cls.checked and armature and cls.checked.armature == armature.session_uid else None
+
+
+def _jump(state: Any, context: bpy.types.Context) -> None:
+    armature = active_armature(context)
+    checked = Last.of(armature)
+    if armature and checked and 0 <= state.index < len(checked.findings) and running.current is None:
+        show_finding(armature, checked.findings[state.index])
+
+
+class AimstrideFindingRow(bpy.types.PropertyGroup):
+    """Its name is what the list's search field matches."""
+
+
+class AimstrideCheckState(bpy.types.PropertyGroup):
+    rows: bpy.props.CollectionProperty(type=AimstrideFindingRow)  # type: ignore[valid-type]
+    index: bpy.props.IntProperty(  # type: ignore[valid-type]
+        name="Finding", description="Click a finding to go to its clip and frame", default=-1, update=_jump
+    )
+    show_footprints: bpy.props.BoolProperty(  # type: ignore[valid-type]
+        name="Path and Footprints",
+        description="Draw the root's path and the footprints of the rig's current clip, as they were when checked",
+        default=True,
+    )
+
+
+def check_state(context: Any) -> Any:
+    return context.window_manager.aimstride_check
+
+
+class AIMSTRIDE_OT_check(RigOperator):
+    """Look for sliding feet, loops that pop, stale curves and other faults. The clips are not changed"""
+
+    bl_idname = "aimstride.check"
+    bl_label = "Check Clips"
+    bl_options = {"REGISTER"}
+
+    directory: bpy.props.StringProperty(  # type: ignore[valid-type]
+        description="Also write report.html and report.json here", subtype="DIR_PATH", options={"SKIP_SAVE", "HIDDEN"}
+    )
+
+    @classmethod
+    def obstacle(cls, armature: bpy.types.Object) -> str:
+        return "" if bpy.data.actions and rig_actions(armature) else "The rig has no clips"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+        state, rig = check_state(context), open_rig(armature, recipe.rig)
+        audit = yield from audit_rig(rig, recipe, file_label())
+        findings = all_findings([audit], recipe.check)
+        Last.checked = Checked(armature.session_uid, rig.placement, audit, findings)
+        state.index = -1
+        state.rows.clear()
+        for finding in findings:
+            state.rows.add().name = f"{finding.clip} {finding.rule} {finding.severity}"
+        if self.directory:
+            write_report(Path(bpy.path.abspath(self.directory)), [audit], findings)
+        return Outcome(f"Checked {counted(len(audit.clips), 'clip')}: {tally(findings)}")
+
+
+class AIMSTRIDE_OT_check_report(RigOperator):
+    """Write the last check as report.html and report.json, and open the page"""
+
+    bl_idname = "aimstride.check_report"
+    bl_label = "Save Report"
+    bl_options = {"REGISTER"}
+
+    directory: bpy.props.StringProperty(subtype="DIR_PATH")  # type: ignore[valid-type]
+    filter_folder: bpy.props.BoolProperty(default=True, options={"HIDDEN"})  # type: ignore[valid-type]
+    open_page: bpy.props.BoolProperty(name="Open in Browser", default=True)  # type: ignore[valid-type]
+
+    @classmethod
+    def obstacle(cls, armature: bpy.types.Object) -> str:
+        return "" if Last.of(armature) else "Check the clips first"
+
+    def invoke(self, context: Any, event: Any) -> Result:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        checked = Last.of(armature)
+        assert checked is not None
+        page = write_report(
+            Path(bpy.path.abspath(self.directory or "aimstride-out")), [checked.audit], checked.findings
+        )
+        if self.open_page and not bpy.app.background:
+            bpy.ops.wm.url_open(url=page.resolve().as_uri())
+        return Outcome(f"Wrote {page}")
+
+
+CLASSES = (AimstrideFindingRow, AimstrideCheckState, AIMSTRIDE_OT_check, AIMSTRIDE_OT_check_report)
+
+
+def register() -> None:
+    manager: Any = bpy.types.WindowManager
+    manager.aimstride_check = bpy.props.PointerProperty(type=AimstrideCheckState)
+
+
+def unregister() -> None:
+    manager: Any = bpy.types.WindowManager
+    del manager.aimstride_check
+    Last.checked = None

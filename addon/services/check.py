@@ -1,0 +1,144 @@
+"""Audits a rig's clips. Nothing in the file changes: clips are baked in memory."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+
+from ...runtime.bake.motion import FEET
+from ...runtime.check.aim_rules import aim_findings
+from ...runtime.check.clip_rules import clip_findings
+from ...runtime.check.findings import UNREADABLE, Audit, Finding, graded
+from ...runtime.check.subject import Subject
+from ...runtime.errors import AimstrideError
+from ...runtime.formats.aim_map import aim_map_svg
+from ...runtime.formats.recipe import Recipe
+from ...runtime.formats.spray import spray_picture
+from ...runtime.mapping.needs import is_arms_only, require_feet
+from ...runtime.model.aim_grid import AimGrid
+from ...runtime.model.clip import Clip, Marker
+from ...runtime.model.set_settings import DEFAULT_SET, SetSettings
+from ..bridge.actions import assign, clip_range, rig_actions
+from ..bridge.reading import ClipReader
+from ..bridge.recordings import is_recording
+from ..bridge.rig import Rig, scene_of
+from ..bridge.stored_aim import read_aim_record
+from ..bridge.stored_bake import read_bake_record, read_baked_curves, read_pins
+from .aim import aim_grids
+from .bake import bake_state, read_baked
+from .rig_summary import describe_rig
+from .slots import resolved_slots
+from .weapon import current_weapon
+from .work import Progress, Work
+
+_last_spray: dict[str, str] = {}  # a batch draws one weapon for every file
+
+
+def audit_rig(rig: Rig, recipe: Recipe, file: str = "") -> Work[Audit]:
+    """The findings of each clip and aim set. Those that compare clips come later, from `check.pack_rules`."""
+    actions = [each for each in rig_actions(rig.object) if not is_recording(each) and read_aim_record(each) is None]
+    findings, clips = list(_missing_feet(rig)), {}
+    with ClipReader(rig) as reader:
+        for done, action in enumerate(actions):
+            yield Progress(done, len(actions) + 1, f"Checking {action.name}")
+            try:
+                clips[action.name] = read_baked(rig, recipe, reader, action)
+            except AimstrideError as error:
+                findings.append(Finding(UNREADABLE, str(error), "", action.name))
+    yield Progress(len(actions), len(actions) + 1, "Checking the sets")
+    sets = resolved_slots(rig, recipe, clips)
+    subjects = [_subject(rig, recipe, action, clips[action.name], sets) for action in actions if action.name in clips]
+    movement = recipe.movement.for_body(rig.body)
+    findings += [found for subject in subjects for found in clip_findings(subject, recipe.check, movement)]
+
+    problems: list[str] = []
+    grids = aim_grids(rig, recipe, problems=problems)
+    findings += [*_aim_findings(rig, recipe, grids), *(Finding(UNREADABLE, problem, "") for problem in problems)]
+    return Audit(
+        file=file,
+        findings=tuple(replace(each, file=file) for each in graded(findings, recipe.check.severities)),
+        clips=tuple(subject.facts(recipe.check.slide) for subject in subjects),
+        skeleton=hashlib.sha256(repr(sorted(rig.body.skeleton.names)).encode()).hexdigest()[:16],
+        metres_per_unit=rig.placement.metres_per_unit,
+        leg_length=rig.body.leg_length,
+        sets={name: _filled(recipe, sets, name) for name in sets} if rig.body.soles else {},
+        about=tuple(describe_rig(rig)),
+        pictures=(*(aim_map_svg(rig.body.skeleton, grid, name) for name, grid in grids.items()), *_spray(rig, recipe)),
+    )
+
+
+def show_finding(armature: bpy.types.Object, finding: Finding) -> None:
+    """Play the finding's clip on the rig, at its first frame."""
+    action = next((each for each in rig_actions(armature) if each.name == finding.clip), None)
+    if action is None:
+        return
+    playing = armature.animation_data.action if armature.animation_data else None
+    if playing is not None and playing != action and playing.users == 1 and playing.library is None:
+        playing.use_fake_user = True  # or Blender would drop it at the next save
+    assign(armature, action)
+    if finding.frames is not None:
+        scene_of(armature).frame_set(finding.frames[0])
+
+
+def file_label() -> str:
+    return Path(bpy.data.filepath).name or "Unsaved file"
+
+
+def _missing_feet(rig: Rig) -> Iterator[Finding]:
+    if not is_arms_only(rig.body):
+        try:
+            require_feet(rig.body)
+        except AimstrideError as error:
+            yield Finding(UNREADABLE, f"Feet were not checked: {error}", "")
+
+
+def _subject(
+    rig: Rig, recipe: Recipe, action: bpy.types.Action, clip: Clip, sets: Mapping[str, Mapping[str, str]]
+) -> Subject:
+    record = read_bake_record(action)
+    return Subject(
+        body=rig.body,
+        clip=clip,
+        first_frame=clip_range(action, rig.object)[0],
+        slots=tuple(dict.fromkeys(slot for own in sets.values() for slot, name in own.items() if name == action.name)),
+        stale=bake_state(rig.object, recipe, action, rig.rate) == "stale",
+        stored_curves=read_baked_curves(action, rig.object),
+        stored_markers=record.markers if record else _own_markers(rig, action),
+    )
+
+
+def _own_markers(rig: Rig, action: bpy.types.Action) -> tuple[Marker, ...] | None:
+    """The L and R markers of a clip that came with some."""
+    first = clip_range(action, rig.object)[0]
+    return tuple(Marker(name, (frame - first) / rig.rate) for name, frame in read_pins(action) if name in FEET) or None
+
+
+def _filled(recipe: Recipe, sets: Mapping[str, Mapping[str, str]], name: str) -> tuple[str, ...]:
+    line = [name]
+    while (parent := recipe.sets.get(line[-1], SetSettings()).parent or DEFAULT_SET) not in line:
+        line.append(parent)
+    return tuple(dict.fromkeys(slot for each in line for slot in sets.get(each, ())))
+
+
+def _aim_findings(rig: Rig, recipe: Recipe, grids: Mapping[str, AimGrid]) -> Iterator[Finding]:
+    for name, grid in grids.items():
+        for finding in aim_findings(rig.body, name, grid, recipe.aim[name], recipe.check):
+            action = bpy.data.actions.get(finding.clip)
+            if action is None or finding.frames is None:
+                yield finding
+            else:
+                frame = round(clip_range(action, rig.object)[0] + finding.frames[0])
+                yield replace(finding, frames=(frame, frame))
+
+
+def _spray(rig: Rig, recipe: Recipe) -> Sequence[str]:
+    with suppress(AimstrideError):  # a weapon file that cannot be read is no fault of the clips
+        weapon = current_weapon(rig.object, recipe)
+        if repr(weapon) not in _last_spray:
+            _last_spray.clear()
+            _last_spray[repr(weapon)] = spray_picture(weapon)
+        return [_last_spray[repr(weapon)]]
+    return []

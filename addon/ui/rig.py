@@ -1,0 +1,137 @@
+"""The Rig panel: what was found and why, and a bone picker for each role."""
+
+from typing import Any
+
+import bpy
+
+from ...runtime.mapping.roles import NO_BONE
+from ...runtime.model.body import LIMB_PARTS, ROLES, SIDES
+from ..bridge.stored_recipe import note_edit, stored
+from ..operators.base import active_armature
+from .common import RigPanel, draw_entries, draw_settings, draw_text
+from .rig_cache import Found, found_for_drawing, last_found
+
+_GROUPS = {
+    "Body": ("root", "hips", "neck", "head"),
+    **{f"{side.title()} Arm": tuple(f"{side}_{part}" for part in LIMB_PARTS[:4]) for side in SIDES},
+    **{f"{side.title()} Leg": tuple(f"{side}_{part}" for part in LIMB_PARTS[4:]) for side in SIDES},
+}
+
+
+def _chosen(armature: bpy.types.Object, role: str) -> str:
+    row = stored(armature).rig.roles.get(role)
+    return "" if row is None else str(row.value)
+
+
+def _choose(armature: bpy.types.Object, role: str, bone: str) -> None:
+    """No bone goes back to the guess."""
+    group = stored(armature).rig
+    for index in reversed(range(len(group.roles))):
+        row = group.roles[index]
+        if row.name == role or (row.value == bone != NO_BONE):  # a bone has one role
+            group.roles.remove(index)
+    if bone:
+        row = group.roles.add()
+        row.name, row.value = role, bone
+    note_edit(group)
+
+
+def _picker(role: str) -> Any:
+    """Shows the choice or else the guess. Only choices are stored, in the recipe."""
+
+    def get(self: Any) -> str:
+        chosen = _chosen(self.id_data, role)
+        return "" if chosen == NO_BONE else chosen or (last_found(self.id_data) or Found()).roles.get(role, "")
+
+    def put(self: Any, bone: str) -> None:
+        _choose(self.id_data, role, bone or NO_BONE)
+
+    description = "The bone in this role. Left and right are the character's own"
+    return bpy.props.StringProperty(name=role.replace("_", " ").title(), description=description, get=get, set=put)
+
+
+class AimstrideRoles(bpy.types.PropertyGroup):
+    __annotations__ = {role: _picker(role) for role in ROLES}
+
+
+class AIMSTRIDE_OT_guess_role(bpy.types.Operator):
+    """Forget your choice of bone, and guess it again"""
+
+    bl_idname = "aimstride.guess_role"
+    bl_label = "Guess"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    role: bpy.props.StringProperty()  # type: ignore[valid-type]
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        armature = active_armature(context)
+        if armature is None or _chosen(armature, properties.role):
+            return "Your choice. Click to go back to the guess"
+        reason = (last_found(armature) or Found()).reasons.get(properties.role)
+        return f"A guess: {reason}" if reason else "No bone was found for this role"
+
+    def execute(self, context: Any) -> Any:
+        if (armature := active_armature(context)) is not None:
+            _choose(armature, self.role, "")
+        return {"FINISHED"}
+
+
+def _draw_role(layout: Any, armature: Any, role: str, label: str) -> None:
+    split = layout.split(factor=0.3, align=True)
+    split.label(text=label)
+    row = split.row(align=True)
+    row.prop_search(armature.aimstride_roles, role, armature.data, "bones", text="")
+    icon = "LOOP_BACK" if _chosen(armature, role) else "QUESTION"
+    row.operator("aimstride.guess_role", text="", icon=icon, emboss=False).role = role
+
+
+def _draw_bones(layout: Any, armature: Any, found: Found) -> None:
+    for title, roles in _GROUPS.items():
+        column = layout.column(align=True)
+        column.label(text=title)
+        for role in roles:
+            _draw_role(column, armature, role, (role.partition("_")[2] or role).replace("_", " ").title())
+    draw_text(layout, f"Spine: {', '.join(found.spine) or 'none'}. To choose it yourself, list its bones:")
+    draw_entries(layout, stored(armature).rig, "spine")
+
+
+class AIMSTRIDE_PT_rig(RigPanel):
+    bl_idname = "AIMSTRIDE_PT_rig"
+    bl_label = "Rig"
+    bl_order = 10
+
+    def draw_rig(self, context: bpy.types.Context, armature: bpy.types.Object) -> None:
+        layout: Any = self.layout
+        found = found_for_drawing(armature)
+        count = "" if found is None else f": {len(found.roles)} of {len(ROLES)} roles"
+        layout.label(text=armature.name + count, icon="ARMATURE_DATA", translate=False)
+        found = found or Found(notes=("Looking at the rig…",))
+        draw_text(layout, " ".join(found.notes))
+        for warning in found.warnings:
+            draw_text(layout, warning, "ERROR")
+        if found.warnings and not {"left_foot", "right_foot"} <= found.roles.keys():
+            for side in SIDES:
+                _draw_role(layout, armature, f"{side}_foot", f"{side.title()} Foot")
+
+        header, body = layout.panel("aimstride_rig_bones", default_closed=True)
+        header.label(text="Bones")
+        if body is not None:
+            _draw_bones(body, armature, found)
+        header, body = layout.panel("aimstride_rig_corrections", default_closed=True)
+        header.label(text="Scale, Facing and Floor")
+        if body is not None:
+            draw_settings(body, stored(armature).rig, ["scale", "facing", "floor", "fps", "controls"])
+
+
+CLASSES = (AimstrideRoles, AIMSTRIDE_OT_guess_role, AIMSTRIDE_PT_rig)
+
+
+def register() -> None:
+    objects: Any = bpy.types.Object
+    objects.aimstride_roles = bpy.props.PointerProperty(type=AimstrideRoles)
+
+
+def unregister() -> None:
+    objects: Any = bpy.types.Object
+    del objects.aimstride_roles

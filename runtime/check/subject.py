@@ -1,0 +1,100 @@
+"""One clip under audit, with what several rules measure on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ..bake.motion import FEET, Motion, measure_motion
+from ..bake.slide import Step, step_slides
+from ..maths.arrays import Floats
+from ..maths.vectors import length
+from ..model.body import SIDES, Body
+from ..model.clip import Clip, Marker
+from .findings import ClipFacts, Series
+
+POINTS_KEPT = 400  # of each series, for drawing
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    body: Body
+    clip: Clip  # freshly baked
+    first_frame: float = 0.0
+    slots: tuple[str, ...] = ()  # those that it fills
+    stale: bool = False  # its keys or settings have changed since it was baked
+    stored_curves: Mapping[str, Floats] = field(default_factory=dict)  # as they are on the action now
+    stored_markers: tuple[Marker, ...] | None = None  # likewise; None if it was never baked
+
+    @cached_property
+    def motion(self) -> Motion:
+        return measure_motion(self.body, self.clip)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return step_slides(self.body, self.clip, within_contacts=True)
+
+    @property
+    def markers(self) -> list[Marker]:
+        """The foot markers that an export would carry."""
+        markers = self.clip.baked.markers if self.stored_markers is None else self.stored_markers
+        return sorted((marker for marker in markers if marker.name in FEET), key=lambda marker: marker.time)
+
+    @property
+    def belt(self) -> Floats:
+        belt = self.clip.baked.belt
+        return np.zeros((2, self.clip.frames)) if belt is None else belt
+
+    def frames(self, first: float = 0, last: float | None = None) -> tuple[int, int]:
+        """From frames counted from 0 to those of the timeline. By default, the whole clip."""
+        return round(self.first_frame + first), round(
+            self.first_frame + (self.clip.frames - 1 if last is None else last)
+        )
+
+    def slips(self, step: Step, allowed: float) -> bool:
+        """A real take's planted foot jitters, which adds up to slide but goes nowhere. So it must also drift."""
+        if step.slide <= allowed:
+            return False
+        first, last = step.frames
+        points = (self.motion.feet[:2, :, FEET.index(step.foot)] + self.belt[:, None])[..., first : last + 1]
+        moves = np.diff(points)
+        stillest = moves[:, length(moves).argmin(axis=0), np.arange(last - first)]
+        drifts = np.cumsum(stillest[:, int(first > 0) : last - first - int(last < self.clip.frames - 1)], axis=1)
+        return bool(length(drifts).max(initial=0.0) > allowed)
+
+    def facts(self, allowed_slide: float) -> ClipFacts:
+        clip, bake = self.clip, self.clip.baked
+        kept = np.unique(np.linspace(0, clip.frames - 1, POINTS_KEPT).round().astype(int))
+
+        def series(values: Floats) -> Series:
+            return tuple(np.round(values[kept].astype(float), 4).tolist())
+
+        x, y = bake.root.positions[:2] + self.belt
+        return ClipFacts(
+            name=clip.name,
+            kind=bake.kind,
+            first_frame=float(self.first_frame),
+            rate=float(clip.rate),
+            duration=clip.duration,
+            speed=float(bake.speed),
+            loop=bool(bake.loop),
+            in_place=bake.belt is not None,
+            size=self._size(),
+            slots=self.slots,
+            contacts=bake.contacts,
+            markers=tuple(Marker(marker.name, float(marker.time)) for marker in self.markers),
+            steps=tuple(self.steps),
+            slipping=tuple(self.slips(step, allowed_slide) for step in self.steps),
+            times=series(clip.times),
+            curves={name: series(values) for name, values in bake.curves.items()},
+            path=(series(x), series(y)),
+            belt=(series(self.belt[0]), series(self.belt[1])),
+        )
+
+    def _size(self) -> float:
+        """Scale is folded into a pose's positions, so a clip in other units shows as longer or shorter bones."""
+        limbs = [self.body.humanoid.leg(side) or self.body.humanoid.arm(side) for side in SIDES]
+        joints = [limb.lower for limb in limbs if limb]
+        at_rest = float(length(self.body.skeleton.rest.positions[:, joints]).sum())
+        return float(np.median(length(self.clip.pose.positions[:, joints]).sum(axis=0))) / at_rest if at_rest else 1.0
