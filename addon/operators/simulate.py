@@ -1,0 +1,76 @@
+"""Plays a scenario file, and keeps what was played in the preview."""
+
+from pathlib import Path
+
+import bpy
+
+from ...runtime.formats.recipe import Recipe
+from ...runtime.formats.scenario import load_scenario, save_scenario
+from ...runtime.play.scenario import Scenario
+from ..bridge.rig import open_rig
+from ..preview import running
+from ..services.outcome import Outcome
+from ..services.simulate import simulate
+from ..services.work import Work
+from .base import RigOperator
+from .file_choice import ChoosesToml
+
+_NOTHING_PLAYED = "Play the preview first"
+
+
+class AIMSTRIDE_OT_simulate(ChoosesToml, RigOperator):
+    """Play a scenario file on this rig, and record it as an action"""
+
+    bl_idname = "aimstride.simulate"
+    bl_label = "Simulate Scenario"
+
+    rate: bpy.props.FloatProperty(  # type: ignore[valid-type]
+        name="Rate", description="The imagined game's frame rate; it changes nothing", default=60, min=1
+    )
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+        path = self.chosen()
+        rig = open_rig(armature, recipe.rig)
+        return (yield from simulate(rig, recipe, load_scenario(path), path.stem, path.parent, self.rate))[1]
+
+
+class _KeepsPlay(RigOperator):
+    @classmethod
+    def obstacle(cls, armature: bpy.types.Object) -> str:
+        return _NOTHING_PLAYED if running.last_played is None else ""
+
+    @staticmethod
+    def played() -> Scenario:
+        assert running.last_played is not None
+        return running.last_played
+
+
+class AIMSTRIDE_OT_keep_action(_KeepsPlay):
+    """Record the last preview as an action, by playing its inputs again with the present settings"""
+
+    bl_idname = "aimstride.keep_action"
+    bl_label = "Keep as Action"
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+        names = (f"Take_{number:02}" for number in range(1, len(bpy.data.actions) + 2))
+        name = next(name for name in names if name not in bpy.data.actions)
+        return (yield from simulate(open_rig(armature, recipe.rig), recipe, self.played(), name))[1]
+
+
+class AIMSTRIDE_OT_keep_scenario(ChoosesToml, _KeepsPlay):
+    """Save the last preview's inputs as a scenario file, which Simulate replays exactly"""
+
+    bl_idname = "aimstride.keep_scenario"
+    bl_label = "Save Scenario"
+    bl_options = {"REGISTER"}
+    suggested_name = "take.toml"
+
+    check_existing: bpy.props.BoolProperty(default=True, options={"HIDDEN"})  # type: ignore[valid-type]
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+        path = Path(bpy.path.ensure_ext(str(self.chosen()), ".toml"))
+        save_scenario(path, self.played())
+        return Outcome(f"Saved {path.name}")
+
+
+CLASSES = (AIMSTRIDE_OT_simulate, AIMSTRIDE_OT_keep_action, AIMSTRIDE_OT_keep_scenario)

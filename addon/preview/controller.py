@@ -1,0 +1,130 @@
+"""Turns held keys and mouse movement into ticks. It knows no window and no Blender data."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...runtime.formats.preview_settings import PreviewSettings
+from ...runtime.maths import angles
+from ...runtime.maths.arrays import Floats
+from ...runtime.play.pack import Pack
+from ...runtime.play.simulation import Simulation, tick_rate_for
+from ...runtime.play.tape import Tape
+from ...runtime.sim.hitscan import RayCast, hitscan
+from ...runtime.sim.inputs import Inputs
+from ...runtime.sim.weapon_events import Shots
+from .camera import Camera, follow_camera
+from .footprints import Footprints
+
+_LONGEST_FRAME = 0.25  # seconds; after a longer stall the preview does not race to catch up
+_IMPACTS_KEPT = 120
+_DECIMALS = 3  # of the aim, so that a saved scenario is short and still exact
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Impact:
+    number: int  # within its spray
+    point: Floats
+
+
+class Controller:
+    def __init__(self, pack: Pack, fps: float, settings: PreviewSettings, ray_cast: RayCast | None = None) -> None:
+        self.pack, self.settings, self.seed = pack, settings, settings.seed
+        self.simulation = Simulation(pack, seed=self.seed, tick_rate=tick_rate_for(fps))
+        self.tape = Tape(self.simulation.tick_rate, self.seed)
+        self.first_weapon = self.weapon = next(iter(pack.weapons), "")
+        self.yaw = self.pitch = 0.0
+        self.target: Floats | None = None  # in character space; it takes over from the mouse
+        self.crouching = self.paused = False
+        self.impacts: deque[Impact] = deque(maxlen=_IMPACTS_KEPT)
+        self.footprints = Footprints(pack.body)
+        self._ray_cast = ray_cast
+        self._held: set[str] = set()
+        self._tapped: set[str] = set()  # so that a click between two ticks still counts
+        self._ticks_owed = 0.0
+        self._ticked_aim = np.zeros(2)
+        self.simulation.place(self._inputs(self._ticked_aim))
+        self.tick()
+
+    def press(self, action: str) -> None:
+        if action == "crouch":
+            self.crouching = not self.crouching
+        elif action == "weapon":
+            names = [*self.pack.weapons, ""]
+            self.weapon = names[(names.index(self.weapon) + 1) % len(names)]
+        elif action == "pause":
+            self.paused = not self.paused
+        elif action == "step":
+            self.paused = True
+            self.tick()
+        else:
+            self._held.add(action)
+            self._tapped.add(action)
+
+    def release(self, action: str) -> None:
+        self._held.discard(action)
+
+    def release_all(self) -> None:
+        self._held.clear()
+
+    def look(self, right: float, up: float) -> None:
+        """The mouse moved by this many pixels."""
+        self.yaw += right * self.settings.sensitivity
+        self.pitch = min(max(self.pitch + up * self.settings.sensitivity, -90.0), 90.0)
+
+    def advance(self, seconds: float) -> bool:
+        """Run the ticks that this much real time completes, and say whether there were any."""
+        if self.paused:
+            return False
+        self._ticks_owed += min(seconds, _LONGEST_FRAME) * self.settings.speed * self.simulation.tick_rate
+        ticks, self._ticks_owed = divmod(self._ticks_owed + 1e-9, 1)
+        for remaining in range(int(ticks), 0, -1):
+            self.tick(share_of_look=1 / remaining)
+        return ticks > 0
+
+    def tick(self, share_of_look: float = 1.0) -> None:
+        wanted = np.array([self.yaw, self.pitch])
+        self._ticked_aim = (self._ticked_aim + (wanted - self._ticked_aim) * share_of_look).round(_DECIMALS)
+        inputs = self._inputs(self._ticked_aim)
+        self._tapped.clear()
+        self.tape.add(inputs)
+        shots = self.simulation.step(inputs).shots
+        if len(shots):
+            self._land(shots)
+
+    def drop_target(self) -> None:
+        """Hand the aim back to the mouse, from where the target left it."""
+        status = self.simulation.status()
+        self.yaw += float(angles.wrap(status.aim_yaw[0] - self.yaw))
+        self.pitch, self.target = float(status.aim_pitch[0]), None
+        self._ticked_aim = np.array([self.yaw, self.pitch])
+
+    def camera(self) -> Camera:
+        return follow_camera(self.simulation, self.pack.body, self.settings.camera == "first_person")
+
+    def _inputs(self, aim: Floats) -> Inputs:
+        down = self._held | self._tapped
+        return Inputs(
+            move=(float(("right" in down) - ("left" in down)), float(("forward" in down) - ("back" in down))),
+            yaw=float(aim[0]),
+            pitch=float(aim[1]),
+            fire="fire" in down,
+            ads="ads" in down,
+            walk="walk" in down,
+            crouch=self.crouching,
+            jump="jump" in down,
+            reload="reload" in down,
+            weapon=self.weapon,
+            target=None if self.target is None else tuple(self.target.round(_DECIMALS).tolist()),
+        )
+
+    def _land(self, shots: Shots) -> None:
+        """Bullets leave the camera, as in a game; where no camera follows, they leave the muzzle."""
+        muzzle = self.simulation.muzzle()
+        from_muzzle = muzzle is not None and (self.target is not None or self.settings.camera == "free")
+        origin = muzzle[0][:, 0] if muzzle is not None and from_muzzle else self.camera().position
+        hits = hitscan(shots, origin, self._ray_cast)
+        for number, point, hit in zip(shots.number, hits.points.T, hits.hit, strict=True):
+            if hit:
+                self.impacts.append(Impact(int(number), point))

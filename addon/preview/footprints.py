@@ -1,0 +1,44 @@
+"""Measures each step's slide as it is played."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...runtime.maths.arrays import Floats
+from ...runtime.model.body import Body, Side
+from ...runtime.model.pose import ModelPose
+from ...runtime.posing.feet import BALL, HEEL, foot_points
+
+_KEPT = 60
+_GROUNDED = 0.012  # metres
+
+
+@dataclass(eq=False)
+class Footprint:
+    heel: Floats  # (3,), on the floor
+    ball: Floats
+    slide: float = 0.0  # metres
+
+
+class Footprints:
+    """The slide is the ground travel of the stillest of heel, ankle and ball, between the poses that are shown."""
+
+    def __init__(self, body: Body) -> None:
+        self._body = body
+        self._down: dict[Side, tuple[Footprint, Floats]] = {}
+        self.prints: deque[Footprint] = deque(maxlen=_KEPT)
+
+    def follow(self, model: ModelPose) -> None:
+        for side in self._body.soles:
+            points = foot_points(self._body, model, side)[..., 0]
+            if points[2].min() > _GROUNDED:
+                self._down.pop(side, None)
+            elif side in self._down:
+                footprint, before = self._down[side]
+                footprint.slide += float(np.hypot(*(points - before)[:2]).min())
+                self._down[side] = footprint, points
+            else:
+                flat = points * [[1], [1], [0]]
+                self.prints.append(Footprint(flat[:, HEEL], flat[:, BALL]))
+                self._down[side] = self.prints[-1], points

@@ -1,0 +1,141 @@
+"""Lends a rig to the simulation, and gives it back as it was, however the preview ends."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import bpy
+
+from ...runtime.errors import AimstrideError
+from ...runtime.formats.recipe import Recipe
+from ...runtime.posing.kinematics import to_model
+from ..bridge.mannequin import HELD_IN, show_weapon
+from ..bridge.restore import SavedState
+from ..bridge.rig import Rig
+from ..bridge.stored_recipe import read_recipe
+from ..bridge.weapon_wall import scene_ray_cast
+from ..bridge.writing import PoseWriter
+from ..services.pack import build_pack
+from ..services.weapon import current_weapon
+from . import running
+from .controller import Controller
+
+# An edit during the preview pushes an undo step that holds the previewed pose. The mark lets us put that right.
+_MARK = "aimstride_previewing"
+_marked: list[Callable[[], None]] = []  # how to restore each session's rig
+
+
+class Session:
+    def __init__(self, rig: Rig, recipe: Recipe) -> None:
+        self.rig, self.recipe = rig, recipe
+        self.controller = Controller(build_pack(rig, recipe), rig.rate, recipe.preview, scene_ray_cast(rig))
+        self._writer = PoseWriter(rig)
+        self._linked = ""
+        self._restore = _restorer(rig.object)
+        self.on_stop: Callable[[], None] = lambda: None
+        running.current = self
+        try:
+            rig.object[_MARK] = len(_marked)
+            _marked.append(self._restore)
+            _silence(rig.object)
+            self.show()
+        except BaseException:
+            self.stop()
+            raise
+
+    def advance(self, seconds: float) -> None:
+        """Any error ends the preview before it goes on up."""
+        try:
+            if self.controller.advance(seconds):
+                self.show()
+        except BaseException:
+            self.stop()
+            raise
+
+    def show(self) -> None:
+        controller = self.controller
+        pose = controller.simulation.pose()
+        self._writer.write(pose)
+        if (linked := str(controller.simulation.status().linked[0])) != self._linked:
+            show_weapon(self.rig.object, linked)
+            self._linked = linked
+        if controller.settings.show_steps:
+            controller.footprints.follow(to_model(self.rig.body.skeleton, pose))
+
+    def read_settings(self) -> None:
+        """Take up what the user changed in the panel. A value that is refused leaves the last good one."""
+        try:
+            recipe = replace(read_recipe(self.rig.object), weapon=self.recipe.weapon)
+            weapon = current_weapon(self.rig.object, recipe)
+        except AimstrideError:
+            return
+        controller = self.controller
+        weapons = {**controller.pack.weapons, recipe.weapon: weapon}
+        if recipe != self.recipe or weapons != controller.pack.weapons:
+            live: dict[str, Any] = {name: getattr(recipe, name) for name in ("movement", "turn", "play")}
+            controller.simulation.configure(weapons=weapons, **live)
+            controller.pack = replace(controller.pack, weapons=weapons, **live)
+            if recipe.preview != self.recipe.preview:  # else keep the camera and speed that were chosen by key
+                controller.settings = recipe.preview
+            self.recipe = recipe
+
+    def stop(self) -> None:
+        if running.current is self:
+            running.current = None
+            self._restore()
+            _unmark()
+            self.on_stop()
+            running.last_played = self.controller.tape.scenario(self.controller.first_weapon)
+
+
+def _restorer(armature: bpy.types.Object) -> Callable[[], None]:
+    """It holds only names, so it still works after an undo."""
+    saved = SavedState(armature)
+    weapons = {each.name: (each.hide_viewport, each.hide_render) for each in armature.children if HELD_IN in each}
+
+    def restore() -> None:
+        for name in weapons.keys() & bpy.data.objects.keys():
+            bpy.data.objects[name].hide_viewport, bpy.data.objects[name].hide_render = weapons[name]
+        saved.restore()
+
+    return restore
+
+
+def _silence(armature: Any) -> None:
+    """Nothing else may pose the rig."""
+    armature.data.pose_position = "POSE"
+    if (data := armature.animation_data) is not None:
+        data.use_tweak_mode = False
+        data.action = None
+        data.use_nla = False
+
+
+def _unmark() -> list[Callable[[], None]]:
+    marked = [each for each in bpy.data.objects if _MARK in each]
+    numbers = [each.pop(_MARK) for each in marked]
+    return [_marked[number] for number in numbers if isinstance(number, int) and 0 <= number < len(_marked)]
+
+
+@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
+def stop_preview(*_: object) -> None:
+    if running.current is not None:
+        running.current.stop()
+
+
+@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
+def _mend_undo_step(*_: object) -> None:
+    for restore in _unmark():
+        restore()
+
+
+@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
+def _forget_file(*_: object) -> None:
+    _marked.clear()
+    running.last_played = None
+
+
+HANDLERS = (
+    *((name, stop_preview) for name in ("save_pre", "load_pre", "undo_pre", "redo_pre")),
+    *((name, _mend_undo_step) for name in ("undo_post", "redo_post")),
+    ("load_post", _forget_file),
+)

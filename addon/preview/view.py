@@ -1,0 +1,63 @@
+"""Moves a 3D viewport's view, and puts it back."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy_extras import view3d_utils
+from mathutils import Matrix, Vector
+
+from ...runtime.maths import angles, quaternions
+from ...runtime.maths.arrays import Floats
+from ...runtime.model.placement import Placement
+from .camera import Camera
+
+_KEPT = ("view_perspective", "view_location", "view_rotation", "view_distance")
+
+
+class View:
+    def __init__(self, area: Any, placement: Placement) -> None:
+        self.area, self.space = area, area.spaces.active
+        self.region = next(region for region in area.regions if region.type == "WINDOW")
+        self._placement = placement
+        self._saved = {name: _copied(getattr(self.space.region_3d, name)) for name in _KEPT}
+        self._bones_shown = self.space.overlay.show_bones
+        self.space.overlay.show_bones = self._bones_shown and not self._has_skin()
+
+    def follow(self, camera: Camera) -> None:
+        placement, view = self._placement, self.space.region_3d
+        turn = angles.aim_rotation(camera.yaw + placement.facing, camera.pitch)
+        axes = np.array([quaternions.rotate(turn, axis) for axis in (angles.RIGHT, angles.UP, -angles.FORWARD)])
+        distance = camera.focus / placement.metres_per_unit
+        view.view_perspective = "PERSP"  # also leaves a camera view, which could drag the scene's camera along
+        view.view_rotation = Matrix(axes.T.tolist()).to_quaternion()
+        view.view_location = placement.points_to_scene(camera.position) - axes[2] * distance
+        view.view_distance = distance
+
+    def restore_view(self) -> None:
+        for name, value in self._saved.items():
+            setattr(self.space.region_3d, name, value)
+
+    def restore(self) -> None:
+        self.restore_view()
+        self.space.overlay.show_bones = self._bones_shown
+
+    def holds(self, x: int, y: int) -> bool:
+        """Whether a window position is over the 3D view itself, and not over a sidebar or header."""
+        under = [each for each in self.area.regions if 0 <= x - each.x < each.width and 0 <= y - each.y < each.height]
+        return under == [self.region]
+
+    def point_under(self, x: int, y: int, like: Floats) -> Floats:
+        """The point in character space under a window position, as far from the viewer as `like` is."""
+        pixel = x - self.region.x, y - self.region.y
+        depth = Vector(self._placement.points_to_scene(like).tolist())
+        point = view3d_utils.region_2d_to_location_3d(self.region, self.space.region_3d, pixel, depth)
+        return self._placement.points_to_character(np.array(point))
+
+    @staticmethod
+    def _has_skin() -> bool:
+        return any(each.type == "MESH" and each.find_armature() for each in bpy.context.visible_objects or ())
+
+
+def _copied(value: Any) -> Any:
+    return value.copy() if hasattr(value, "copy") else value

@@ -1,0 +1,77 @@
+"""Plays a scenario on a rig, and keeps it as an action."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...runtime.formats.recipe import Recipe
+from ...runtime.formats.weapon import load_weapon
+from ...runtime.model.clip import Clip
+from ...runtime.play.pack import Pack
+from ...runtime.play.recording import Recording, frame_count, record
+from ...runtime.play.scenario import Scenario
+from ...runtime.sim.weapon_settings import Weapon
+from ..bridge.actions import assign
+from ..bridge.recordings import RECORDED, is_recording
+from ..bridge.rig import Rig, scene_of
+from ..bridge.writing import action_name, write_clip
+from .outcome import Outcome
+from .pack import build_pack
+from .weapon import current_weapon
+from .work import Progress, Work
+
+
+def simulate(
+    rig: Rig, recipe: Recipe, scenario: Scenario, name: str, folder: Path | None = None, rate: float = 60.0
+) -> Work[tuple[Recording, Outcome]]:
+    """`folder` is where the scenario's weapon files are. The action is left assigned."""
+    yield Progress(0, 1, "Reading clips")
+    first = recipe.weapon if scenario.weapon is None else scenario.weapon
+    pack = build_pack(rig, recipe, _weapons(rig, recipe, first, scenario, folder), scenario.idle, scenario.muzzle)
+    frames = frame_count(scenario, rig.rate)
+    playing = record(pack, scenario, name, rig.rate, rate)
+    while True:
+        try:
+            yield Progress(next(playing), frames, f"Playing {name}")
+        except StopIteration as end:
+            recording: Recording = end.value
+            break
+    action = _keep(rig, recording.clip)
+    outcome = Outcome(f'Recorded "{action.name}": {frames} frames, {len(recording.shots)} shots')
+    if action.name != action_name(name):
+        outcome.warnings.append(f'the action "{name}" is your own, so the recording is called "{action.name}".')
+    outcome.notes += _notes(pack, scenario)
+    return recording, outcome
+
+
+def _weapons(rig: Rig, recipe: Recipe, first: str, scenario: Scenario, folder: Path | None) -> Mapping[str, Weapon]:
+    return {
+        name: current_weapon(rig.object, recipe) if name == recipe.weapon else load_weapon(name, folder)
+        for name in (first, *scenario.weapons)
+        if name
+    }
+
+
+def _keep(rig: Rig, clip: Clip) -> bpy.types.Action:
+    """An earlier recording of this name is replaced. Any other action is not."""
+    name, number = action_name(clip.name), 1
+    while name in bpy.data.actions and not is_recording(bpy.data.actions[name]):
+        number += 1
+        name = action_name(f"{clip.name}_{number}")
+    scene: Any = scene_of(rig.object)
+    action = write_clip(rig, replace(clip, name=name), scene.frame_start)
+    action[RECORDED] = True
+    assign(rig.object, action)
+    scene.frame_end = math.ceil(scene.frame_start + clip.frames - 1)
+    scene.frame_set(scene.frame_start)
+    return action
+
+
+def _notes(pack: Pack, scenario: Scenario) -> list[str]:
+    """What the sets lack matters only to a character that leaves its spot."""
+    leaves = any(entry.jump or entry.crouch or any(entry.move or ()) for entry in scenario.at)
+    return list(pack.notes()) if leaves else []

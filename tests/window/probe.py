@@ -1,0 +1,68 @@
+"""Runs inside Blender, and answers the driver's questions about what is on screen. It presses nothing."""
+
+import json
+import os
+import sys
+import traceback
+from pathlib import Path
+
+import bpy
+
+MAILBOX = Path(os.environ["AIMSTRIDE_MAILBOX"])
+
+
+def window():
+    return bpy.context.window_manager.windows[0]
+
+
+def area():
+    return max((each for each in window().screen.areas if each.type == "VIEW_3D"), key=lambda each: each.width)
+
+
+def region(kind):
+    return next(each for each in area().regions if each.type == kind)
+
+
+def rectangle(kind):
+    """Left, top, width and height, counted from the window's top left."""
+    found = region(kind)
+    return found.x, window().height - found.y - found.height, found.width, found.height
+
+
+def hovered():
+    """The Python call of the sidebar button under the mouse."""
+    with bpy.context.temp_override(window=window(), area=area(), region=region("UI")):
+        if not bpy.ops.ui.copy_python_command_button.poll():
+            return ""
+        bpy.ops.ui.copy_python_command_button()
+    return bpy.context.window_manager.clipboard
+
+
+def module(name):
+    return sys.modules[f"bl_ext.user_default.aimstride.{name}"]
+
+
+def preview():
+    return module("addon.preview.running").current
+
+
+def answer():
+    question = MAILBOX / "question"
+    if question.exists():
+        *statements, expression = question.read_text().split("\n")
+        question.unlink()
+        try:
+            exec("\n".join(statements), globals())
+            reply = json.dumps({"value": eval(expression)}, default=lambda value: value.tolist())
+        except Exception:
+            reply = json.dumps({"error": traceback.format_exc()})
+        (MAILBOX / "part").write_text(reply)
+        (MAILBOX / "part").replace(MAILBOX / "answer")
+    return 0.01
+
+
+bpy.context.preferences.view.show_splash = False
+bpy.context.preferences.view.show_tooltips = False
+bpy.context.preferences.view.smooth_view = 0
+bpy.context.preferences.system.viewport_aa = "FXAA"
+bpy.app.timers.register(answer, persistent=True)
