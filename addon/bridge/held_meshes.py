@@ -1,17 +1,16 @@
 """The shape of what a hand holds."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from typing import Any
 
 import bpy
 import numpy as np
 
-from ...runtime.errors import AimstrideError
 from ...runtime.maths import quaternions
 from ...runtime.maths.arrays import Floats
 from ...runtime.model.pose import ModelPose
 from ...runtime.posing.kinematics import point_on
+from .attachments import carrier_of
 from .reading import read_attachment
 from .rig import Rig, scene_of
 
@@ -23,20 +22,18 @@ def weapon_points(
 ) -> Floats | None:
     """Points on the weapon's surface in this pose, `(3, V)` in character space. None if the hand holds no mesh."""
     skeleton = rig.body.skeleton
-    held = {*skeleton.subtree(hand).tolist(), *skeleton.subtree(muzzle_joint).tolist()}
+    held = {skeleton.names[joint] for top in (hand, muzzle_joint) for joint in skeleton.subtree(top)}
     own_bones = {muzzle_joint, *skeleton.ancestors(muzzle_joint)} - {hand, *skeleton.ancestors(hand)}
-    meshes = [each for each in scene_of(rig.object).objects if each.type == "MESH" and not each.hide_render]
+    meshes = [each for each in scene_of(rig.object).objects if each.type == "MESH"]
     parts = []
-    for mesh in _with_muzzle(meshes, muzzle) or meshes:
+    for mesh in _with_muzzle(meshes, muzzle) or [each for each in meshes if not each.hide_render]:
         if _is_skinned(mesh, rig.object):
             parts += [point_on(model, joint, _skinned_points(rig, mesh, joint)) for joint in {hand, *own_bones}]
-        elif _hangs_from(mesh, rig.object):
-            with suppress(AimstrideError):  # it follows no bone
-                place = read_attachment(rig, mesh.name, action, frame)
-                if place.joint in held:
-                    size = np.array(mesh.matrix_world.to_scale())[:, None] * rig.placement.metres_per_unit
-                    points = quaternions.rotate(place.rotation, _surface(mesh.data) * size) + place.position[:, None]
-                    parts.append(point_on(model, place.joint, points))
+        elif carrier_of(mesh, rig.object, skeleton.names, set()) in held:
+            place = read_attachment(rig, mesh.name, action, frame)
+            size = np.array(mesh.matrix_world.to_scale())[:, None] * rig.placement.metres_per_unit
+            points = quaternions.rotate(place.rotation, _surface(mesh.data) * size) + place.position[:, None]
+            parts.append(point_on(model, place.joint, points))
     return np.concatenate(parts, axis=1) if any(part.size for part in parts) else None
 
 
@@ -50,10 +47,6 @@ def _with_muzzle(meshes: list[Any], muzzle: str) -> list[Any]:
 
 def _is_skinned(mesh: Any, armature: Any) -> bool:
     return any(each.type == "ARMATURE" and each.object == armature for each in mesh.modifiers)
-
-
-def _hangs_from(thing: Any, armature: Any) -> bool:
-    return thing is not None and (thing == armature or bool(thing.constraints) or _hangs_from(thing.parent, armature))
 
 
 def _skinned_points(rig: Rig, mesh: Any, joint: int) -> Floats:

@@ -68,9 +68,11 @@ def _check_arguments(args: Namespace) -> None:
 
 def _chosen_sets(job: "Job") -> dict[str, AimSettings]:
     """The sets to build, before the flags change them."""
+    from ..bridge.action_names import find_action
     from ..services.aim_base import UNKEYED_POSE, default_action, prefix_of
 
-    sets, action, name = job.recipe.aim, job.args.action, job.args.set
+    sets, name = job.recipe.aim, job.args.set
+    action = job.args.action and find_action(job.rig.object, job.args.action).name
     if name in sets:
         return {name: sets[name]}
     if not action and not name and sets:

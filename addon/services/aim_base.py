@@ -2,15 +2,16 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Any
 
 import bpy
 
 from ...runtime.aiming.settings import AimSettings
 from ...runtime.aiming.stance import Stance, find_stance, weapon_side
-from ...runtime.errors import AimstrideError, did_you_mean
-from ...runtime.model.pose import Pose
+from ...runtime.errors import AimstrideError
+from ...runtime.model.body import Attachment
+from ...runtime.model.pose import ModelPose, Pose
 from ...runtime.posing.kinematics import to_model
+from ..bridge.action_names import find_action
 from ..bridge.actions import clip_range, rig_actions
 from ..bridge.held_meshes import weapon_points
 from ..bridge.reading import read_attachment, read_pose
@@ -57,16 +58,8 @@ def read_base(rig: Rig, settings: AimSettings, with_mesh: bool = True) -> Base:
     return Base(settings, pose, max(frame - first, 0) / rig.rate, stance)
 
 
-def _weapon_hand(rig: Rig, model: Any, settings: AimSettings, muzzle: Any) -> int | None:
+def _weapon_hand(rig: Rig, model: ModelPose, settings: AimSettings, muzzle: Attachment | None) -> int | None:
     return rig.body.humanoid.joints.get(f"{weapon_side(rig.body, model, settings, muzzle)}_hand")
-
-
-def find_action(armature: bpy.types.Object, name: str) -> bpy.types.Action:
-    if (action := bpy.data.actions.get(name)) is not None:
-        return action
-    names = [each.name for each in rig_actions(armature)]
-    listed = f" It has: {', '.join(names[:8])}{', …' if len(names) > 8 else '.'}" if names else ""
-    raise AimstrideError(f'the rig has no action "{name}".{did_you_mean(name, names) or listed}')
 
 
 def default_action(armature: bpy.types.Object, by_name: bool = False) -> bpy.types.Action | None:

@@ -13,12 +13,13 @@ from ...runtime.formats.aim_map import aim_map_svg
 from ...runtime.formats.files import write_text
 from ...runtime.formats.recipe import Recipe
 from ...runtime.model.aim_grid import pose_angles, pose_codes
+from ..bridge.action_names import find_action
 from ..bridge.actions import assign, clip_range
 from ..bridge.rig import Rig, scene_of
 from ..bridge.stored_aim import local_action, pose_name
 from ..bridge.stored_recipe import write_recipe
 from .aim import require_set
-from .aim_base import default_action, find_action, prefix_of, read_base
+from .aim_base import default_action, prefix_of, read_base
 from .aim_plan import describe_authored, read_authored
 from .aim_sheet import built_grid
 from .aim_store import built_record

@@ -18,10 +18,11 @@ from ...runtime.model.aim_grid import AimGrid, pose_angles
 from ...runtime.model.clip import Clip
 from ...runtime.model.pose import Pose
 from ...runtime.posing.kinematics import ray_of, to_model
+from ..bridge.action_names import find_action
 from ..bridge.reading import ClipReader, read_pose
 from ..bridge.rig import Rig
 from ..bridge.writing import write_clip
-from .aim_base import Base, find_action
+from .aim_base import Base
 from .aim_store import Stored, hand_fixes, require_writable
 
 DISOBEYED = 2.0  # degrees between the solved barrel and the rig's, past which its keys plainly do not rule it
@@ -118,6 +119,8 @@ def _as_played(rig: Rig, poses: Pose) -> Pose:
         write_clip(rig, Clip(scratch.name, poses, rig.rate))
         with ClipReader(rig) as reader:
             return reader.poses(scratch, 1.0 + np.arange(poses.count))
+    except AimstrideError as error:
+        raise AimstrideError(str(error).replace(f'clip "{scratch.name}"', "its poses")) from None
     finally:
         bpy.data.actions.remove(scratch)
 

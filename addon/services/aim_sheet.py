@@ -8,10 +8,12 @@ import numpy as np
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
 from ...runtime.model.aim_grid import AimGrid
+from ...runtime.model.set_settings import DEFAULT_SET
 from ...runtime.posing.additive import apply_additive
 from ...runtime.posing.kinematics import ray_of, to_model
 from ..bridge.actions import clip_range
 from ..bridge.contact_sheet import Cell, render_sheet
+from ..bridge.mannequin import show_weapon
 from ..bridge.rig import Rig
 from .aim import require_set, set_grid
 
@@ -46,4 +48,9 @@ def render_aim_sheet(rig: Rig, recipe: Recipe, name: str, path: Path, view: tupl
         label = f"{grid.codes[place]}  {yaw:.0f}°, {pitch:.0f}°"
         cells.append(Cell(label, action, frame, rays[..., place].T, np.moveaxis(bones[..., place], 0, -1)))
     seen_from = rig.placement.facing + view[0], view[1]
-    render_sheet(rig, cells, len(grid.yaws), size / rig.placement.metres_per_unit, seen_from, path)
+    users = [key for key, each in recipe.sets.items() if name in (each.aim_hip, each.aim_ads, each.aim_crouch)]
+    try:
+        show_weapon(rig.object, users[0] if users else DEFAULT_SET)
+        render_sheet(rig, cells, len(grid.yaws), size / rig.placement.metres_per_unit, seen_from, path)
+    finally:
+        show_weapon(rig.object, DEFAULT_SET)

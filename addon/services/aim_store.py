@@ -24,7 +24,7 @@ from ..bridge.stored_aim import (
     read_aim_record,
     write_aim_record,
 )
-from ..bridge.writing import write_clip
+from ..bridge.writing import ClipWriter, write_clip
 from .aim_base import Base
 
 
@@ -82,7 +82,8 @@ def write_poses(
         written = [_write_strip(rig, record, grid, poses, fixes)]
     else:
         notes = []
-        written = [_write_pose(rig, record, grid, poses, place, fixes) for place in range(len(grid))]
+        with ClipWriter(rig) as writer:
+            written = [_write_pose(rig, writer, record, grid, poses, place, fixes) for place in range(len(grid))]
     for action, old in earlier.items():
         if action in written or action.library:
             continue
@@ -95,7 +96,7 @@ def write_poses(
 
 
 def _write_pose(
-    rig: Rig, record: AimRecord, grid: AimGrid, poses: Pose, place: int, fixes: dict[str, Stored]
+    rig: Rig, writer: ClipWriter, record: AimRecord, grid: AimGrid, poses: Pose, place: int, fixes: dict[str, Stored]
 ) -> bpy.types.Action:
     code = grid.codes[place]
     name = pose_name(record.prefix, code)
@@ -103,7 +104,7 @@ def _write_pose(
         action = fixes[code].action
         action.use_fake_user = True
     else:
-        action = write_clip(rig, Clip(name, poses.take(place), rig.rate), FIRST_FRAME)
+        action = writer.write(Clip(name, poses.take(place), rig.rate), FIRST_FRAME)
     action["aim_yaw"], action["aim_pitch"] = grid.angles[:, place].tolist()
     digest = "" if code in fixes else pose_digest(action, rig.object)
     write_aim_record(action, replace(record, name=action.name, digests={code: digest}))

@@ -12,6 +12,8 @@ from ..maths.vectors import angle_between, dot
 from ..model.body import Body
 from ..model.pose import Pose
 from ..model.skeleton import OBJECT
+from ..posing.aim_correction import hold_grip
+from ..posing.aim_joints import AimJoints, upper_body
 from ..posing.kinematics import ray_of, to_model
 from .posture import barrel_angles, levelling
 from .settings import AimSettings
@@ -19,6 +21,7 @@ from .solve import solve_poses
 from .stance import Stance
 
 STEEP = 70.0  # degrees of pitch past which the weapon's side tells its yaw better than its barrel does
+SAME = 3.0  # degrees within which a second pose is taken to be another centre pose
 ROW_FIRST = 3.0  # a gap is solved from a pose of its own row if there is one, since pitch changes a pose's look most
 
 
@@ -41,7 +44,8 @@ def measure_authored(
     centre = int(np.hypot(*angles).argmin())
     found: dict[str, Authored] = {}
     for name in sorted(poses, key=lambda name: gaps[name].min()):
-        if np.hypot(*(real[name] - angles[:, centre])) > _smallest_step(angles) / 5:
+        leeway = SAME if any(each.place == centre for each in found.values()) else _smallest_step(angles) / 6
+        if gaps[name][centre] > leeway:
             gaps[name][centre] = np.inf
         place = int(gaps[name].argmin())
         miss = float(angle_between(direction(*real[name]), direction(*angles[:, place])))
@@ -60,7 +64,9 @@ def fill_grid(
     poses = base.repeated(angles.shape[1])
     for source in np.unique(sources):
         places = sources == source
-        start, aimed = (placed[source].pose, placed[source].angles) if source < len(placed) else (base, None)
+        start, aimed = base, None
+        if source < len(placed):
+            start, aimed = _on_grip(body, stance, placed[source].pose), placed[source].angles
         solved = solve_poses(body, start, settings, stance, angles[:, places], aimed)
         poses.rotations[:, :, places], poses.positions[:, :, places] = solved.rotations, solved.positions
     for each in () if settings.correct_authored else placed:
@@ -79,6 +85,18 @@ def aim_of(body: Body, base: Pose, stance: Stance, pose: Pose) -> Floats:
     steep = abs(pitch_of(barrel)) > STEEP
     yaw = float(wrap(yaw_of(quaternions.rotate(turn, RIGHT)) - 90) if steep else yaw_of(barrel))
     return np.array([yaw, np.degrees(np.arctan2(barrel[2], dot(barrel, direction(yaw))))])
+
+
+def _on_grip(body: Body, stance: Stance, pose: Pose) -> Pose:
+    """The support hand drifts from one hand-made pose to the next. The base pose says where it belongs."""
+    if stance.grip is None or stance.side is None:
+        return pose
+    joints = AimJoints(body, [*upper_body(body), stance.muzzle.joint], [(stance.muzzle.joint, stance.side)])
+    model, held = joints.read(pose), pose.copy()
+    barrel = ray_of(model, joints.attachment(stance.muzzle))[1]
+    hold_grip(joints.body, model, stance.side, (stance.grip.rotation, stance.grip.position), barrel)
+    joints.write(model, held)
+    return held
 
 
 def _in_place(pose: Pose, base: Pose) -> Pose:

@@ -21,7 +21,7 @@ SUPPORT_DISTANCE = 0.25  # metres between the hands
 # These are in arm lengths.
 TOUCHING = 0.12  # from the hand to the weapon's mesh
 PALM = 0.15  # past the wrist
-SIGHTED = 0.18  # from the eye to the barrel's line
+SIGHTED = 0.24  # from the eye to the barrel's line
 CARRIED = 0.6  # from the hand to a weapon bone that does not hang from it
 EYE_UP, EYE_AHEAD = 0.15, 0.15  # from the head's joint
 
@@ -70,7 +70,7 @@ def weapon_side(body: Body, model: ModelPose, settings: AimSettings, muzzle: Att
     """None if no arm carries the muzzle."""
     joints, skeleton = body.humanoid.joints, body.skeleton
     armed = [side for side in SIDES[::-1] if f"{side}_upper_arm" in joints]
-    if not armed:
+    if not armed or not body.humanoid.upright:
         return None
     if settings.hand != "auto":
         if settings.hand not in armed:
@@ -164,16 +164,17 @@ def _mount_chain(body: Body, settings: AimSettings, muzzle: Attachment | None) -
     skeleton = body.skeleton
     if muzzle is None:
         raise AimstrideError(
-            "the rig has no arm to aim with. Name its arm bones under Rig, or for a turret or mech name the bones "
-            "that aim as the aim set's chain (--chain)."
+            "the rig has no arm like a person's to aim with. Name its arm bones under Rig, or for a turret or mech "
+            "name the bones that aim as the aim set's chain (--chain)."
         )
     line = [muzzle.joint, *skeleton.ancestors(muzzle.joint)][::-1]
     waist = next((place for place, joint in enumerate(line) if joint in _waist_up(body)), None)
-    if waist is None:
+    if waist is None or not body.humanoid.upright:
+        above = f" The bones above it: {', '.join(skeleton.names[joint] for joint in line[1:])}." if line[2:] else ""
         carrier = f'"{skeleton.names[muzzle.joint]}"' if muzzle.joint else "the armature object"
         raise AimstrideError(
             f'the muzzle "{settings.muzzle}" follows {carrier}, which aiming does not move. Parent it to the weapon '
-            "hand, or for a turret or mech name the bones that aim as the aim set's chain (--chain)."
+            f"hand, or for a turret or mech name the bones that aim as the aim set's chain (--chain).{above}"
         )
     return tuple(line[waist:])
 

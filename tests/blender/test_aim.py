@@ -1,0 +1,214 @@
+"""Aim poses, measured on the rig as Blender evaluates it."""
+
+from dataclasses import replace
+
+import bpy
+import pytest
+from mathutils import Quaternion, Vector
+
+from aimstride.addon.bridge.rig import open_rig
+from aimstride.addon.bridge.stored_recipe import read_recipe
+from aimstride.addon.services.aim import aim_grids, build_aim_sets
+from aimstride.addon.services.work import finish
+from aimstride.runtime.aiming.settings import AimSettings
+from tests.blender import aiming, rigs
+from tests.blender.aiming import CODES, figures, hold_rifle, miss, seen
+
+
+def build(rig, name="set", **settings):
+    recipe = read_recipe(rig)
+    recipe = replace(recipe, aim=recipe.aim | {name: AimSettings(**{"action": "Hold", "muzzle": "Muzzle"} | settings)})
+    return finish(build_aim_sets(open_rig(rig, recipe.rig), recipe, [name]))
+
+
+def assert_exact(found):
+    assert found["barrel"] < 0.1
+    assert found["grip"] < 0.005
+    assert found["feet"] < 0.001
+    assert found["head"] < 35
+
+
+@pytest.mark.parametrize(
+    ("shape", "left"),
+    [({}, False), ({"units": "object", "object_x": 90, "roll": 70, "rotation_mode": "ZXY", "connected": True}, True)],
+)
+def test_report_18_a_bladed_chest_and_a_crooked_barrel_still_hit(shape, left):
+    rig = rigs.base_rig(**shape)
+    action, _ = hold_rifle(rig, blade=35, crooked=10, left=left)
+    base = seen(rig, action)
+    assert miss(base, 0, 0) == pytest.approx(10, abs=0.1)
+    outcome = build(rig)
+    assert not outcome.warnings
+    assert any("Unreal: worst 14.0°" in note for note in outcome.notes)
+    assert_exact(figures(rig, action))
+    for code, angles in CODES.items():
+        pose = bpy.data.actions[f"Hold_AO_{code}"]
+        assert (pose["aim_yaw"], pose["aim_pitch"], pose.frame_range[0], pose.use_fake_user) == (*angles, 1, True)
+        assert aiming.largest_turn(rig, seen(rig, pose), base) <= 80
+
+
+def test_the_button_needs_no_set_up_and_leaves_the_rig_as_it_was():
+    rig = rigs.base_rig()
+    action, _ = hold_rifle(rig, crooked=0)
+    assert bpy.ops.aimstride.aim() == {"FINISHED"}
+    assert rig.animation_data.action == action
+    assert {each.name for each in bpy.data.actions} == {"Hold", *(f"Hold_AO_{code}" for code in CODES)}
+    assert (len(bpy.data.scenes), len(bpy.data.objects)) == (1, 2)
+    assert read_recipe(rig).aim["Hold"].action == "Hold"
+    assert_exact(figures(rig, action))
+
+
+def test_a_rig_with_no_action_aims_from_the_pose_it_stands_in():
+    rig = rigs.base_rig()
+    bpy.data.actions.remove(hold_rifle(rig, crooked=0)[0])
+    bpy.ops.aimstride.aim()
+    assert_exact(figures(rig, bpy.data.actions["Pose"]))
+
+
+@pytest.mark.parametrize("arms", ["IK", pytest.param("FK", marks=pytest.mark.one_blender)])
+def test_report_14_rigify_is_aimed_through_its_controls(arms):
+    rig = rigs.rigify_human(arms)
+    action, _ = hold_rifle(rig, names=aiming.RIGIFY[arms], blade=20)
+    assert not build(rig).warnings
+    assert_exact(figures(rig, action, aiming.RIGIFY[arms]))
+    paths = {curve.data_path for curve in rigs.curves_of(bpy.data.actions["Hold_AO_LU"])}
+    assert not any('"DEF-' in path or '"ORG-' in path for path in paths)
+
+
+def test_lyras_grid_turns_the_pelvis_and_keeps_the_feet():
+    rig = rigs.base_rig()
+    action, _ = hold_rifle(rig)
+    assert not build(rig, grid="5x3").warnings
+    columns = {"LB": -180, "L": -90, "C": 0, "R": 90, "RB": 180}
+    poses = {a + b: (yaw, pitch) for a, yaw in columns.items() for b, pitch in (("U", 90), ("C", 0), ("D", -90))}
+    assert_exact(figures(rig, action, poses=poses))
+    base, behind = seen(rig, action), seen(rig, "Hold_AO_RBC")
+    assert aiming.turned(behind, base, "pelvis", "root") > 30
+    assert aiming.largest_turn(rig, behind, base) <= 80
+
+
+def test_down_the_sights_the_eye_stays_on_the_sight_line():
+    rig = rigs.base_rig()
+    action, _ = hold_rifle(rig, "Rifle_ADS", raised=0.28, crooked=3)
+    base = seen(rig, action)
+    on_the_line = base["Muzzle"] @ Vector((0, -0.75, 0.05))
+    aiming.attach(rig, bpy.data.objects.new("Eye", None), "head", on_the_line, (0, -1, 0))
+    build(rig, action="Rifle_ADS")
+    assert_exact(figures(rig, action))
+    for code in CODES:
+        world = seen(rig, f"Rifle_ADS_AO_{code}")
+        eye = world["Muzzle"].inverted() @ world["Eye"].translation
+        assert (eye.xz - Vector((0, 0.05))).length < 0.01
+
+
+def test_a_hand_on_the_weapons_mesh_supports_it_however_far_out():
+    rig = rigs.base_rig()
+    action, muzzle = hold_rifle(rig, crooked=0, apart=0.29)
+    assert "left hand is free (29 cm" in build(rig).notes[0]
+    base, world = seen(rig, action), seen(rig, "Hold_AO_RU")
+    assert aiming.turned(world, base, "upperarm_l", "spine_03") < 0.1
+
+    seen(rig, action)
+    mesh = bpy.data.meshes.new("Gun")
+    mesh.from_pydata([(x, y, 0) for x in (-0.03, 0.03) for y in (-0.7, 0)], [], [(0, 1, 3, 2)])
+    aiming.attach(rig, bpy.data.objects.new("Gun", mesh), "hand_r", muzzle.matrix_world.translation, (0, -1, 0))
+    assert "left hand supports" in build(rig).notes[0]
+    assert_exact(figures(rig, action))
+
+
+@pytest.mark.parametrize("top", ["root", None])
+def test_first_person_arms(top):
+    arms = {name: bone for name, bone in rigs._bones().items() if name.startswith(("upperarm", "lowerarm", "hand"))}
+    bones = {"root": (None, (0, 0, 0), (0, 0.2, 0))} if top else {}
+    bones |= {name: (top if "upper" in name else parent, *ends) for name, (parent, *ends) in arms.items()}
+    rig = rigs.armature_from("Arms", bones)
+    action, _ = hold_rifle(rig, blade=0)
+    assert not build(rig).warnings
+    assert_exact(figures(rig, action))
+    base, up = seen(rig, action), seen(rig, "Hold_AO_CU")
+    assert (up["upperarm_r"].translation - base["upperarm_r"].translation).length < 0.1
+
+
+def test_a_weapon_bone_and_a_hand_that_hang_from_the_root_go_along():
+    bones = rigs._bones()
+    bones["gun"] = ("root", (-0.1, -0.25, 1.33), (-0.1, -0.7, 1.33))
+    rig = rigs.armature_from("Rig", bones)
+    action, _ = hold_rifle(rig, crooked=0)
+    assert not build(rig, muzzle="gun").warnings
+    base = seen(rig, action)
+    for code, angles in CODES.items():
+        world = seen(rig, f"Hold_AO_{code}")
+        assert miss(world, *angles, "gun") < 0.1
+        assert aiming.drift(world, base, "gun", "hand_r") < 0.001
+
+
+def turret():
+    bones = {
+        "Base": (None, (0, 0, 0), (0, 0, 0.5)),
+        "Ring": ("Base", (0, 0, 0.5), (0, 0, 1)),
+        "Cradle": ("Ring", (0.2, 0, 1), (0.5, 0, 1)),
+        "Barrel": ("Cradle", (0.2, -0.1, 1), (0.4, -1.5, 1.1)),
+    }
+    rig = rigs.armature_from("Turret", bones)
+    return rig, rigs.key_turns(rigs.new_action("Hold"), rig, "Ring", [1], [0])
+
+
+def test_a_turret_yaws_on_one_bone_and_pitches_on_the_other():
+    rig, action = turret()
+    assert not build(rig, muzzle="Barrel", chain=("Ring", "Cradle"), grid="5x3", pitch_min=-15, pitch_max=70).warnings
+    base = seen(rig, action)
+    for code, angles in {"LBD": (-180, -15), "RU": (90, 70), "CC": (0, 0)}.items():
+        world = seen(rig, f"Hold_AO_{code}")
+        assert miss(world, *angles, "Barrel") < 0.1
+        assert world["Ring"].col[1].z == pytest.approx(1)
+        assert aiming.turned(world, base, "Base", "Turret") < 0.1
+
+
+def test_a_turrets_limit_holds_and_is_reported():
+    rig, action = turret()
+    outcome = build(rig, muzzle="Barrel", chain=("Ring", "Cradle"), limits={"Cradle": 40})
+    assert "out of reach: the barrel misses in" in outcome.warnings[0]
+    assert aiming.turned(seen(rig, "Hold_AO_CU"), seen(rig, action), "Cradle", "Ring") == pytest.approx(40, abs=0.1)
+
+
+def test_authored_poses_are_measured_corrected_and_filled_around():
+    rig = rigs.base_rig()
+    action, _ = hold_rifle(rig, "Aim_Neutral", crooked=0)
+    aiming.turn_bone(rig, "spine_03", Quaternion((-1, 0, 0), 1.0))
+    aiming.turn_bone(rig, "ball_l", Quaternion((1, 0, 0), 0.3))
+    aiming.key_pose(rig, "Aim_Up")
+    seen(rig, action)
+    bpy.ops.aimstride.aim_add_set()
+    bpy.ops.aimstride.aim_measure()
+    assert read_recipe(rig).aim["Aim_Neutral"].authored == ("Aim_Neutral", "Aim_Up")
+
+    own = {"action": "Aim_Neutral", "authored": ("Aim_Up",), "name": "Aim_Neutral"}
+    outcome = build(rig, **own, correct_authored=False)
+    assert any('"Aim_Up" points at yaw 0.0°, pitch 57.3°: 32.7° from CU' in note for note in outcome.notes)
+    assert "as authored, the barrel misses in CU (32.7°)" in outcome.warnings[0]
+    assert not build(rig, **own).warnings
+    assert_exact(figures(rig, action))
+    toes = {
+        code: aiming.turned(seen(rig, f"Aim_Neutral_AO_{code}"), seen(rig, action), "ball_l", "foot_l")
+        for code in CODES
+    }
+    assert {code for code, turn in toes.items() if turn > 10} == {"LU", "CU", "RU"}
+    assert miss(seen(rig, "Aim_Up"), 0, 57.3) < 0.1
+
+
+def test_the_grid_is_read_from_the_actions_as_they_are_now():
+    rig = rigs.base_rig()
+    hold_rifle(rig)
+    build(rig)
+    recipe = read_recipe(rig)
+    before = aim_grids(open_rig(rig, recipe.rig), recipe)["set"]
+    assert (before.clips[0], before.clips[-1], before.base_clip) == ("Hold_AO_LD", "Hold_AO_RU", "Hold")
+    assert before.grip is not None
+    rigs.key_turns(bpy.data.actions["Hold_AO_LD"], rig, "head", [1], [50])
+    after = aim_grids(open_rig(rig, recipe.rig), recipe)["set"]
+    assert abs(after.additive.rotations - before.additive.rotations).max(axis=(0, 1)).nonzero()[0].tolist() == [0]
+
+    bpy.data.actions.remove(bpy.data.actions["Hold_AO_CU"])
+    problems = []
+    assert aim_grids(open_rig(rig, recipe.rig), recipe, problems=problems) == {}
+    assert "CU were deleted or renamed" in problems[0]

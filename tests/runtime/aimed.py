@@ -1,0 +1,63 @@
+"""The mannequin's aim grids, and poses to play them over."""
+
+from functools import cache
+
+import numpy as np
+
+from aimstride.runtime.aiming.settings import AimSettings
+from aimstride.runtime.aiming.solve import solve_grid
+from aimstride.runtime.blockout.holds import hold_pose
+from aimstride.runtime.blockout.mannequin import mannequin_body, mannequin_muzzle
+from aimstride.runtime.maths import quaternions
+from aimstride.runtime.posing.additive import apply_additive
+from aimstride.runtime.posing.kinematics import to_local, to_model, turn_joints
+from tests.oracles import aim_blending as oracle
+
+BODY = mannequin_body()
+SKELETON, JOINTS = BODY.skeleton, BODY.humanoid.joints
+
+
+def solved(hold="rifle", ads=False, base=None, **settings):
+    settings = AimSettings(**{"hands": "two", "stance": "ads" if ads else "hip"} | settings)
+    return solve_grid(BODY, base or hold_pose(hold, ads), settings, mannequin_muzzle(hold))
+
+
+grid = cache(solved)
+
+
+def poses_of(grid):
+    return apply_additive(SKELETON, grid.base, grid.additive)
+
+
+def bent(pose, joint, axis, degrees):
+    """A copy, with the joint and all below it turned about an axis of character space."""
+    model = to_model(SKELETON, pose)
+    turn = quaternions.about(np.array(axis, float), np.broadcast_to(degrees, pose.count))
+    turn_joints(model, SKELETON.subtree(joint), turn, model.positions[:, joint].copy())
+    return to_local(SKELETON, model)
+
+
+def miss(grid, pose, column, yaw, pitch):
+    barrel = oracle.ray(oracle.world(SKELETON, pose, column), grid.muzzle)[1]
+    return oracle.degrees_between(barrel, oracle.direction(yaw, pitch))
+
+
+def offset(pose, column, role, within):
+    """Where one joint is in the frame of another."""
+    world = oracle.world(SKELETON, pose, column)
+    return np.linalg.solve(world[JOINTS[within]], world[JOINTS[role]][:, 3])[:3]
+
+
+def grip_gap(grid, pose, column):
+    return np.linalg.norm(
+        offset(pose, column, "left_hand", "right_hand") - offset(grid.base, 0, "left_hand", "right_hand")
+    )
+
+
+def elbow_hinge(pose, column, side):
+    """The axis that the elbow bends about, in the upper arm's frame. A flip reverses it."""
+    axis = np.cross(
+        offset(pose, column, f"{side}_forearm", f"{side}_upper_arm"),
+        offset(pose, column, f"{side}_hand", f"{side}_upper_arm"),
+    )
+    return axis / np.linalg.norm(axis)
