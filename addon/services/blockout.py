@@ -6,6 +6,7 @@ from itertools import chain, count
 
 import bpy
 
+from ...runtime.bake.names import weapon_of
 from ...runtime.blockout.generate import Blockout, Sources, first_pose
 from ...runtime.blockout.naming import prefix_for
 from ...runtime.errors import AimstrideError, did_you_mean
@@ -17,7 +18,7 @@ from ...runtime.model.slots import SLOTS
 from ..bridge.action_names import NAME_BYTES, fitted
 from ..bridge.rig import Rig
 from ..bridge.stored_recipe import write_recipe
-from ..bridge.writing import write_clip
+from ..bridge.writing import ClipWriter
 from .bake import bake_clips, baked_clips, store_bake
 from .bake_summary import counted
 from .outcome import Outcome
@@ -31,7 +32,7 @@ def block_out(rig: Rig, recipe: Recipe) -> Work[Outcome]:
     set_name = recipe.blockout.set.strip() or DEFAULT_SET
     yield Progress(0, len(SLOTS), "Reading the clips")
     clips = baked_clips(rig, recipe)
-    filled = resolved_slots(rig, recipe, clips).get(set_name, {})
+    filled = _own_slots(rig, recipe, clips, set_name)
     blockout = _blockout(rig, recipe, clips, filled)
     chosen = recipe.sets.get(set_name, SetSettings()).slots
     unreadable = {slot: name for slot, name in chosen.items() if name in bpy.data.actions and name not in clips}
@@ -40,10 +41,15 @@ def block_out(rig: Rig, recipe: Recipe) -> Work[Outcome]:
 
     made: dict[str, Clip] = {}
     try:
-        for done, slot in enumerate(empty):
-            yield Progress(done, len(empty), f"Making {slot}")
-            clip = blockout.clip(slot, prefix + slot, recipe.bake)
-            made[slot] = replace(clip, name=add_clip(rig, recipe, clip).name)
+        with ClipWriter(rig) as writer:
+            for done, slot in enumerate(empty):
+                yield Progress(done, len(empty), f"Making {slot}")
+                clip = blockout.clip(slot, prefix + slot, recipe.bake)
+                clip = replace(clip, name=_free_name(clip.name))
+                if slot in blockout.overruled:
+                    recipe = replace(recipe, clips=recipe.clips | {clip.name: blockout.overruled[slot]})
+                add_clip(rig, recipe, clip, writer)
+                made[slot] = clip
     finally:  # also when cancelled, so that the next run goes on from here
         if made:
             wanted = filled | {slot: clip.name for slot, clip in made.items()}
@@ -64,13 +70,33 @@ def block_out(rig: Rig, recipe: Recipe) -> Work[Outcome]:
     return outcome
 
 
-def add_clip(rig: Rig, recipe: Recipe, clip: Clip) -> bpy.types.Action:
-    """Write a baked clip as a new action. If its name is taken it gets a number, as Blender would give it."""
-    stem = fitted(clip.name, NAME_BYTES - 4)
-    names = chain([fitted(clip.name)], (f"{stem}.{number:03}" for number in count(1)))
-    action = write_clip(rig, replace(clip, name=next(name for name in names if name not in bpy.data.actions)))
+def _free_name(wanted: str) -> str:
+    """A name that is taken gets a number, as Blender would give it."""
+    stem = fitted(wanted, NAME_BYTES - 4)
+    names = chain([fitted(wanted)], (f"{stem}.{number:03}" for number in count(1)))
+    return next(name for name in names if name not in bpy.data.actions)
+
+
+def add_clip(rig: Rig, recipe: Recipe, clip: Clip, writer: ClipWriter) -> bpy.types.Action:
+    """Write a baked clip as a new action."""
+    action = writer.write(replace(clip, name=_free_name(clip.name)))
     store_bake(rig, recipe, action, clip)
     return action
+
+
+def _own_slots(rig: Rig, recipe: Recipe, clips: Mapping[str, Clip], set_name: str) -> dict[str, str]:
+    """The default set borrows from any weapon's clips. A slot that holds another weapon's than its own is empty."""
+    filled = resolved_slots(rig, recipe, clips).get(set_name, {})
+    chosen = recipe.sets.get(set_name, SetSettings()).slots
+    weapons = {
+        slot: weapon_of(name, [each for each in recipe.sets if each != DEFAULT_SET]) for slot, name in filled.items()
+    }
+    main = max(sorted(set(filter(None, weapons.values()))), key=list(weapons.values()).count, default=None)
+    return {
+        slot: name
+        for slot, name in filled.items()
+        if chosen.get(slot) == name or weapons[slot] == main or not weapons[slot]
+    }
 
 
 def _blockout(rig: Rig, recipe: Recipe, clips: Mapping[str, Clip], filled: Mapping[str, str]) -> Blockout:

@@ -6,7 +6,6 @@ import bpy
 
 from ...runtime.aiming.settings import AimSettings
 from ...runtime.blockout.holds import Hold
-from ...runtime.blockout.mannequin import MUZZLES
 from ...runtime.blockout.mannequin_clips import mannequin_clips
 from ...runtime.formats.recipe import Recipe
 from ...runtime.model.set_settings import DEFAULT_SET, SetSettings
@@ -15,12 +14,13 @@ from ..bridge.actions import assign
 from ..bridge.mannequin import Mannequin, create_mannequin
 from ..bridge.rig import open_rig, scene_of
 from ..bridge.stored_recipe import write_recipe
+from ..bridge.writing import ClipWriter
 from .blockout import add_clip
 
 HIP_IDLE, ADS_IDLE = IDLES["Jog"], IDLES["Walk"]
 # The pistol and unarmed sets take their legs from the rifle's, which is the default set.
 _SLOTS: dict[Hold, tuple[str, ...]] = {
-    "rifle": (HIP_IDLE, ADS_IDLE, "Jog_Fwd_Start", "Jog_Fwd", "Jog_Fwd_Stop"),
+    "rifle": (*IDLES.values(), "Jog_Fwd_Start", "Jog_Fwd", "Jog_Fwd_Stop"),
     "pistol": tuple(IDLES.values()),
     "unarmed": tuple(IDLES.values()),
 }
@@ -30,12 +30,14 @@ def add_demo_character() -> bpy.types.Object:
     """Its clips are baked, and its aim sets are declared but not yet built."""
     mannequin, recipe = create_mannequin(), Recipe()
     rig = open_rig(mannequin.armature, recipe.rig)
-    actions = {
-        hold: {
-            slot: add_clip(rig, recipe, clip) for slot, clip in mannequin_clips(hold, slots, rig.rate, rig.body).items()
+    with ClipWriter(rig) as writer:
+        actions = {
+            hold: {
+                slot: add_clip(rig, recipe, clip, writer)
+                for slot, clip in mannequin_clips(hold, slots, rig.rate, rig.body).items()
+            }
+            for hold, slots in _SLOTS.items()
         }
-        for hold, slots in _SLOTS.items()
-    }
     write_recipe(mannequin.armature, _with_sets(recipe, mannequin, actions))
     assign(mannequin.armature, actions["rifle"][HIP_IDLE])
     scene = scene_of(mannequin.armature)
@@ -45,9 +47,15 @@ def add_demo_character() -> bpy.types.Object:
 
 def _with_sets(recipe: Recipe, mannequin: Mannequin, actions: dict[Hold, dict[str, bpy.types.Action]]) -> Recipe:
     aim, sets = {}, {}
-    for gun in MUZZLES:
-        muzzle = mannequin.muzzles[gun].name
-        aim[f"{gun}_hip"] = AimSettings(action=actions[gun][HIP_IDLE].name, muzzle=muzzle, stance="hip")
-        aim[f"{gun}_ads"] = AimSettings(action=actions[gun][ADS_IDLE].name, muzzle=muzzle, stance="ads")
-        sets[DEFAULT_SET if gun == "rifle" else gun] = SetSettings(aim_hip=f"{gun}_hip", aim_ads=f"{gun}_ads")
-    return replace(recipe, aim=aim, sets=sets | {"unarmed": SetSettings()})
+    for hold, own in actions.items():
+        # Beside another mannequin's clips, these are numbered and would not be chosen.
+        chosen = SetSettings(
+            slots={slot: action.name for slot, action in own.items() if not action.name.endswith(slot)}
+        )
+        if hold != "unarmed":
+            muzzle = mannequin.muzzles[hold].name
+            aim[f"{hold}_hip"] = AimSettings(action=own[HIP_IDLE].name, muzzle=muzzle, stance="hip")
+            aim[f"{hold}_ads"] = AimSettings(action=own[ADS_IDLE].name, muzzle=muzzle, stance="ads")
+            chosen = replace(chosen, aim_hip=f"{hold}_hip", aim_ads=f"{hold}_ads")
+        sets[DEFAULT_SET if hold == "rifle" else hold] = chosen
+    return replace(recipe, aim=aim, sets=sets)

@@ -11,9 +11,9 @@ from itertools import pairwise
 import numpy as np
 
 from ..maths import quaternions
-from ..maths.angles import FORWARD, RIGHT, pitch_rotation, unwrap, yaw_of, yaw_rotation
+from ..maths.angles import FORWARD, RIGHT, pitch_of, pitch_rotation, unwrap, yaw_of, yaw_rotation
 from ..maths.arrays import Bools, Floats, smoothstep
-from ..maths.vectors import dot, length
+from ..maths.vectors import length
 from .anatomy import Leg
 
 X, Y, Z, YAW, PITCH, ROLL = range(6)  # Z is the height of the sole's lowest point; pitch lifts the heel
@@ -45,6 +45,7 @@ class Footprint:
     style: StepStyle
     landing: float = 1.0  # how much of the style's roll there is at each end
     leaving: float = 1.0
+    detour: tuple[float, float] = (0.0, 0.0)  # how far the swing that ends here bows out, on the ground
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +87,7 @@ def _stance(step: Footprint, times: Floats) -> Floats:
 def _swing(leg: Leg, before: Footprint, after: Footprint, progress: Floats) -> Floats:
     start, end = _stance(before, np.array([before.up])), _stance(after, np.array([after.down]))
     style, least = after.style, clearance(leg)
-    effort = min(1.0, float(length((end - start)[:2, 0])) / style.stride)
+    effort = min(1.0, (float(length((end - start)[:2, 0])) + 2 * np.hypot(*after.detour)) / style.stride)
     lift = style.lift * effort
     # A foot that barely clears the floor rises before it sets off, and arrives before it comes down.
     wait = 0.045 * least / (least + lift)
@@ -94,6 +95,7 @@ def _swing(leg: Leg, before: Footprint, after: Footprint, progress: Floats) -> F
     floor = channels[Z] + least * (4 * progress * (1 - progress)) ** 0.6
     channels[Z] = floor + lift * _hump(progress, 1.3, 2.1)
     channels[PITCH] += style.kick * effort * _hump(progress, 1.0, 2.6)
+    channels[:2] += np.outer(after.detour, np.sin(np.pi * progress**0.85) ** 2.5)
     if style.swing_accent is not None:
         accent = _lookup(style.swing_accent, progress) * effort
         accent[[X, Y, YAW]] *= smoothstep((np.minimum(progress, 1 - progress) - 0.04) / 0.16)
@@ -114,7 +116,7 @@ def _lookup(table: Floats, progress: Floats) -> Floats:
 
 def foot_turn(channels: Floats) -> Floats:
     """From the standing foot, `(4, F)`."""
-    tipped = quaternions.multiply(pitch_rotation(-channels[PITCH]), quaternions.about(FORWARD, channels[ROLL]))
+    tipped = quaternions.multiply(quaternions.about(FORWARD, channels[ROLL]), pitch_rotation(-channels[PITCH]))
     return quaternions.multiply(yaw_rotation(channels[YAW]), tipped)
 
 
@@ -136,13 +138,11 @@ def _rise(leg: Leg, channels: Floats) -> Floats:
 
 def channels_of(leg: Leg, ankle: Floats, turn: Floats) -> Floats:
     """The inverse of `ankle_of` and `foot_turn`."""
-    # The foot's side axis stays near level however far it pitches, so it gives the yaw.
-    yaw = unwrap(yaw_of(quaternions.rotate(turn, RIGHT)) - 90.0)
+    across = quaternions.rotate(turn, RIGHT)  # which no pitch changes
+    yaw, roll = unwrap(yaw_of(across) - 90.0), -pitch_of(across)
     yaw -= 360 * np.round(yaw.mean() / 360)
-    tipped = quaternions.multiply(yaw_rotation(-yaw), turn)
-    toes = quaternions.rotate(tipped, FORWARD)
-    pitch = np.degrees(np.arctan2(-toes[2], dot(toes, FORWARD)))
-    roll = quaternions.twist_angle(quaternions.multiply(pitch_rotation(pitch), tipped), FORWARD)
+    rolled = quaternions.multiply(yaw_rotation(yaw), quaternions.about(FORWARD, roll))
+    pitch = -quaternions.twist_angle(quaternions.multiply(quaternions.inverse(rolled), turn), RIGHT)
     channels = np.array([*ankle, yaw, pitch, roll], float)
     for _ in range(5):
         channels[:3] = ankle - _rise(leg, channels)

@@ -70,7 +70,7 @@ def make_stride(anatomy: Anatomy, carriage: Carriage, speed: float, heading: flo
 
     feet = seen_from(*stride.steady(anatomy))
     model = _carried(anatomy, carriage, figures, pace_of(anatomy, speed), heading, frames)
-    least = max(drop * 0.85, 0.045 if figures.running else 0.0) * anatomy.size
+    least = max(drop * 0.75, 0.045 if figures.running else 0.0) * anatomy.size
     move_pelvis(anatomy, model, np.array([[0], [0], [-max(least, shortfall(anatomy, model, feet).max())]]))
     solve_legs(anatomy, model, feet)
     return replace(stride, pose=to_local(anatomy.body.skeleton, model).take(slice(frames)))
@@ -81,10 +81,10 @@ def _footprint(anatomy: Anatomy, side: Side, figures: Figures, speed: float, hea
     sideways, backward = float(np.sin(np.radians(heading))), abs(heading) > 135
     down, stance = figures.period * (side == "right") / 2, figures.period * figures.duty
     # A foot rolls off further behind the hips than it lands ahead of them.
-    lead = speed * stance * (0.56 if backward else 0.33 if figures.running else 0.41)
+    lead = speed * stance * (0.61 if backward else 0.33 if figures.running else 0.41)
     # Each foot keeps to its own lane. In a strafe one lane is in front of the other, and wide enough for the knees.
     lane = max(anatomy.half_width - (0.04 if figures.running else 0.02) * size, 0.06 * size) + 0.1 * drop * size
-    lane += abs(sideways) * (0.065 + 0.1 * drop) * size
+    lane += abs(sideways) * ((0.1 + 0.1 * drop) * size - 0.3 * anatomy.half_width)
     across = direction(90.0 + (0.0 if backward else heading))[:2]
     flat = np.zeros(6)
     flat[:2] = anatomy.hip_centre(anatomy.standing)[:2, 0] + direction(heading)[:2] * (speed * down + lead)
@@ -131,7 +131,11 @@ def _carried(
     hip_drop = 3.2 * vigour * np.cos(phase + 0.45)
     pelvis = tilt(50.0 * sideways - 6.0 * left_back, 0.6 * (forward + carriage.lean), 0.6 * right + hip_drop)
     twist = (9.0 if running else 4.5) * (0.4 if carriage.holding else 1.0)
-    chest = tilt(13.0 * sideways + twist * left_back, forward + carriage.lean, right - 0.25 * hip_drop)
+    chest = tilt(
+        (8.0 if carriage.holding else 20.0) * sideways + twist * left_back,
+        forward + carriage.lean,
+        right - 0.25 * hip_drop,
+    )
 
     model = carriage.model.repeated(frames + 1)
     _swing_arms(anatomy, model, carriage, left_back * (1 - 0.3 * abs(sideways)), running)

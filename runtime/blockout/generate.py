@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..bake.clip import bake_clip
-from ..bake.settings import BakeSettings
+from ..bake.settings import BakeSettings, ClipSettings
 from ..errors import AimstrideError
 from ..mapping.needs import require_legs
 from ..maths import quaternions
@@ -55,20 +55,30 @@ class Blockout:
         self.anatomy = Anatomy(body)
         self.movement, self.settings, self.sources, self.rate = movement, settings, sources, rate
         self.notes: list[str] = []
+        self.overruled: dict[str, ClipSettings] = {}  # by slot, where the baker had to be told the kind
         self._stances: dict[Gait, Stance] = {}
         self._strides: dict[tuple[Gait, Cardinal], Stride] = {}
         _check_movement(self.anatomy, movement, rate)
 
     def clip(self, slot: str, name: str, bake: BakeSettings = BakeSettings()) -> Clip:
         """With root motion, and baked by the same baker as any other clip."""
-        body = self.anatomy.body
+        body, about = self.anatomy.body, SLOTS[slot]
         if (source := self.mirror_source(slot)) is not None:
             return bake_clip(body, replace(mirrored(self.anatomy, source), name=name), bake)
-        take = self.take(SLOTS[slot])
+        clip = bake_clip(body, self._keyed(self.take(about), name), bake)
+        if about.kind == "stop" and clip.baked.kind != "stop":
+            # Keyed on the hips, a few frames of braking look like a shift of weight.
+            clip = bake_clip(body, self._keyed(self.take(about, lead_in=True), name), bake)
+        if clip.baked.kind != about.kind:
+            self.overruled[slot] = ClipSettings(kind=about.kind)
+            clip = bake_clip(body, clip, bake, self.overruled[slot])
+        return clip
+
+    def _keyed(self, take: Take, name: str) -> Clip:
         carrier = {"object": OBJECT, "hips": self.anatomy.hips}.get(self.settings.root_motion)
-        pose = travelling(body, take.pose, take.root, carrier)
-        pose = Pose(quaternions.normalised(pose.rotations).astype(np.float32), pose.positions.astype(np.float32))
-        return bake_clip(body, Clip(name, pose, self.rate), bake)
+        pose = travelling(self.anatomy.body, take.pose, take.root, carrier)
+        rotations = quaternions.normalised(pose.rotations)
+        return Clip(name, Pose(rotations.astype(np.float32), pose.positions.astype(np.float32)), self.rate)
 
     def mirror_source(self, slot: str) -> Clip | None:
         """The other side's clip, unless this one has to join a cycle that is not the mirror image of the other's."""
@@ -79,7 +89,7 @@ class Blockout:
             return None
         return self.sources.clips.get(twin)
 
-    def take(self, slot: Slot) -> Take:
+    def take(self, slot: Slot, lead_in: bool = False) -> Take:
         anatomy, movement, gait = self.anatomy, self.movement, slot.gait or "Jog"
         stance = self.stance(gait)
         if slot.kind == "idle":
@@ -92,7 +102,7 @@ class Blockout:
         if slot.kind == "start":
             return transitions.start(anatomy, movement, stance, stride)
         if slot.kind == "stop":
-            return transitions.stop(anatomy, movement, stance, stride, movement.speed(gait))
+            return transitions.stop(anatomy, movement, stance, stride, movement.speed(gait), lead_in)
         if slot.kind == "pivot":
             return transitions.pivot(anatomy, movement, stance, stride, self.stride(gait, OPPOSITE[slot.cardinal]))
         return transitions.cycle(anatomy, stride)

@@ -52,10 +52,10 @@ def _take_aim(anatomy: Anatomy, model: ModelPose, gun: Gun, ads: bool) -> None:
     skeleton, roles = anatomy.body.skeleton, anatomy.body.humanoid.joints
     blade = 26.0 if gun == "rifle" else 6.0
     cheek = float(ads and gun == "rifle")
-    bend_spine(anatomy, model, tilt(blade, 9.0 if ads else 4.0))
+    bend_spine(anatomy, model, tilt(blade, 12.0 if ads else 5.0))
     turn_joint(anatomy, model, roles["left_shoulder"], tilt(14.0))
     turn_joint(anatomy, model, roles["right_shoulder"], tilt(-8.0, right=-9.0 * cheek))
-    turn_joint(anatomy, model, roles["neck"], tilt(-blade / 2, 6.0 + 16.0 * cheek, 16.0 * cheek))
+    turn_joint(anatomy, model, roles["neck"], tilt(-blade / 2, 6.0 + 24.0 * cheek, 20.0 * cheek))
     gaze = quaternions.multiply(
         tilt(0.0, 2.0 + 7.0 * cheek, 11.0 * cheek), anatomy.standing.rotations[:, roles["head"]]
     )
@@ -81,7 +81,7 @@ def _grip(anatomy: Anatomy, model: ModelPose, gun: Gun, ads: bool) -> Floats:
         ahead = 0.13 if gun == "rifle" else 0.43
         return point_on(model, eye.joint, eye.position) + np.array([[0], [-ahead], [-SIGHT_HEIGHTS[gun]]])
     shoulder = model.positions[:, anatomy.body.humanoid.joints["right_upper_arm"]]
-    return shoulder + np.array((0.015, -0.3, -0.2) if gun == "rifle" else (0.13, -0.4, -0.17))[:, None]
+    return shoulder + np.array((0.015, -0.335, -0.19) if gun == "rifle" else (0.13, -0.4, -0.17))[:, None]
 
 
 def _place_hand(anatomy: Anatomy, model: ModelPose, side: Side, wrist: Floats, rotation: Floats, flare: float) -> None:

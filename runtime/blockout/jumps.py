@@ -34,7 +34,7 @@ class Shape(NamedTuple):
 
 
 STAND = Shape()
-LOAD = Shape(rise=-0.1, lean=11, arms=-18)
+LOAD = Shape(rise=-0.07, lean=10, arms=-18)
 PUSH = Shape(rise=0.06, lean=4, arms=20, pitch=34)
 RISE = Shape(0.03, 3, 38, 34, left_up=0.3, left_ahead=0.1, right_up=0.1, right_ahead=-0.12)
 TUCK = Shape(0.0, 10, 26, 22, left_up=0.4, left_ahead=0.12, right_up=0.3, right_ahead=-0.1)
@@ -53,7 +53,7 @@ def jump(anatomy: Anatomy, movement: Movement, stance: Stance, slot: str, rate: 
     beat, apex = anatomy.beat, apex_time(movement)
     keys: Keys
     if slot == "Jump_Start":
-        off = max(2, round(0.45 * beat * rate)) / rate
+        off = max(2, round(0.55 * beat * rate)) / rate
         times = span(off + min(0.6 * apex, beat))
         heights = jump_height(movement, np.maximum(times - off, 0))
         keys = [(0, STAND), (off / 2, LOAD), (off, PUSH), (times[-1], RISE)]

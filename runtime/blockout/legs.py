@@ -19,6 +19,7 @@ from .torso import move_pelvis, turn_joint
 Feet = Mapping[Side, FootTrack]
 LONGEST = 0.99  # of a leg's length. Nearer to straight, the knee snaps.
 EASED_FROM = 0.93  # a swinging leg slows its straightening from here
+SLACK = 6.0  # how far a swinging foot may fall short of its plan, for its height
 
 
 def seen_from(root: RootTrack, feet: Feet) -> Feet:
@@ -41,12 +42,14 @@ def feet_of(anatomy: Anatomy, model: ModelPose) -> dict[Side, Floats]:
 
 
 def shortfall(anatomy: Anatomy, model: ModelPose, feet: Feet) -> Floats:
-    """How far the pelvis must come down on each frame for the planted feet to be in reach. Negative if they are."""
+    """How far the pelvis must come down on each frame for the feet to be in reach. Negative if they are."""
     needs = []
     for side, leg in anatomy.legs.items():
         span = model.positions[:, leg.limb.upper] - ankle_of(leg, feet[side].channels)
         highest = np.sqrt(np.maximum((LONGEST * leg.length) ** 2 - span[0] ** 2 - span[1] ** 2, 0))
-        needs.append(np.where(feet[side].planted, span[2] - highest, -leg.length))
+        # A foot that is about to land, or has just left, may be drawn up a little but not dragged.
+        aloft = np.maximum(feet[side].channels[Z] - 0.45 * clearance(leg), 0)
+        needs.append(span[2] - highest - SLACK * aloft)
     return np.maximum(*needs)
 
 
@@ -89,5 +92,5 @@ def _within_reach(leg: Leg, hip: Floats, channels: Floats) -> Floats:
     span = ankle_of(leg, channels) - hip
     stretch = length(span) / leg.length
     room, over = LONGEST - EASED_FROM, np.maximum(stretch - EASED_FROM, 0)
-    eased = stretch - (over - room * np.tanh(over / room)) * smoothstep(channels[Z] / (1.5 * clearance(leg)))
+    eased = stretch - (over - room * np.tanh(over / room)) * smoothstep((channels[Z] / clearance(leg) - 0.45) / 1.3)
     return hip + unit(span) * np.minimum(eased, 0.998) * leg.length

@@ -7,6 +7,7 @@ import numpy as np
 from ..maths import quaternions
 from ..maths.angles import direction
 from ..maths.arrays import Floats
+from ..maths.vectors import length
 from ..model.body import SIDES, Side
 from ..model.clip import Clip, Contact
 from ..model.pose import Pose
@@ -14,8 +15,8 @@ from ..posing.kinematics import to_model
 from ..posing.sample import sample
 from ..posing.travel import in_place
 from .anatomy import Anatomy, Leg
-from .footwork import PITCH, ROLL, YAW, Footprint, StepStyle, X, Y, Z, walk_through
-from .legs import feet_of
+from .footwork import PITCH, ROLL, YAW, Footprint, FootTrack, StepStyle, X, Y, Z, clearance, walk_through
+from .legs import feet_of, seen_from
 from .stance import holding_hands
 from .stride import Stride
 from .take import FOOT_NAMES
@@ -36,12 +37,27 @@ def stride_of(anatomy: Anatomy, clip: Clip, rate: float) -> Stride | None:
     stretch = frames / rate / period
     speed = bake.speed / stretch
     velocity, prints = direction(bake.direction)[:2] * speed, {}
-    for side, channels in feet_of(anatomy, model).items():
+    feet = feet_of(anatomy, model)
+    for side, channels in feet.items():
         if (contact := _contact(clip, side, begin, period)) is None:
             return None
         down, up = (time * stretch for time in contact)
         prints[side] = _footprint(anatomy.legs[side], channels, velocity, frames / rate, down, up)
-    return Stride(speed, bake.direction, frames, rate, prints, holding_hands(anatomy, model), pose.take(slice(frames)))
+    holding = holding_hands(anatomy, model)
+    stride = Stride(speed, bake.direction, frames, rate, prints, holding, pose.take(slice(frames)))
+    clean = seen_from(*stride.steady(anatomy))
+    flaws = np.maximum(*(_flaws(anatomy.legs[side], feet[side], clean[side]) for side in SIDES))
+    return replace(stride, flaws=flaws)
+
+
+def _flaws(leg: Leg, own: Floats, clean: FootTrack) -> Floats:
+    """A planted foot should be on the floor. A swinging one needs height, and time to get back on its plan."""
+    heights, planted = own[Z, :-1], clean.planted[:-1]
+    frames, grounded = np.arange(len(planted)), np.flatnonzero(planted)
+    apart = abs(frames - grounded[:, None])
+    room = np.minimum(apart, len(planted) - apart).min(axis=0, initial=len(planted))
+    astray = length((own - clean.channels)[:2, :-1]) * 0.1 / np.maximum(room, 1) ** 2
+    return np.where(planted, np.maximum(-heights, heights / 3), np.maximum(0.7 * clearance(leg) - heights, 0) + astray)
 
 
 def _window(clip: Clip) -> tuple[float, float] | None:
@@ -89,9 +105,9 @@ def _footprint(leg: Leg, channels: Floats, velocity: Floats, period: float, down
     stance, swing = over_ground(stance_times), over_ground(swing_times)
     flat = np.median(stance, axis=1)
     flat[Z], flat[PITCH], flat[ROLL] = 0.0, 0.0, 0.0
-    length = float(np.hypot(*velocity)) * period
+    covered = float(np.hypot(*velocity)) * period
     span = up - down
-    style = StepStyle(stance[PITCH, 0], stance[PITCH, -1], 0.3 * span, 0.5 * span, swing[Z].max(), 0.0, length)
+    style = StepStyle(stance[PITCH, 0], stance[PITCH, -1], 0.3 * span, 0.5 * span, swing[Z].max(), 0.0, covered)
     step = Footprint(down, up, flat, style)
     following = replace(
         step, down=down + period, up=up + period, flat=flat + np.array([*velocity * period, 0, 0, 0, 0])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..maths import quaternions
-from ..maths.angles import heading_of, yaw_rotation
+from ..maths.angles import UP, heading_of, yaw_rotation
 from ..maths.arrays import Floats
 from ..maths.vectors import length
 from ..model.body import SIDES, Side
@@ -13,7 +13,7 @@ from ..model.pose import ModelPose, Pose
 from ..posing.kinematics import to_local, to_model
 from .anatomy import OUTWARD, Anatomy
 from .footwork import PITCH, YAW, FootTrack
-from .legs import Feet, feet_of, lower_to_reach, solve_legs
+from .legs import Feet, feet_of, shortfall, solve_legs
 from .torso import carry, hang_arms, move_pelvis, steadied, tilt
 
 CROUCH_LEAN = 24.0
@@ -80,20 +80,21 @@ def ready_stance(anatomy: Anatomy, carriage: Carriage, drop: float) -> Stance:
     """Feet apart with the left one ahead, and the pelvis `drop` leg lengths below standing, or just enough."""
     size, crouched = anatomy.size, drop > 0.1
     model = carriage.model.copy()
-    offset = np.array([[0.0], [0.25 * drop], [-max(drop, 0.022)]]) * size
+    offset = np.array([[0.0], [0.25 * drop], [-drop]]) * size
     with steadied(anatomy, model, carriage.holding):
         carry(anatomy, model, offset, tilt(9.0, 0.6 * carriage.lean), tilt(0.0, carriage.lean))
     feet = {}
     for side, leg in anatomy.legs.items():
         out, flat = OUTWARD[side], np.zeros(6)
-        flat[0] = -out * (anatomy.half_width + 0.05 * size)
-        flat[1] = (0.04 + out * (0.15 if crouched else 0.09)) * size
+        flat[0] = -out * (anatomy.half_width + 0.065 * size)
+        flat[1] = (0.04 + out * (0.17 if crouched else 0.13)) * size
         flat[:2] += anatomy.hip_centre(anatomy.standing)[:2, 0]
         flat[YAW] = 7.0 + 11.0 * out - leg.splay
         flat[PITCH] = 22.0 if crouched and side == "right" and leg.toe is not None else 0.0
         feet[side] = flat
     planted = Stance(anatomy.body.standing, feet, ()).planted(1)
-    lower_to_reach(anatomy, model, planted, 1.0)
+    # Soft knees leave room to breathe and to shift weight.
+    move_pelvis(anatomy, model, -UP[:, None] * np.maximum(shortfall(anatomy, model, planted) + 0.012 * size, 0))
     solve_legs(anatomy, model, planted)
     return Stance(to_local(anatomy.body.skeleton, model), feet, carriage.holding)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..maths.arrays import Floats, Number
-from ..maths.vectors import length
+from ..maths.vectors import length, unit
 from ..model.body import SIDES, Side, other
 from ..sim.profiles import Profile
 from .anatomy import Anatomy
@@ -70,8 +70,8 @@ def plan_start(anatomy: Anatomy, course: Course, stance: Stance, stride: Stride)
     lead = _outer_foot(stance, stride) if _is_strafe(stride) else other(_outer_foot(stance, stride))
     prints = {side: [Footprint(0.0, 0.0, stance.feet[side], stride.prints[side].style, landing=0.0)] for side in SIDES}
     clock = _set_off(course, stride, prints, lead, 0.0)
-    lift = min(0.1 * anatomy.beat, prints[lead][1].down / 4)
-    prints[lead][0] = replace(prints[lead][0], up=lift, leaving=0.08)
+    lift = min(max(0.2 * anatomy.beat, 2 / stride.rate), prints[lead][1].down / 3)
+    prints[lead][0] = replace(prints[lead][0], up=lift, leaving=0.12)
     return Plan(prints, 0.0, _carry_on(anatomy, course, stride, prints, clock), clock_out=clock)
 
 
@@ -83,6 +83,7 @@ def plan_stop(anatomy: Anatomy, course: Course, stride: Stride, stance: Stance, 
     prints, clock = _come_in(
         course, stride, brace, course.time_at(min(ahead - stride.lead(brace), -0.01 * anatomy.size)), first
     )
+    first = _lead_in(stride, first, clock)
     braced, style = prints[brace][-1], shuffle(anatomy)
 
     closing = prints[other(brace)][-1]
@@ -118,14 +119,23 @@ def plan_pivot(anatomy: Anatomy, course: Course, stance: Stance, before: Stride,
     first = -_whole(before, max(0.0, -down) + 0.45 * before.period)
     prints, clock_in = _come_in(course, before, plant, down, first)
 
+    first = _lead_in(before, first, clock_in)
     planted, leaving = prints[plant][-1], after.prints[plant]
     flat = planted.flat.copy()
     flat[:2] += before.way * (min(0.8 * before.lead(plant), 0.3 * anatomy.size) - flat[:2] @ before.way)
-    flat[YAW] += 0.45 * (leaving.flat[YAW] - flat[YAW])
+    flat[YAW] += 0.35 * (leaving.flat[YAW] - flat[YAW])
     style = replace(planted.style, leave=leaving.style.leave, peel=leaving.style.peel, stance_accent=None)
-    prints[plant][-1] = replace(planted, flat=flat, style=style, landing=0.6, leaving=1.0)
-    earliest = max(planted.down + 0.3 * anatomy.beat, prints[other(plant)][-1].up + 0.8 * anatomy.beat)
+    # In a strafe its knee now turns toward the other lane, so it passes wider.
+    lane = planted.flat[:2] - prints[other(plant)][-1].flat[:2]
+    x, y = unit(lane - before.way * (lane @ before.way)) * 0.12 * anatomy.size * _is_strafe(before)
+    prints[plant][-1] = replace(planted, flat=flat, style=style, landing=0.6, leaving=1.0, detour=(x, y))
+    earliest = max(planted.down + 0.3 * anatomy.beat, prints[other(plant)][-1].up + 0.4 * after.period)
     clock_out = _set_off(course, after, prints, other(plant), earliest)
+    # The free foot follows the body in before it turns back, or it would hang behind in a split.
+    behind, first_step = prints[other(plant)][-2:]
+    gap = -float((behind.flat[:2] + first_step.flat[:2]) @ before.way) / 2
+    x, y = before.way * float(np.clip(gap - 0.3 * anatomy.size, 0, 0.5 * anatomy.size))
+    prints[other(plant)][-1] = replace(first_step, detour=(x, y))
     return Plan(prints, first, _carry_on(anatomy, course, after, prints, clock_out), clock_in, clock_out)
 
 
@@ -150,7 +160,7 @@ def _come_in(course: Course, stride: Stride, last: Side, down: float, first: flo
     prints = {}
     for side in SIDES:
         latest = down - (stride.prints[last].down - stride.prints[side].down) % stride.period
-        count = max(0, int((latest - first) / stride.period)) + 2
+        count = max(0, int((latest - first) / stride.period)) + 3
         prints[side] = [course.footprint(stride, side, latest - back * stride.period) for back in range(count, -1, -1)]
     return prints, clock
 
@@ -175,14 +185,28 @@ def _set_off(course: Course, stride: Stride, prints: Prints, lead: Side, earlies
     return clock
 
 
+def _into_lane(before: Footprint, step: Footprint, stride: Stride) -> Footprint:
+    """Change lanes early in the swing, so as to be clear of the other leg when passing it."""
+    change = (step.flat - before.flat)[:2]
+    x, y = 0.6 * (change - stride.way * (change @ stride.way))
+    return replace(step, detour=(x, y))
+
+
+def _lead_in(stride: Stride, first: float, clock: float) -> float:
+    """`first`, or a little earlier if the cycle's feet are not clean on that frame."""
+    frame = stride.join_frame(round((first + clock) * stride.rate) - np.arange(stride.frames // 2 + 1))
+    return frame / stride.rate - clock
+
+
 def _carry_on(anatomy: Anatomy, course: Course, stride: Stride, prints: Prints, clock: float) -> float:
-    """Add steps until the stride is steady and back at its first frame, and return that time."""
+    """Add steps until the stride is steady and at the frame where it is joined, and return that time."""
     set_off = max(row[-1].down for row in prints.values())
     steady = max(course.profile.duration + max(stride.period, 2.2 * anatomy.beat), set_off + stride.period)
-    last = float(np.ceil((steady + clock) / stride.period)) * stride.period - clock
+    joined = stride.join_frame(np.arange(stride.frames)) / stride.rate - clock
+    last = joined + float(np.ceil((steady - joined) / stride.period)) * stride.period
     for side, row in prints.items():
         down = set_off + 1e-6 + (stride.prints[side].down - clock - set_off - 1e-6) % stride.period
         while row[-1].down <= last:
-            row.append(course.footprint(stride, side, down))
+            row.append(_into_lane(row[-1], course.footprint(stride, side, down), stride))
             down += stride.period
     return last

@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..maths.angles import direction
-from ..maths.arrays import Floats
+from ..maths.arrays import Floats, Ints
 from ..model.body import Side
 from ..model.clip import RootTrack
 from ..model.pose import Pose
 from .anatomy import Anatomy
 from .footwork import Footprint, walk_through
 from .legs import Feet
+
+CLEAN = 0.003  # metres
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +25,7 @@ class Stride:
     prints: dict[Side, Footprint]  # one of each foot, for a root that leaves the origin at time 0
     holding: tuple[Side, ...]
     pose: Pose  # in place, with a column for each frame of the period
+    flaws: Floats | None = None  # metres by which an animator's feet stray from clean steps on each frame
 
     @property
     def period(self) -> float:
@@ -36,6 +39,12 @@ class Stride:
     def pose_at(self, times: Floats) -> Pose:
         """At times that fall on frames."""
         return self.pose.take(np.round(times * self.rate).astype(int) % self.frames)
+
+    def join_frame(self, choices: Ints) -> int:
+        """The first of these frames at which another clip can join with no slide or sink, or else the best."""
+        if self.flaws is None:
+            return int(choices[0])
+        return int(choices[np.argmin(np.maximum(self.flaws[choices % self.frames], CLEAN))])
 
     def lead(self, side: Side) -> float:
         """How far ahead of the root a foot lands."""

@@ -36,7 +36,7 @@ def planned_steps(prints: Mapping[Side, list[Footprint]], first: float, last: fl
         )
         for side, row in prints.items()
         for step in row
-        if step.up > first and step.down < last
+        if step.up > first + 1e-6 and step.down < last - 1e-6
     )
 
 

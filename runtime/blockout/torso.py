@@ -8,12 +8,14 @@ import numpy as np
 from ..maths import quaternions
 from ..maths.angles import FORWARD, RIGHT, pitch_rotation, yaw_rotation
 from ..maths.arrays import Floats, Number
-from ..maths.vectors import unit
+from ..maths.vectors import angle_between, unit
 from ..model.body import SIDES, Side
 from ..model.pose import ModelPose
 from ..posing.kinematics import turn_joints
 from ..posing.two_bone import reach
 from .anatomy import OUTWARD, Anatomy
+
+HANGING_ELBOW = 18.0  # degrees; an elbow that is bent further has that much less left to fold
 
 
 def tilt(yaw: Number = 0.0, forward: Number = 0.0, right: Number = 0.0) -> Floats:
@@ -94,6 +96,8 @@ def swing_arm(anatomy: Anatomy, model: ModelPose, side: Side, forward: Floats, e
     """Swing a hanging arm forward, fold its elbow and bring its hand across the body, in degrees."""
     if (arm := anatomy.body.humanoid.arm(side)) is None:
         return
-    turn_joint(anatomy, model, arm.lower, quaternions.about(RIGHT, elbow))
+    shoulder, bend, wrist = (model.positions[:, joint] for joint in (arm.upper, arm.lower, arm.end))
+    folded = np.clip(angle_between(bend - shoulder, wrist - bend) - HANGING_ELBOW, 0, 0.8 * np.mean(elbow))
+    turn_joint(anatomy, model, arm.lower, quaternions.about(RIGHT, elbow - folded))
     inward = yaw_rotation(-OUTWARD[side] * across)
     turn_joint(anatomy, model, arm.upper, quaternions.multiply(quaternions.about(RIGHT, forward), inward))

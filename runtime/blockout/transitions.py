@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..maths.angles import FORWARD, RIGHT
-from ..maths.arrays import Floats, smoothstep
+from ..maths.arrays import Floats, smoothstep, spans
 from ..maths.vectors import length
 from ..model.body import SIDES
 from ..model.clip import Contact
@@ -15,10 +15,10 @@ from ..posing.sample import blend
 from ..sim.movement_settings import Movement
 from ..sim.profiles import pivot_profile, start_profile, stop_profile
 from .anatomy import GRAVITY, Anatomy, Leg
-from .footwork import YAW, Footprint, FootTrack, X, Y, Z, walk_through
+from .footwork import YAW, Footprint, FootTrack, X, Y, Z, clearance, walk_through
 from .legs import feet_of, seen_from
 from .stance import Stance
-from .steps import Course, Plan, plan_pivot, plan_start, plan_stop
+from .steps import FOREVER, Course, Plan, plan_pivot, plan_start, plan_stop
 from .stride import Stride, ground_track
 from .take import FOOT_NAMES, Take, perform, planned_steps
 from .torso import carry, steadied, tilt
@@ -34,22 +34,29 @@ def cycle(anatomy: Anatomy, stride: Stride) -> Take:
 
 
 def start(anatomy: Anatomy, movement: Movement, stance: Stance, stride: Stride) -> Take:
-    """From the stance to the cycle's first frame."""
+    """From the stance into the cycle."""
     course = Course(start_profile(movement, stride.speed), None, stride)
     return _take(anatomy, course, plan_start(anatomy, course, stance, stride), stance, stride.rate)
 
 
-def stop(anatomy: Anatomy, movement: Movement, stance: Stance, stride: Stride, game_speed: float) -> Take:
-    """From a frame of the cycle to the stance, over no less than the game's braking distance."""
-    course = Course(stop_profile(movement, stride.speed), stride, None)
-    distance = max(course.profile.rest_distance, stop_profile(movement, game_speed).rest_distance)
+def stop(
+    anatomy: Anatomy, movement: Movement, stance: Stance, stride: Stride, game_speed: float, lead_in: bool
+) -> Take:
+    """From a frame of the cycle to the stance, over the game's braking distance, and a step more with `lead_in`."""
+    # A cycle of another speed than the game's brakes along the same curve, played faster or slower.
+    game, haste = stop_profile(movement, game_speed), stride.speed / game_speed
+    profile = replace(
+        game, speed_in=stride.speed, friction=game.friction * haste, deceleration=game.deceleration * haste**2
+    )
+    course, distance = Course(profile, stride, None), game.rest_distance
     if distance < SHORTEST_STOP * anatomy.size:
         distance = min(LED_IN_STOP * anatomy.size, max(distance, 0.4 * stride.speed * stride.period))
+    distance += lead_in * stride.speed * stride.period / 2
     return _take(anatomy, course, plan_stop(anatomy, course, stride, stance, distance), stance, stride.rate)
 
 
 def pivot(anatomy: Anatomy, movement: Movement, stance: Stance, before: Stride, after: Stride) -> Take:
-    """From a frame of one cycle to the first frame of the opposite one."""
+    """From a frame of one cycle into the opposite one."""
     course = Course(replace(pivot_profile(movement, before.speed), speed_out=after.speed), before, after)
     return _take(anatomy, course, plan_pivot(anatomy, course, stance, before, after), stance, before.rate)
 
@@ -77,7 +84,9 @@ def _joined_track(anatomy: Anatomy, leg: Leg, prints: list[Footprint], times: Fl
     gaps = ends - walk_through(leg, prints, times[[0, -1]]).channels
     for at, step in enumerate(prints):
         for end in (0, -1):
-            if step.down - 1e-6 <= times[end] <= step.up + 1e-6:
+            # A print that is about to be made, or was just left, moves too. The stance's own prints never do.
+            margin = 0.2 * anatomy.beat if at > 0 and step.up < FOREVER else 1e-6
+            if step.down - margin <= times[end] <= step.up + margin:
                 flat = step.flat.copy()
                 flat[_ON_GROUND] += gaps[_ON_GROUND, end]
                 prints[at] = replace(step, flat=flat)
@@ -89,7 +98,20 @@ def _joined_track(anatomy: Anatomy, leg: Leg, prints: list[Footprint], times: Fl
         fades = np.full((6, 1), 0.6 * anatomy.beat)
         fades[[*_ON_GROUND, Z]] = max(0.9 * aloft, 1e-6) if aloft else 0.4 * anatomy.beat
         track.channels[:] += gap[:, None] * smoothstep(1 - away / fades)
+    track.channels[Z, 1:-1] = np.maximum(track.channels[Z, 1:-1], 0)
+    _travel_aloft(leg, track)
     return track
+
+
+def _travel_aloft(leg: Leg, track: FootTrack) -> None:
+    """Move whatever ground travel a swing has while it brushes the floor to where the foot is high, in place."""
+    for first, last in spans(~track.planted):
+        swing = track.channels[:, max(first - 1, 0) : last + 2]
+        freedom = smoothstep((np.maximum(swing[Z, 1:], swing[Z, :-1]) / clearance(leg) - 0.38) / 0.2)
+        if freedom.sum() >= 1:
+            moves = np.diff(swing[:2])
+            held = moves * (1 - freedom)
+            swing[:2, 1:] += np.cumsum(held.sum(axis=1, keepdims=True) * freedom / freedom.sum() - held, axis=1)
 
 
 def _body(anatomy: Anatomy, course: Course, plan: Plan, stance: Stance, times: Floats) -> ModelPose:
