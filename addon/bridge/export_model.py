@@ -2,7 +2,8 @@
 
 import hashlib
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -11,6 +12,7 @@ import bpy
 
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.engines import EngineRig, Take, scaled_joints
+from ...runtime.formats.files import safe_stem
 from .export_parts import Part
 from .export_scene import ExportScene, export_scene
 from .fbx_takes import add_takes, recount
@@ -32,7 +34,7 @@ def export_model(rig: Rig, target: EngineRig, parts: Sequence[Part]) -> Model:
         if not addon_utils.check(kind.exporter)[1]:
             addon_utils.enable(kind.exporter)
         path = Path(folder, f"model{target.engine.suffix}")
-        with export_scene(rig, target, parts) as scene:
+        with export_scene(rig, target, parts) as scene, _packed_images_named():
             try:
                 kind.export(path, target)
             except RuntimeError as error:
@@ -115,6 +117,19 @@ class _GltfModel:
         for take in takes:
             glb.add_take(self._nodes, take, scaled)
         path.write_bytes(glb.to_bytes())
+
+
+@contextmanager
+def _packed_images_named() -> Iterator[None]:
+    """The FBX exporter tells images apart by path, and embeds only one of those that have none, with no file type."""
+    unnamed = [image for image in bpy.data.images if image.packed_file and not (image.filepath_raw or image.library)]
+    try:
+        for image in unnamed:
+            image.filepath_raw = safe_stem(image.name) + (".jpg" if image.file_format == "JPEG" else ".png")
+        yield
+    finally:
+        for image in unnamed:
+            image.filepath_raw = ""
 
 
 def _remove_node(tree: Node, uid: int) -> None:

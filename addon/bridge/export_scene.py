@@ -13,6 +13,7 @@ from ...runtime.maths.arrays import Floats
 from .armatures import create_armature
 from .export_parts import Part, rest_mesh
 from .matrices import compose, rigid, undo_rigid
+from .restore import SavedState
 from .rig import Rig, scene_of
 
 _NAME = "Aimstride export"
@@ -28,13 +29,13 @@ class ExportScene:
 def export_scene(rig: Rig, target: EngineRig, parts: Sequence[Part]) -> Iterator[ExportScene]:
     """The scene is the current one inside the block, and is gone after it."""
     made: list[Any] = []
+    saved = SavedState(rig.object)  # coming back to a scene replays its keys over any unkeyed posing
     try:
         meshes = {}
         for part in (each for each in parts if each.source.type != "EMPTY"):
             made.append(rest_mesh(part.source, scene_of(rig.object)))
             meshes[part] = made[-1]
-        made.append(scene := _new_scene(rig))
-        with _shown(scene):
+        with _new_scene(rig) as scene, _shown(scene):
             armature: Any = create_armature(_NAME, target.skeleton)
             made += [armature, armature.data]
             names = {armature.name: unused_name(rig.object.name, target.skeleton.names)}
@@ -49,14 +50,19 @@ def export_scene(rig: Rig, target: EngineRig, parts: Sequence[Part]) -> Iterator
             yield ExportScene(armature.name, names)
     finally:
         bpy.data.batch_remove(made)
+        saved.restore()
 
 
-def _new_scene(rig: Rig) -> Any:
+@contextmanager
+def _new_scene(rig: Rig) -> Iterator[Any]:
     scene = bpy.data.scenes.new(_NAME)
-    scene.render.fps = max(1, round(rig.rate))
-    scene.render.fps_base = scene.render.fps / rig.rate
-    scene.frame_current = scene_of(rig.object).frame_current  # a material's driver can pull the user's rig in
-    return scene
+    try:
+        scene.render.fps = max(1, round(rig.rate))
+        scene.render.fps_base = scene.render.fps / rig.rate
+        scene.frame_current = scene_of(rig.object).frame_current  # a material's driver can pull the user's rig in
+        yield scene
+    finally:
+        bpy.data.scenes.remove(scene)  # before its objects, which its evaluated copy points to
 
 
 @contextmanager

@@ -48,8 +48,10 @@ def euler_tracks(rotations: Floats) -> Floats:
     matrix = quaternions.to_matrix(rotations)
     level = np.hypot(matrix[0, 0], matrix[1, 0])
     y = np.arctan2(-matrix[2, 0], level)
-    # At a right angle about Y, X and Z turn about one axis and Z is noise. X is worked out from Z, so it makes up.
-    z = np.where(level < 1e-6, 0.0, np.arctan2(matrix[1, 0], matrix[0, 0]))
+    # At a right angle about Y, X and Z turn about one axis. Z then keeps its last value, and X makes up the rest.
+    free = level > 1e-5
+    last_free = np.maximum.accumulate(np.where(free, np.arange(free.shape[-1]), free.argmax(axis=-1)[:, None]), axis=-1)
+    z = np.take_along_axis(np.arctan2(matrix[1, 0], matrix[0, 0]), last_free, axis=-1)
     sine, cosine = np.sin(z), np.cos(z)
     x = np.arctan2(sine * matrix[0, 2] - cosine * matrix[1, 2], cosine * matrix[1, 1] - sine * matrix[0, 1])
     first = np.degrees([x, y, z])

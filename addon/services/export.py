@@ -1,16 +1,17 @@
 """Ships a rig's clips to an engine. Nothing in the scene is changed."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.engines import ENGINES, EngineRig, Take, take_names
 from ...runtime.formats.engines_takes import AimBlend, add_aim_clips, aim_extras, make_take, ready_to_ship, take_entry
 from ...runtime.formats.files import safe_stem
+from ...runtime.formats.pack import save_pack
 from ...runtime.formats.recipe import Recipe
 from ...runtime.formats.sidecar import SUFFIX, clip_entry, save_sidecar
-from ...runtime.formats.tables import Table
+from ...runtime.formats.tables import Table, to_table
 from ...runtime.model.clip import DISTANCE, GROUND_DISTANCE, Clip
 from ..bridge.actions import rig_actions
 from ..bridge.export_curves import joint_scales
@@ -18,11 +19,14 @@ from ..bridge.export_model import Model, export_model
 from ..bridge.export_parts import find_parts
 from ..bridge.reading import listed
 from ..bridge.rig import Rig
+from .aim import aim_grids
+from .aim_base import prefix_of
 from .bake_summary import counted
 from .export_clips import gather_clips
 from .export_files import Destination, change_lines, delivery, earlier_export, file_states
 from .outcome import Outcome
-from .sidecar import sections, usable_grids
+from .pack import build_pack
+from .sidecar import sections, set_entries
 from .slots import resolved_slots
 from .work import Progress, Work
 
@@ -37,19 +41,18 @@ def export(rig: Rig, recipe: Recipe, stem: str, destination: Destination) -> Wor
 
 
 def _export_pack(rig: Rig, recipe: Recipe, stem: str, destination: Destination) -> Work[Outcome]:
-    from ...runtime.formats.pack import save_pack
-    from .pack import build_pack
-
     path, sidecar, outcome = destination(f"{stem}.aimpack"), destination(stem + SUFFIX), Outcome()
     clips = yield from gather_clips(rig, recipe, outcome)
     _require_clips(clips, outcome)
     yield Progress(0, 1, f"Writing {path.name}")
     pack = build_pack(rig, recipe)
     entries = {name: clip_entry(clip) for name, clip in clips.items()}
-    slots = {name: each.slots for name, each in pack.sets.items()}
+    sets = {name: asdict(each) for name, each in pack.sets.items()}
+    weapons = {weapon.name: to_table(weapon) for weapon in reversed(list(pack.weapons.values()))}
+    described = sections(rig, recipe, entries, pack.grids, sets, outcome.warnings) | {"weapons": weapons}
     with delivery(path.parent) as folder:
         save_pack(folder / path.name, pack)
-        save_sidecar(folder / sidecar.name, sections(rig, recipe, entries, pack.grids, slots, outcome.warnings))
+        save_sidecar(folder / sidecar.name, described)
     outcome.headline = f"Exported {counted(len(pack.clips), 'clip')} to {path}"
     outcome.notes += pack.notes()
     return outcome
@@ -77,12 +80,16 @@ class _Export:
         clips = yield from gather_clips(rig, recipe, outcome)
         _require_clips(clips, outcome)
         yield Progress(0, 1, "Preparing the takes")
-        slots, grids = resolved_slots(rig, recipe, clips), usable_grids(rig, recipe, outcome.warnings)
-        blends = [add_aim_clips(rig.body.skeleton, name, grid, clips, rig.rate) for name, grid in grids.items()]
+        sets = set_entries(recipe, resolved_slots(rig, recipe, clips))
+        grids = aim_grids(rig, recipe, unbuilt=True, problems=outcome.warnings)
+        blends = [
+            add_aim_clips(rig.body.skeleton, name, prefix_of(recipe.aim[name]) or grid.base_clip, grid, clips, rig.rate)
+            for name, grid in grids.items()
+        ]
         clips = {name: ready_to_ship(self.target, clip, self.settings.root_motion) for name, clip in clips.items()}
         grids = {each.name: replace(each.grid, clips=each.clips, frames=()) for each in blends}
         entries = {name: clip_entry(clip) for name, clip in clips.items()}
-        sidecar = sections(rig, recipe, entries, grids, slots, outcome.warnings)
+        sidecar = sections(rig, recipe, entries, grids, sets, outcome.warnings)
 
         yield Progress(0, 1, "Exporting the skeleton and meshes")
         parts, left_out = find_parts(rig) if self.settings.meshes else ([], [])

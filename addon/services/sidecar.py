@@ -18,44 +18,24 @@ from ...runtime.model.set_settings import SetSettings
 from ..bridge.actions import clip_range, rig_actions
 from ..bridge.rig import Rig
 from ..bridge.stored_bake import read_bake_record, read_baked_curves
+from .aim import aim_grids
 from .bake import bake_state
+from .weapon import current_weapon
 
 _STALE = "was edited after this bake. Bake it again."
-
-
-def aim_grids(rig, recipe):  # TEMPORARY
-    if not Path(__file__).with_name("aim.py").exists():
-        return {}
-    from .aim import aim_grids
-
-    return aim_grids(rig, recipe)
-
-
-def current_weapon(armature, recipe):  # TEMPORARY
-    from ...runtime.formats.weapon import load_weapon
-
-    return load_weapon(recipe.weapon)
 
 
 def write_sidecar(rig: Rig, recipe: Recipe, path: Path) -> None:
     """Describes the file as it is: a clip is listed if it has a bake or is an aim pose."""
     warnings: list[str] = []
-    grids = usable_grids(rig, recipe, warnings)
+    grids = aim_grids(rig, recipe, problems=warnings)
     poses = {name for grid in grids.values() for name in grid.clips}
     entries = {
         action.name: _clip_entry(rig, recipe, action, action.name in poses) for action in rig_actions(rig.object)
     }
     clips = {name: entry for name, entry in entries.items() if entry}
-    slots = {name: each.slots for name, each in recipe.sets.items()}
-    save_sidecar(path, sections(rig, recipe, clips, grids, slots, warnings))
-
-
-def usable_grids(rig: Rig, recipe: Recipe, warnings: list[str]) -> dict[str, AimGrid]:
-    try:
-        return aim_grids(rig, recipe)
-    except AimstrideError as error:
-        warnings.append(f"The aim grids were left out: {error}")
-        return {}
+    sets = set_entries(recipe, {name: each.slots for name, each in recipe.sets.items()})
+    save_sidecar(path, sections(rig, recipe, clips, grids, sets, warnings))
 
 
 def sections(
@@ -63,10 +43,10 @@ def sections(
     recipe: Recipe,
     clips: Table,
     grids: Mapping[str, AimGrid],
-    slots: Mapping[str, Mapping[str, str]],
+    sets: Table,
     warnings: list[str],
 ) -> Table:
-    """`slots` has each set's own. Whatever has to be left out is added to `warnings`."""
+    """Whatever has to be left out is added to `warnings`."""
     names, humanoid = (rig.object.name, *rig.body.skeleton.names[1:]), rig.body.humanoid
     return {
         "rig": {
@@ -78,12 +58,22 @@ def sections(
         },
         "clips": clips,
         "aim_grids": {name: grid_entry(grid, names) for name, grid in grids.items()},
-        "sets": {name: _set_entry(recipe.sets.get(name, SetSettings()), own) for name, own in slots.items()},
+        "sets": sets,
         "movement": asdict(recipe.movement.for_body(rig.body)),
         "turn": to_table(recipe.turn),
         "weapons": _weapons(rig, recipe, warnings),
         "warnings": warnings,
     }
+
+
+def set_entries(recipe: Recipe, slots: Mapping[str, Mapping[str, str]]) -> Table:
+    """`slots` has each set's own."""
+    entries = {}
+    for name, own in slots.items():
+        chosen = recipe.sets.get(name, SetSettings())
+        aim = {stance: grid for stance in STANCES if (grid := getattr(chosen, f"aim_{stance}"))}
+        entries[name] = {"parent": chosen.parent, "slots": dict(own), "aim": aim}
+    return entries
 
 
 def _clip_entry(rig: Rig, recipe: Recipe, action: bpy.types.Action, is_aim_pose: bool) -> Table | None:
@@ -104,11 +94,6 @@ def _clip_entry(rig: Rig, recipe: Recipe, action: bpy.types.Action, is_aim_pose:
         fresh = False
     entry["warnings"] += [] if fresh else [_STALE]
     return entry
-
-
-def _set_entry(settings: SetSettings, slots: Mapping[str, str]) -> Table:
-    aim = {stance: grid for stance in STANCES if (grid := getattr(settings, f"aim_{stance}"))}
-    return {"parent": settings.parent, "slots": dict(slots), "aim": aim}
 
 
 def _weapons(rig: Rig, recipe: Recipe, warnings: list[str]) -> Table:

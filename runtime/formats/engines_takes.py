@@ -43,7 +43,9 @@ class AimBlend:
         }
 
 
-def add_aim_clips(skeleton: Skeleton, name: str, grid: AimGrid, clips: dict[str, Clip], rate: float) -> AimBlend:
+def add_aim_clips(
+    skeleton: Skeleton, name: str, prefix: str, grid: AimGrid, clips: dict[str, Clip], rate: float
+) -> AimBlend:
     """Add to `clips` each pose that is not a clip of its own, as in a strip, and the reference if no pose equals it."""
 
     def add(wanted: str, pose: Pose) -> str:
@@ -56,9 +58,9 @@ def add_aim_clips(skeleton: Skeleton, name: str, grid: AimGrid, clips: dict[str,
     for index, code in enumerate(grid.codes):
         own = clips.get(grid.clips[index]) if grid.clips else None
         whole = own is not None and not _differ(own.pose, poses.take(index))
-        names.append(grid.clips[index] if whole else add(f"{name}_AO_{code}", poses.take(index)))
+        names.append(grid.clips[index] if whole else add(f"{prefix}_AO_{code}", poses.take(index)))
     equal = [clip for index, clip in enumerate(names) if not _differ(poses.take(index), grid.base)]
-    return AimBlend(name, grid, tuple(names), equal[0] if equal else add(f"{name}_AimReference", grid.base))
+    return AimBlend(name, grid, tuple(names), equal[0] if equal else add(f"{prefix}_AimReference", grid.base))
 
 
 def ready_to_ship(rig: EngineRig, clip: Clip, root_motion: RootMotion) -> Clip:

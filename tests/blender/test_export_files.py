@@ -1,0 +1,190 @@
+"""Which files an export writes, and that it harms nothing."""
+
+import bpy
+import numpy as np
+import pytest
+
+from aimstride.addon.bridge.rig import open_rig
+from aimstride.addon.bridge.stored_recipe import read_recipe, stored
+from aimstride.addon.cli import main
+from aimstride.addon.services.pack import build_pack
+from aimstride.addon.services.work import finish
+from aimstride.runtime import Inputs, Simulation, load_pack
+from aimstride.runtime.errors import AimstrideError
+from aimstride.runtime.formats.sidecar import load_sidecar
+from tests.blender import rigs
+from tests.blender.exporting import add_box, add_skin, start_export
+from tests.oracles.exported import read_export
+
+
+@pytest.fixture
+def rig():
+    rig = rigs.base_rig()
+    add_skin(rig).modifiers.new("Smooth", "SUBSURF")
+    add_box("Gun", (-0.8, 0, 1.4), (0.02, 0.3, 0.05), rig, "hand_r")
+    rigs.idle(rig)
+    rigs.walk(rig, "Jog", metres=3)
+    rigs.walk(rig)
+    bpy.context.view_layer.update()
+    return rig
+
+
+def run(rig, folder, engine="unity", **settings):
+    return finish(start_export(rig, folder, engine, **settings))
+
+
+def files(folder):
+    """A file that is written again has a new inode, even with the same bytes."""
+    return {path.name: (path.stat().st_ino, path.is_file() and path.read_bytes()) for path in folder.iterdir()}
+
+
+def rewritten(before, folder):
+    return {name for name, state in files(folder).items() if before.get(name) != state} - {"hero.aimstride.json"}
+
+
+def scene_state(rig):
+    kinds = ("objects", "meshes", "armatures", "actions", "scenes", "materials", "shape_keys", "collections")
+    context = bpy.context
+    return (
+        [getattr(bpy.data, kind).keys() for kind in kinds],
+        [(list(action.keys()), len(action.pose_markers), len(rigs.curves_of(action))) for action in bpy.data.actions],
+        (context.scene.name, context.scene.frame_current, context.mode, context.object, context.selected_objects),
+        (rig.animation_data.action, [bone.matrix_basis.copy() for bone in rig.pose.bones]),
+    )
+
+
+@pytest.mark.parametrize("engine", ["unreal", "godot"])
+def test_the_scene_is_left_as_it_was(rig, tmp_path, engine):
+    bpy.data.objects["Gun"].shape_key_add()
+    bpy.context.scene.frame_set(12)
+    bpy.ops.object.mode_set(mode="POSE")
+    rig.pose.bones["thigh_l"].rotation_quaternion = (0.8, 0.6, 0, 0)  # posed by hand, over its keys
+    before = scene_state(rig)
+    run(rig, tmp_path, engine)
+    bpy.context.view_layer.update()
+    assert scene_state(rig) == before
+
+
+@pytest.mark.parametrize("engine", ["unity", "godot"])
+def test_only_changed_clips_are_written(rig, tmp_path, engine):
+    suffix = ".fbx" if engine == "unity" else ".glb"
+    options = {"file_per_clip": True, "only_changed": True}
+    run(rig, tmp_path, engine, **options)
+    before = files(tmp_path)
+    assert run(rig, tmp_path, engine, **options).headline.startswith("Nothing has changed")
+    assert rewritten(before, tmp_path) == set()
+
+    rigs.key_moves(bpy.data.actions["Walk"], rig, "root", [1, 31], [(0, 0, 0), (0, -2.1, 0)])
+    (tmp_path / f"hero@Idle{suffix}").unlink()
+    outcome = run(rig, tmp_path, engine, **options)
+    assert rewritten(before, tmp_path) | {f"hero@Idle{suffix}"} == {f"hero@Walk{suffix}", f"hero@Idle{suffix}"}
+    assert (tmp_path / f"hero@Idle{suffix}").exists()
+    (line,) = outcome.notes
+    assert line.startswith("Walk: was cycle, 1.000 s, 2.00 m/s") and "now cycle, 1.000 s, 2.10 m/s" in line
+    alone = read_export(tmp_path / f"hero@Walk{suffix}")
+    assert alone["takes"]["Walk"]["samples"][1]["nodes"]["root"][1] == pytest.approx(-2.1, abs=1e-4)
+    assert "Body" not in alone["nodes"] and alone["nodes"]["root"]["bone"]
+
+    before = files(tmp_path)
+    bpy.data.objects["Gun"].scale.y = 0.4
+    run(rig, tmp_path, engine, **options)
+    assert rewritten(before, tmp_path) == {f"hero{suffix}"}
+
+
+def test_one_file_keeps_every_clip_when_one_changes(rig, tmp_path):
+    run(rig, tmp_path)
+    bpy.data.actions["Jog"].pose_markers.new("MagOut").frame = 5
+    assert run(rig, tmp_path, only_changed=True).headline.endswith("(1 changed)")
+    assert read_export(tmp_path / "hero.fbx")["takes"].keys() == {"Idle", "Jog", "Walk"}
+
+
+def test_a_file_that_cannot_be_replaced_leaves_all_as_they_were(rig, tmp_path):
+    run(rig, tmp_path, file_per_clip=True)
+    (tmp_path / "hero.aimstride.json").unlink()
+    (tmp_path / "hero.aimstride.json").mkdir()
+    rigs.walk(rig, "New")
+    before, scene = files(tmp_path), scene_state(rig)
+    with pytest.raises(AimstrideError, match=r"hero\.aimstride\.json cannot be written"):
+        run(rig, tmp_path, file_per_clip=True)
+    assert files(tmp_path) == before
+    assert scene_state(rig) == scene
+
+
+def test_cancelling_at_the_last_step_leaves_nothing(rig, tmp_path):
+    scene = scene_state(rig)
+    work = start_export(rig, tmp_path, "unreal", file_per_clip=True)
+    next(step for step in work if step.label == "Writing hero@Walk.fbx")
+    work.close()
+    assert files(tmp_path) == {}
+    assert scene_state(rig) == scene
+
+
+def test_a_bad_clip_is_named_and_the_rest_are_shipped(rig, tmp_path):
+    rigs.key(bpy.data.actions["Jog"], rig, "head", "location", [1, 2], [(0, 0, 0), (float("nan"), 0, 0)])
+    (failure,) = run(rig, tmp_path).failures
+    assert '"Jog"' in failure and "not a number" in failure
+    assert load_sidecar(tmp_path / "hero.aimstride.json")["clips"].keys() == {"Idle", "Walk"}
+
+    before = files(tmp_path)
+    bpy.data.batch_remove([bpy.data.actions["Idle"], bpy.data.actions["Walk"]])
+    with pytest.raises(AimstrideError, match="no clip can be exported"):
+        run(rig, tmp_path)
+    assert files(tmp_path) == before
+
+
+def test_the_button_uses_the_panels_settings(rig, tmp_path):
+    settings = stored(rig).export
+    settings.engine, settings.folder = "godot", str(tmp_path)
+    assert bpy.ops.aimstride.export() == {"FINISHED"}
+    assert files(tmp_path).keys() == {"Rig.glb", "Rig.aimstride.json", "aimstride_godot.gd"}
+
+
+def test_each_packed_texture_is_embedded(rig, tmp_path):
+    images = []
+    for name, shade in (("Body", 0.2), ("Gun", 0.8)):
+        images.append(image := bpy.data.images.new(name, 2, 2))
+        image.pixels = [shade] * 16
+        image.pack()
+        material = bpy.data.materials.new(name)
+        if material.node_tree is None:
+            material.use_nodes = True
+        nodes = material.node_tree.nodes
+        texture = nodes.new("ShaderNodeTexImage")
+        texture.image = image
+        shader = next(node for node in nodes if node.type == "BSDF_PRINCIPLED")
+        material.node_tree.links.new(texture.outputs["Color"], shader.inputs["Base Color"])
+        bpy.data.objects[name].data.materials.append(material)
+    run(rig, tmp_path)
+    written = (tmp_path / "hero.fbx").read_bytes()
+    for image in images:
+        assert image.packed_file.data in written and f"{image.name}.png".encode() in written
+        assert image.filepath_raw == ""
+    assert run(rig, tmp_path, only_changed=True).headline.startswith("Nothing has changed")
+
+
+@pytest.mark.one_blender
+def test_the_command_takes_its_flags_and_never_replaces_its_input(rig, tmp_path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "hero.blend"))
+    assert (
+        main(["export", str(tmp_path / "hero.blend"), "--engine", "unity", "--no-meshes", "--out", str(tmp_path)]) == 0
+    )
+    assert "Body" not in read_export(tmp_path / "hero.fbx")["nodes"]
+    before = files(tmp_path)
+    assert main(["export", str(tmp_path / "hero.fbx"), "--engine", "unreal", "--out", str(tmp_path)]) == 1
+    assert files(tmp_path) == before
+
+
+def test_the_pack_plays_as_the_preview_does(rig, tmp_path):
+    run(rig, tmp_path, "runtime")
+    recipe = read_recipe(rig)
+    players = [
+        Simulation(build_pack(open_rig(rig, recipe.rig), recipe)),
+        Simulation(load_pack(tmp_path / "hero.aimpack")),
+    ]
+    for player in players:
+        player.advance(0.7, Inputs(move=(0.3, 1), yaw=30.0, pitch=20.0, fire=True))
+    live, loaded = (player.pose() for player in players)
+    assert np.array_equal(live.rotations, loaded.rotations) and np.array_equal(live.positions, loaded.positions)
+    sidecar = load_sidecar(tmp_path / "hero.aimstride.json")
+    assert sidecar["sets"]["default"]["slots"]["Idle_Hipfire"] == "Idle"
+    assert sidecar["weapons"].keys() >= {"rifle", "pistol"}
