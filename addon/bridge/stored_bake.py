@@ -117,6 +117,7 @@ def _parse(text: str) -> BakeRecord | None:
                 _markers(ledger["withheld"]),
             ),
             inputs=str(table["inputs"]),
+            markers=(),
             **{
                 key: _number(table[key])
                 for key in ("duration", "rate", "speed", "direction", "distance", "turn", "height", "pace")

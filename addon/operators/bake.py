@@ -6,8 +6,9 @@ from typing import Any, get_args
 import bpy
 
 from ...runtime.bake.settings import ClipSettings, KindChoice
-from ...runtime.errors import AimstrideError, did_you_mean
+from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
+from ..bridge.action_names import find_action
 from ..bridge.actions import assign, rig_actions
 from ..bridge.rig import open_rig
 from ..bridge.stored_recipe import write_recipe
@@ -29,16 +30,13 @@ def highlighted(armature: Any) -> bpy.types.Action | None:
 
 def named_clip(armature: bpy.types.Object, name: str) -> bpy.types.Action:
     """By default the table's highlighted clip, or else the one that the rig plays."""
-    actions = {action.name: action for action in rig_actions(armature)}
-    if not name:
-        playing = armature.animation_data.action if armature.animation_data else None
-        name = next((each.name for each in (highlighted(armature), playing) if each in actions.values() and each), "")
-    if name not in actions:
-        problem = (
-            f'the rig has no clip "{name}".{did_you_mean(name, actions)}' if name else "Click a clip in the table."
-        )
-        raise AimstrideError(problem)
-    return actions[name]
+    if name:
+        return find_action(armature, name)
+    actions, playing = rig_actions(armature), armature.animation_data.action if armature.animation_data else None
+    for action in (highlighted(armature), playing):
+        if action is not None and action in actions:
+            return action
+    raise AimstrideError("No clip is highlighted. Click one in the table.")
 
 
 class ClipOperator(RigOperator):

@@ -12,6 +12,7 @@ from ...runtime.model.clip import Clip
 from ...runtime.model.set_settings import SetSettings
 from ...runtime.model.slots import SLOTS
 from ..bridge.actions import rig_actions
+from ..bridge.recordings import is_recording
 from ..bridge.rig import Rig
 from ..bridge.stored_bake import peek_bake_record
 from ..bridge.stored_recipe import write_recipe
@@ -52,4 +53,6 @@ def slot_problems(recipe: Recipe, clips: Collection[str]) -> list[str]:
 
 
 def _filled(recipe: Recipe, clips: Mapping[str, Measured]) -> Sets:
+    recordings = {action.name for action in bpy.data.actions if is_recording(action)}
+    clips = {name: clip for name, clip in clips.items() if name not in recordings}
     return fill_sets(clips, {name: settings.slots for name, settings in recipe.sets.items()})

@@ -12,20 +12,20 @@ from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
 from ...runtime.mapping.needs import require_feet
 from ...runtime.model.clip import Clip, TravelSource
+from ..bridge.action_names import NAME_BYTES, fitted
 from ..bridge.actions import clip_range
 from ..bridge.reading import ClipReader
 from ..bridge.rig import Rig, open_rig
 from ..bridge.root_bone import add_root_bone
 from ..bridge.stored_bake import read_pins, write_pins
 from ..bridge.stored_recipe import write_recipe
-from ..bridge.writing import write_clip
+from ..bridge.writing import ClipWriter
 from .bake import read_baked, store_bake
 from .bake_summary import counted, describe
 from .outcome import Outcome
 from .work import Progress, Work
 
 Actions = Sequence[bpy.types.Action]
-_STEM_BYTES = 44  # leaves room for a suffix and a number within Blender's 63
 _ROOT_SUFFIXES: dict[TravelSource, str] = {
     "root": "_RootMotion",
     "object": "_ObjectMotion",
@@ -71,33 +71,34 @@ def _copies(
     """A copy with the `same_frames` keeps its source's frame numbers, corrections and other markers."""
     require_feet(rig.body)
     outcome, made = Outcome(), 0
-    with ClipReader(rig) as reader:
+    with ClipReader(rig) as reader, ClipWriter(rig) as writer:
         for done, source in enumerate(actions):
             yield Progress(done, len(actions), f"Copying {source.name}")
             try:
-                copies = tool(read_baked(rig, recipe, reader, source))
+                for copy in tool(read_baked(rig, recipe, reader, source)):
+                    name = _free_name(source.name, copy.name.removeprefix(source.name) + suffix)
+                    first_frame = clip_range(source, rig.object)[0] if same_frames else 1
+                    action = writer.write(replace(copy, name=name), first_frame)
+                    recipe = _carry_over(rig, recipe, source, action) if same_frames else recipe
+                    record = store_bake(rig, recipe, action, read_baked(rig, recipe, reader, action))
+                    outcome.notes.append(f"{action.name}: {describe(record)}")
+                    made += 1
             except AimstrideError as error:
                 outcome.failures.append(str(error))
-                continue
-            for copy in copies:
-                name = _free_name(source.name, copy.name.removeprefix(source.name) + suffix)
-                action = write_clip(
-                    rig, replace(copy, name=name), clip_range(source, rig.object)[0] if same_frames else 1
-                )
-                if same_frames:
-                    write_pins(action, [pin for pin in read_pins(source) if pin[0] not in FEET])
-                if same_frames and source.name in recipe.clips:
-                    recipe = replace(recipe, clips=recipe.clips | {action.name: recipe.clips[source.name]})
-                    write_recipe(rig.object, recipe)
-                record = store_bake(rig, recipe, action, read_baked(rig, recipe, reader, action))
-                outcome.notes.append(f"{action.name}: {describe(record)}")
-                made += 1
     outcome.headline = f"Made {counted(made, 'clip')}"
     return outcome
 
 
+def _carry_over(rig: Rig, recipe: Recipe, source: bpy.types.Action, copy: bpy.types.Action) -> Recipe:
+    write_pins(copy, [pin for pin in read_pins(source) if pin[0] not in FEET])
+    if source.name in recipe.clips:
+        recipe = replace(recipe, clips=recipe.clips | {copy.name: recipe.clips[source.name]})
+        write_recipe(rig.object, recipe)
+    return recipe
+
+
 def _free_name(stem: str, suffix: str) -> str:
     """An earlier copy may have been edited since, so it is never replaced."""
-    name = stem.encode()[:_STEM_BYTES].decode(errors="ignore") + suffix
+    name = fitted(stem, NAME_BYTES - len(suffix) - 5) + suffix
     names = (name, *(f"{name}_{number}" for number in range(2, len(bpy.data.actions) + 3)))
     return next(each for each in names if each not in bpy.data.actions)

@@ -8,7 +8,7 @@ from ..errors import AimstrideError
 from ..maths.angles import turned, wrap, yaw_of
 from ..maths.vectors import length
 from ..model.body import Body
-from ..model.clip import Bake, Clip, Kind, RootTrack
+from ..model.clip import Bake, Clip, Kind
 from .curves import bake_curves
 from .doubts import doubts_about
 from .footing import Footing, find_footing
@@ -65,10 +65,11 @@ def _gather(motion: Motion, hint: Kind | None, own: ClipSettings, meant: bool) -
     carrier = find_carrier(motion, closed, hint)
     # A start or a pivot may end in the pose that it began in, but its speed does not carry over.
     repeats = closed and (own.loop == "yes" or hint not in ("start", "stop", "pivot", "turn", "land"))
-    footing = find_footing(motion, repeats, carrier.travels, changes_speed=hint in ("start", "stop", "pivot"))
+    changes_speed = hint in ("start", "stop", "pivot")
+    footing = find_footing(motion, repeats, "even" if carrier.travels else "changing" if changes_speed else "unknown")
     in_place = not carrier.travels and walks_in_place(motion, footing, hint)
     if footing.belt is not None and not in_place and not carrier.travels:
-        footing = find_footing(motion, repeats, carrier.travels, slides=False)
+        footing = find_footing(motion, repeats, "none")
     root = find_root(motion, carrier, footing, repeats)
     return Evidence(motion, carrier, footing, root, repeats, hint, footing.belt if in_place else None)
 
@@ -86,8 +87,8 @@ def _in_the_air(found: Evidence, kind: Kind) -> Evidence:
     if kind == "jump" and not found.carrier.travels:  # a leg that hangs down has not landed
         stances = tuple(a for a in stances if a.down < 0 or any(_together(a, b) for b in stances))
     footing = Footing(motion.frames, stances, None)
-    root = lifted(motion, found.root, footing) if found.carrier.bodily else found.root
-    return replace(found, footing=footing, root=RootTrack(root.positions, root.yaws), belt=None)
+    root = lifted(motion, found.root, footing, kind == "land") if found.carrier.bodily else found.root
+    return replace(found, footing=footing, root=root, belt=None)
 
 
 def _together(a: Stance, b: Stance) -> bool:

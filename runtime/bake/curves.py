@@ -44,9 +44,9 @@ def _distance(found: Evidence, kind: Kind, settings: BakeSettings, zero: float |
     frames = np.arange(path.shape[1])
     along = progress(path, size, found.pivot)
     rest = None
-    if zero is None and kind == "stop" and found.carrier.bodily and np.ptp(along[-3:]) > 1e-5 * size:
+    if zero is None and kind == "stop" and found.carrier.bodily:
         zero = _first_standstill(found)
-    elif zero is None and kind == "stop":
+    if zero is None and kind == "stop":
         zero, rest = arrival(along, (SETTLED[0] * size, SETTLED[1] * size))
     elif zero is None and kind == "pivot":
         zero = found.pivot if found.pivot is not None else int(np.argmin(np.append(found.speeds, np.inf)))
@@ -62,11 +62,13 @@ def _distance(found: Evidence, kind: Kind, settings: BakeSettings, zero: float |
     )
 
 
-def _first_standstill(found: Evidence) -> int:
-    """Captured hips go on shifting after a stop, as the body settles or crouches."""
-    speeds = smoothed(found.speeds, 0.1 * found.motion.rate)
+def _first_standstill(found: Evidence) -> int | None:
+    """For hips that go on shifting after the stop, as a captured body settles or crouches. None for those that rest."""
+    speeds, rate = smoothed(found.speeds, found.motion.rate / 30), found.motion.rate
     braking = int(np.flatnonzero(np.append(True, speeds[1:] > AT_REST * found.top_speed))[-1])
-    return braking + int(np.argmax(np.append(speeds[braking:] < STANDSTILL * found.motion.size, True)))
+    frame = braking + int(np.argmax(np.append(speeds[braking:] < STANDSTILL * found.motion.size, True)))
+    shifts = speeds.size - frame > 0.25 * rate and abs(speeds[-2:]).max() > 1e-4 * found.motion.size
+    return frame if shifts else None
 
 
 def arrival(values: Floats, wander: tuple[float, float]) -> tuple[int, float]:

@@ -1,17 +1,19 @@
 """What the feet do in a clip: their stances, and the ground speed that those imply."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from ..maths.arrays import Bools, Floats
-from ..maths.vectors import length
 from ..model.clip import Contact
 from .belt import guess_belt, refine_belt
 from .loops import repeated
 from .motion import FEET, Motion
+from .path import extent
 from .stances import Stance, find_stances
 
+BeltSpeed = Literal["none", "even", "changing", "unknown"]  # of the ground under a clip that is keyed in place
 BELT_LENGTH = 0.15  # metres: feet that imply less travel than this only shuffle
 SEAM_SLACK = 0.1  # frames: a landing this near a loop's end belongs at its start
 
@@ -42,36 +44,41 @@ class Footing:
                 for each in self.landings()
                 if np.isfinite(each.up)
             )
-        return tuple(
-            Contact(
-                FEET[each.side], each.down / rate if each.down > 0 else None, each.up / rate if each.up < last else None
-            )
-            for each in self.stances
-        )
+
+        def seconds(frame: float) -> float | None:
+            return frame / rate if 0 < frame < last else None
+
+        return tuple(Contact(FEET[each.side], seconds(each.down), seconds(each.up)) for each in self.stances)
 
 
-def find_footing(
-    motion: Motion, loop: bool, travels: bool, *, changes_speed: bool = False, slides: bool = True
-) -> Footing:
-    """The ground is taken to be at rest if `slides` is off, or if the clip `travels` and its feet keep up."""
+def find_footing(motion: Motion, loop: bool, belt_speed: BeltSpeed) -> Footing:
     if not motion.has_feet or motion.frames < 3:
         return Footing(motion.frames, (), None)
     last = motion.frames - 1
     whole = repeated(motion) if loop else motion
-    steady = True if loop or travels else False if changes_speed else None
-    belt = guess_belt(whole, steady)
-    slides = slides and _reach(belt) > BELT_LENGTH * motion.size * (3 if loop else 1)
-    if slides and travels:
-        slides = _reach(belt) > 0.15 * length(np.diff(whole.hips.positions[:2])).sum()
-    stances = find_stances(whole, belt * slides)
-    if slides:
-        belt = refine_belt(whole, belt, stances, steady)
-        stances = find_stances(whole, belt)
+    stances, belt = _on_best_ground(whole, "even" if loop and belt_speed != "none" else belt_speed, 3 if loop else 1)
     if loop:
         stances = [Stance(each.side, each.down - last, each.up - last) for each in stances]
         stances = [each for each in stances if each.up > 0 and each.down < last]
-    return Footing(motion.frames, tuple(stances), belt[:, : motion.frames] if slides else None)
+    return Footing(motion.frames, tuple(stances), None if belt is None else belt[:, : motion.frames])
 
 
-def _reach(belt: Floats) -> float:
-    return float(length(belt).max())
+def _on_best_ground(motion: Motion, belt_speed: BeltSpeed, laps: int) -> tuple[list[Stance], Floats | None]:
+    """A belt also finds the steps of a clip that travels faster or slower than its feet, and so slides."""
+    at_rest = np.zeros((2, motion.frames))
+    steady = {"even": True, "changing": False}.get(belt_speed)
+    belt = at_rest if belt_speed == "none" else guess_belt(motion, steady)
+    travel = extent(motion.hips.positions[:2])
+    if extent(belt) < max(BELT_LENGTH * motion.size * laps, 0.15 * travel):
+        return find_stances(motion, at_rest), None
+    belt = refine_belt(motion, belt, find_stances(motion, belt), steady)
+    stances = find_stances(motion, belt)
+    if travel > BELT_LENGTH * motion.size * laps:
+        plain = find_stances(motion, at_rest)
+        if _time_down(plain, motion.frames) >= _time_down(stances, motion.frames):
+            return plain, None
+    return stances, belt
+
+
+def _time_down(stances: list[Stance], frames: int) -> float:
+    return sum(min(each.up, frames) - max(each.down, 0) for each in stances)

@@ -89,9 +89,8 @@ def find_kind(found: Evidence) -> Kind:
     if motion.frames < 2 or _is_still(found):
         return _still_kind(found)
     if motion.hips.tilts.max() > TOPPLED:
-        return (
-            "cycle" if found.carrier.travels and found.closed and _opens_and_closes(found) == (True, True) else "other"
-        )
+        crawls = found.carrier.travels and found.closed and all(_opens_and_closes(found))
+        return "cycle" if crawls else "other"
     return _air_kind(found) or _turn_kind(found) or _travel_kind(found) or _standing_kind(found)
 
 
@@ -163,8 +162,9 @@ def _opens_and_closes(found: Evidence) -> tuple[bool, bool]:
     # A take's first and last frames are often rough, while a keyed start may reach full speed in two frames.
     reach = max(1, round(0.1 * found.motion.rate)) if found.carrier.bodily and found.hint != "start" else 1
     opening = speeds[:reach].max() if found.carrier.bodily else speeds[0]
-    if found.hint == "start" and speeds.size > 1:
-        opening = min(opening, 1.5 * speeds[0] - 0.5 * speeds[1])  # at the first frame itself
+    keyed = found.hint == "start" or not (found.carrier.bodily or found.closed)
+    if keyed and speeds.size > 1 and speeds[0] < 0.75 * speeds[1]:
+        opening = 0.0
     return bool(opening > AT_REST * found.top_speed), bool(speeds[-reach:].max() > AT_REST * found.top_speed)
 
 

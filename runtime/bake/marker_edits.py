@@ -36,7 +36,8 @@ class MarkerLedger:
     def sort(self, pins: Sequence[Pin]) -> tuple[list[Marker], list[Marker], list[Pin]]:
         """Given an action's markers now: ours that are still there, ours that are gone, and the user's."""
         left = Counter(pins)
-        kept, gone = [], []
+        kept: list[Marker] = []
+        gone: list[Marker] = []
         for marker in self.placed:
             pin = self.timing.pin(marker)
             (kept if left[pin] > 0 else gone).append(marker)
@@ -57,10 +58,11 @@ def merge_markers(
     A step whose marker the user moved or deleted gets no new one. Deleting every foot marker starts afresh.
     """
     if before is None:
-        users = list(pins)
+        users, taken = list(pins), set(pins)
         claims = [timing.marker(pin) for pin in users]
     else:
-        _, gone, users = before.sort(pins)
+        kept, gone, users = before.sort(pins)
+        taken = set(users) - set(map(before.timing.pin, kept))
         claims = [*gone, *before.withheld] if any(name in FEET for name, _ in pins) else []
     free, withheld = list(found), []
     for claim in claims:
@@ -68,7 +70,6 @@ def merge_markers(
         if same:
             withheld.append(min(same, key=lambda marker: abs(marker.time - claim.time)))
             free.remove(withheld[-1])
-    taken = set(users)
     withheld += [marker for marker in free if timing.pin(marker) in taken]
     placed = tuple(marker for marker in free if timing.pin(marker) not in taken)
     ledger = MarkerLedger(timing, placed, tuple(sorted(withheld, key=lambda marker: (marker.time, marker.name))))

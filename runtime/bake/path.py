@@ -29,15 +29,12 @@ def progress(path: Floats, size: float, pivot: int | None = None) -> Floats:
     clear = np.flatnonzero(lengths >= min(CLEAR_STEP * size, 0.5 * lengths.max(initial=0.0)))
     if not clear.size:
         return np.zeros(path.shape[1])
-    # A short step counts along the nearest clear one. Slow, even motion keeps a direction of its own.
-    trusted = np.zeros(lengths.size, bool)
-    trusted[clear] = True
     ways = unit(steps)
-    trusted[1:-1] |= (
-        np.minimum(*((ways[:, 1:-1] * beside).sum(axis=0) for beside in (ways[:, :-2], ways[:, 2:]))) > 0.995
-    )
     nearest = clear[np.searchsorted((clear[1:] + clear[:-1]) / 2, np.arange(lengths.size))]
-    return summed(np.where(trusted, lengths, (steps * ways[:, nearest]).sum(axis=0)))
+    along = (steps * ways[:, nearest]).sum(axis=0)
+    # A short step counts only along the nearest clear one, unless it is part of slow, even motion onward.
+    agrees = np.concatenate([[True], (ways[:, 1:] * ways[:, :-1]).sum(axis=0) > 0.995, [True]])
+    return summed(np.where(agrees[1:] & agrees[:-1] & (along > 0), lengths, along))
 
 
 def turning_point(path: Floats, size: float, shortest: float) -> int | None:
@@ -65,10 +62,10 @@ def without_sway(path: Floats, size: float, rate: float, stride: float, pivot: i
     return np.concatenate([way_in, way_out[:, 1:]], axis=1)
 
 
-def wobbles(path: Floats, size: float) -> bool:
+def wobbles(path: Floats) -> bool:
     """Whether it turns to and fro, as hips do."""
     steps = np.diff(path)
-    turns = wrap(np.diff(yaw_of(steps[:, length(steps) > CLEAR_STEP * size / 4])))
+    turns = wrap(np.diff(yaw_of(steps[:, length(steps) > 0.2 * length(steps).max(initial=0.0)])))
     turns = turns[abs(turns) < REVERSAL]
     return bool(abs(turns).sum() - abs(turns.sum()) > WOBBLE)
 
@@ -85,7 +82,7 @@ def _leg_without_sway(path: Floats, size: float, rate: float, stride: float) -> 
     middle = (aside.max(axis=1, keepdims=True) + aside.min(axis=1, keepdims=True)) / 2
     if length(aside - middle).max() < SWAY * size:
         return line + middle
-    return _curve_without_sway(path, rate, stride) if wobbles(path, size) else path
+    return _curve_without_sway(path, rate, stride) if wobbles(path) else path
 
 
 def _curve_without_sway(path: Floats, rate: float, stride: float) -> Floats:

@@ -42,21 +42,23 @@ def find_carrier(motion: Motion, closed: bool, hint: Kind | None) -> Carrier:
     net = length(aside[:, -1] - aside[:, 0])
     strays = (net if hint == "other" else extent(aside)) > HIPS_TRAVEL * size
     named_move = hint in ("start", "stop", "pivot")
-    if (
-        _moves(top, size)
-        and (named_move or not _only_bobs(top, size))
-        and not (strays and extent(aside) > extent(top.positions[:2]))
-    ):
-        on_object = motion.root is None or _moves(motion.object, size)
-        rigid = np.ptp(hips.yaws - top.yaws) < 3 and np.ptp(length(hips.positions - top.positions)) < 0.2 * size
-        bodily = bool(rigid and np.ptp(top.tilts) > 1)  # as where a Biped's pelvis became the armature object
-        travels = extent(top.positions[:2]) > (0.1 if bodily else KEYED_TRAVEL) * size
-        return Carrier("object" if on_object else "root", hips if bodily else top, travels, bodily)
+    outrun = strays and extent(aside) > extent(top.positions[:2])
+    if _moves(top, size) and (named_move or not _only_bobs(top, size)) and not outrun:
+        return _keyed_carrier(motion, top)
     under_way = named_move and extent(aside) > KEYED_TRAVEL * size and _feet_follow(motion, aside)
     travels = bool(strays or under_way or (closed and net > 0.05 * size))
     drops = np.ptp(hips.positions[2]) > LONG_DROP * size
-    moves = travels or drops or min(abs(each.yaws[-1] - each.yaws[0]) for each in (hips, motion.head)) > HIPS_TURN
-    return Carrier("hips" if moves else "none", hips, travels, True)
+    turns = min(abs(each.yaws[-1] - each.yaws[0]) for each in (hips, motion.head)) > HIPS_TURN
+    return Carrier("hips" if travels or drops or turns else "none", hips, travels, True)
+
+
+def _keyed_carrier(motion: Motion, top: Track) -> Carrier:
+    size, hips = motion.size, motion.hips
+    on_object = motion.root is None or _moves(motion.object, size)
+    rigid = np.ptp(hips.yaws - top.yaws) < 3 and np.ptp(length(hips.positions - top.positions)) < 0.2 * size
+    bodily = bool(rigid and np.ptp(top.tilts) > 1)  # as where a Biped's pelvis became the armature object
+    travels = extent(top.positions[:2]) > (0.1 if bodily else KEYED_TRAVEL) * size
+    return Carrier("object" if on_object else "root", hips if bodily else top, travels, bodily)
 
 
 def find_root(motion: Motion, carrier: Carrier, footing: Footing, closed: bool) -> RootTrack:
@@ -64,11 +66,11 @@ def find_root(motion: Motion, carrier: Carrier, footing: Footing, closed: bool) 
     ground = track.positions[:2]
     hips_pinned = extent(motion.hips.positions[:2] - ground) < 0.005 * size
     at_home = length(ground[:, 0]) < AT_HOME * size
-    if carrier.travels and (carrier.bodily or (hips_pinned and wobbles(ground, size))):
+    if carrier.travels and (carrier.bodily or (hips_pinned and wobbles(ground))):
         pivot = turning_point(ground, size, KEYED_TRAVEL * size)
         ground = without_sway(ground, size, motion.rate, _stride(motion, footing), pivot)
         if closed and pivot is None:
-            ground = _at_even_speed(ground)
+            ground = _at_even_speed(ground, size)
     elif carrier.bodily:
         ground = np.repeat(ground.mean(axis=1, keepdims=True), motion.frames, axis=1)
     yaws, authored = _facing(motion, carrier, ground, footing, bool(at_home))
@@ -80,16 +82,20 @@ def find_root(motion: Motion, carrier: Carrier, footing: Footing, closed: bool) 
     return RootTrack(np.array([*ground, heights]), yaws)
 
 
-def lifted(motion: Motion, root: RootTrack, footing: Footing) -> RootTrack:
+def lifted(motion: Motion, root: RootTrack, footing: Footing, landing: bool) -> RootTrack:
     """The track of a jump or fall that is keyed on the hips: it leaves the floor with them."""
     hips, heights = motion.hips.positions[2], root.positions[2].copy()
-    for first, last in spans(footing.airborne()):
+    flights = spans(footing.airborne())
+    if landing and flights:  # all of it is a fall, to where the feet touch
+        touch = min(flights[-1][1] + 1, motion.frames - 1)
+        heights[: touch + 1] = heights[touch] + np.maximum(hips[: touch + 1] - hips[touch], 0)
+        flights = []
+    for first, last in flights:
         grounded = [frame for frame in (first - 1, last + 1) if 0 <= frame < motion.frames]
         flight = np.arange(first, last + 1)
         if grounded:
-            heights[flight] = np.maximum(
-                heights[flight], hips[flight] - np.interp(flight, grounded, (hips - heights)[grounded])
-            )
+            stature = np.interp(flight, grounded, (hips - heights)[grounded])
+            heights[flight] = np.maximum(heights[flight], hips[flight] - stature)
         elif np.ptp(hips) > HIPS_TRAVEL * motion.size:
             heights = hips.copy()
     return RootTrack(np.array([*root.positions[:2], heights]), root.yaws)
@@ -124,11 +130,12 @@ def _stride(motion: Motion, footing: Footing) -> float:
     return max(float(np.median(strides)), 0.6 * motion.size) if strides else STRIDE * motion.size
 
 
-def _at_even_speed(ground: Floats) -> Floats:
+def _at_even_speed(ground: Floats, size: float) -> Floats:
     """A straight loop's hips surge and lag with each step, and a capsule does not."""
     even = np.linspace(ground[:, 0], ground[:, -1], ground.shape[1], axis=1)
     straight = np.all(length(ground - ground[:, :1]) + length(ground - ground[:, -1:]) < 1.0001 * extent(even))
-    return even + (ground - even)[:, :-1].mean(axis=1, keepdims=True) if straight else ground
+    surges = straight and length(ground - even).max() < SWAY * size
+    return even + (ground - even)[:, :-1].mean(axis=1, keepdims=True) if surges else ground
 
 
 def _facing(motion: Motion, carrier: Carrier, ground: Floats, footing: Footing, at_home: bool) -> tuple[Floats, bool]:

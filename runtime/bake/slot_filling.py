@@ -1,6 +1,5 @@
 """Chooses a clip for each slot of an animation set, from Lyra's names or else from what the bake measured."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Protocol
@@ -64,10 +63,7 @@ def fill_sets(clips: Mapping[str, Measured], chosen: Mapping[str, Mapping[str, s
 
 def _borrow(offers: dict[str, dict[str, tuple[float, str]]]) -> None:
     default = offers[DEFAULT_SET]
-    supplied = Counter(
-        {name: len(best) + 0.5 * (name == "rifle") for name, best in offers.items() if best is not default}
-    )
-    for name, _ in supplied.most_common():
+    for name in sorted(offers.keys() - {DEFAULT_SET}, key=lambda name: (-len(offers[name]), name != "rifle", name)):
         for slot, (cost, clip) in offers[name].items():
             # A set that stands empty-handed does not aim down a borrowed weapon's sights.
             if slot != IDLES["Walk"] or cost < 0 or default.get(IDLES["Jog"]) in (None, offers[name].get(IDLES["Jog"])):
@@ -95,7 +91,7 @@ def _offer(name: str, clip: Measured, set_names: Collection[str]) -> tuple[str, 
         return None
     if clip.kind in MOVES:
         off_line = abs(float(wrap(clip.direction * 4))) / 4
-        cost += off_line / 15 + abs(clip.turn) / 15 + 2 * bool(SPRINTS.intersection(words))
+        cost += off_line / 15 + abs(clip.turn) / 15 + 2 * bool((SPRINTS | {"turn"}).intersection(words))
         cost += 0.3 * clip.distance * (clip.kind != "cycle")  # a move cut from a take beats the whole take
     return slot, cost + 3 * (clip.kind in ("cycle", "idle") and not clip.loop)
 

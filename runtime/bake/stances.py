@@ -116,7 +116,8 @@ def _grounded(foot: _Foot, rest: tuple[int, int], lowest: Floats, floor: Floats)
     frames = slice(rest[0], rest[1] + 2)
     if np.min(foot.heights[frames] - floor[frames]) < FLOOR_BAND * foot.size:
         return True
-    return np.count_nonzero(foot.heights[frames] <= lowest[frames]) > LEDGE_SECONDS * foot.rate
+    carries = np.count_nonzero(foot.heights[frames] <= lowest[frames]) > LEDGE_SECONDS / 2 * foot.rate
+    return bool(carries and rest[1] - rest[0] + 1 > LEDGE_SECONDS * foot.rate)
 
 
 def _joined(foot: _Foot, rests: list[tuple[int, int]]) -> list[tuple[int, int]]:

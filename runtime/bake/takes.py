@@ -64,7 +64,9 @@ def trimmed_to_loop(body: Body, clip: Clip) -> Clip:
     even = np.linspace(0, root.positions[:, -1] * [1, 1, 0], count + 1, axis=1)
     # What the track had beyond an even speed goes back into the pose, or the feet would slide by that much.
     loop = _closed(keyed_on(body, still, RootTrack(root.positions - even, ahead), "hips"))
-    landings = [round(each.down * clip.rate) for each in bake.contacts if each.foot == "L" and each.down is not None]
+    landings = [
+        int(each.down * clip.rate - 0.2) for each in bake.contacts if each.foot == "L" and each.down is not None
+    ]
     lead = min(landings, key=lambda frame: abs(frame - (first + last) / 2), default=first) - first
     pose = keyed_on(body, loop.take((np.arange(count + 1) + lead) % count), RootTrack(even, ahead), bake.source)
     return _rebaked(body, clip, pose, ClipSettings(kind=kind, loop="yes"))
