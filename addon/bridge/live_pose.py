@@ -3,11 +3,22 @@
 from typing import Any
 
 import numpy as np
+from mathutils import Matrix
 
 from ...runtime.model.pose import Pose
+from .actions import assign
 from .binding import single_precision
 from .matrices import matrices_of
 from .rig import Rig, scene_of
+
+
+def switch_action(armature: Any, action: Any) -> None:
+    """Nothing is left of the pose before, and the action before is not lost when the file is saved."""
+    if before := armature.animation_data and armature.animation_data.action:
+        before.use_fake_user = True
+    assign(armature, action)
+    for bone in armature.pose.bones:
+        bone.matrix_basis = Matrix.Identity(4)
 
 
 def read_live_pose(rig: Rig) -> Pose:

@@ -31,7 +31,8 @@ class AimRecord:
     ads: bool
     digests: dict[str, str]  # of each pose's keys as they were written, by code; empty for one that was kept
     frames: dict[str, int] = field(default_factory=dict)  # in a strip, by code
-    summary: list[str] = field(default_factory=list)  # of the last build, for the panel
+    headline: str = ""  # this and the summary are of the last build, for the panel
+    summary: list[str] = field(default_factory=list)
 
 
 def short_prefix(name: str) -> str:

@@ -102,7 +102,6 @@ class AIMSTRIDE_OT_aim_measure(SetOperator):
 class SavesPicture:
     """Asks where to save, and opens the picture afterwards. List it before the operator's base class."""
 
-    bl_options = {"REGISTER"}
     suffix = ""
 
     filepath: bpy.props.StringProperty(name="File", subtype="FILE_PATH", options={"SKIP_SAVE"})  # type: ignore[valid-type]
@@ -131,6 +130,7 @@ class AIMSTRIDE_OT_aim_error_map(SavesPicture, SetOperator):
 
     bl_idname = "aimstride.aim_error_map"
     bl_label = "Error Map"
+    bl_options = {"REGISTER"}
     suffix = ".aim-error.svg"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
@@ -143,6 +143,7 @@ class AIMSTRIDE_OT_aim_sheet(SavesPicture, SetOperator):
 
     bl_idname = "aimstride.aim_sheet"
     bl_label = "Contact Sheet"
+    bl_options = {"REGISTER"}
     suffix = ".aim.png"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:

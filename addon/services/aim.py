@@ -52,7 +52,7 @@ def build_aim_sets(
         raise
 
     for name, plan in plans.items():
-        leftovers = write_poses(rig, plan.base, plan.grid, plan.poses, plan.fixes, plan.summary)
+        leftovers = write_poses(rig, plan.base, plan.grid, plan.poses, plan.fixes, plan.headline, plan.summary)
         label = name or plan.base.settings.action
         outcome.notes += [f"{label}: {line}" for line in (*plan.summary, *leftovers)]
         outcome.warnings += [f'aim set "{label}": {line}' for line in plan.warnings]

@@ -14,7 +14,8 @@ from ...runtime.formats.files import write_text
 from ...runtime.formats.recipe import Recipe
 from ...runtime.model.aim_grid import pose_angles, pose_codes
 from ..bridge.action_names import find_action
-from ..bridge.actions import assign, clip_range
+from ..bridge.actions import clip_range
+from ..bridge.live_pose import switch_action
 from ..bridge.rig import Rig, scene_of
 from ..bridge.stored_aim import local_action, pose_name
 from ..bridge.stored_recipe import write_recipe
@@ -53,7 +54,7 @@ def show_pose(armature: bpy.types.Object, settings: AimSettings, code: str) -> O
     if action is None:
         raise AimstrideError(f"pose {code} was deleted or renamed. Build the set again.")
     frame = record.frames.get(code) if code and record else settings.frame
-    assign(armature, action)
+    switch_action(armature, action)
     scene_of(armature).frame_set(round(clip_range(action, armature)[0]) if frame is None else frame)
     return Outcome(f'Showing "{action.name}"')
 

@@ -6,10 +6,11 @@ import bpy
 import numpy as np
 
 from ...runtime.aiming.authored import Authored, fill_grid, measure_authored
-from ...runtime.aiming.error_map import ENGINE_LABELS, engine_errors
+from ...runtime.aiming.error_map import ENGINE_LABELS, ErrorMap, engine_errors
 from ...runtime.aiming.fit import smallest_axes
 from ...runtime.aiming.layout import grid_axes
 from ...runtime.aiming.measure import ON_TARGET, Measured, measure, shortfalls
+from ...runtime.aiming.settings import Engine
 from ...runtime.aiming.solve import make_grid
 from ...runtime.errors import AimstrideError
 from ...runtime.maths.arrays import Floats
@@ -34,6 +35,7 @@ class Plan:
     grid: AimGrid  # as the rig will play it
     poses: Pose  # to write
     fixes: dict[str, Stored]
+    headline: str
     summary: list[str]
     warnings: list[str]
 
@@ -80,9 +82,12 @@ def plan_set(rig: Rig, base: Base, keep_fixes: bool = True) -> Plan:
         ([place for place in left if place not in fixed], "as authored, {}. Correct Authored would put that right."),
     ):
         warnings += [sentence.format(phrase) for phrase in shortfalls(measured, grid.codes, places)]
-    summary = [*describe(rig, base, grid, measured), *(describe_authored(each, grid.codes) for each in authored)]
+    errors = engine_errors(rig.body.skeleton, grid)
+    engine = base.settings.engine
+    headline = f"Between poses: {errors[engine].worst:.1f}° in {ENGINE_LABELS[engine]}"
+    summary = [*describe(base, grid, measured, errors), *(describe_authored(each, grid.codes) for each in authored)]
     summary += [f"Kept your fixes to {', '.join(fixes)}"] if fixes else []
-    return Plan(base, grid, poses, fixes, summary, warnings)
+    return Plan(base, grid, poses, fixes, headline, summary, warnings)
 
 
 def put_poses(poses: Pose, codes: tuple[str, ...], stored: dict[str, Stored]) -> None:
@@ -91,16 +96,15 @@ def put_poses(poses: Pose, codes: tuple[str, ...], stored: dict[str, Stored]) ->
         poses.positions[:, :, codes.index(code)] = each.pose.positions[:, :, 0]
 
 
-def describe(rig: Rig, base: Base, grid: AimGrid, measured: Measured) -> list[str]:
+def describe(base: Base, grid: AimGrid, measured: Measured, errors: dict[Engine, ErrorMap]) -> list[str]:
     """What the grid is, how exact its poses are, and how far each engine is off between them."""
     grip = f", grip within {measured.grip.max() * 1000:.1f} mm" if grid.grip else ""
     lines = [
         f'{len(grid.yaws)}x{len(grid.pitches)} poses from "{grid.base_clip}", {"; ".join(base.stance.notes)}',
         f"At the poses: barrel within {measured.miss.max():.2f}°{grip}, largest joint turn {measured.turn.max():.0f}°",
     ]
-    for engine, errors in engine_errors(rig.body.skeleton, grid).items():
-        lines.append(f"Between them in {ENGINE_LABELS[engine]}: worst {errors.worst:.1f}°, mean {errors.mean:.1f}°")
-    return lines
+    between = [f"{ENGINE_LABELS[engine]} {each.worst:.1f}° ({each.mean:.1f}°)" for engine, each in errors.items()]
+    return [*lines, f"Worst (and mean) error between them: {', '.join(between)}"]
 
 
 def describe_authored(authored: Authored, codes: tuple[str, ...]) -> str:

@@ -71,11 +71,13 @@ def require_writable(rig: Rig, base: Base, codes: tuple[str, ...]) -> None:
 
 
 def write_poses(
-    rig: Rig, base: Base, grid: AimGrid, poses: Pose, fixes: dict[str, Stored], summary: list[str]
+    rig: Rig, base: Base, grid: AimGrid, poses: Pose, fixes: dict[str, Stored], headline: str, summary: list[str]
 ) -> list[str]:
     """`poses` already holds the fixes. Returns notes on what was left over from an earlier build."""
     axes = grid.yaws.tolist(), grid.pitches.tolist()
-    record = AimRecord("", base.prefix, base.settings.action, *axes, bool(grid.grip), grid.ads, {}, summary=summary)
+    record = AimRecord(
+        "", base.prefix, base.settings.action, *axes, bool(grid.grip), grid.ads, {}, {}, headline, summary
+    )
     earlier = aim_actions(base.prefix)
     if base.settings.output == "strip":
         notes = _set_aside_strip(rig, earlier, grid.codes)

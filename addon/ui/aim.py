@@ -41,13 +41,10 @@ class AIMSTRIDE_PT_aim(RigPanel):
         draw_settings(layout, row, ["action"])
         _draw_muzzle(layout, row, armature)
         draw_settings(layout, row, ["grid"])
-        for title, names in _SECTIONS.items():
-            header, body = layout.panel(f"aimstride_aim_{names[0]}", default_closed=True)
-            header.label(text=title)
-            if body is not None:
-                draw_settings(body, row, names)
-                if "authored" in names:
-                    body.operator("aimstride.aim_measure", icon="DRIVER_ROTATIONAL_DIFFERENCE")
+        header, body = layout.panel("aimstride_aim_settings", default_closed=True)
+        header.label(text="Settings")
+        if body is not None:
+            _draw_sections(body.box(), row)
         buttons = _big(layout)
         buttons.operator("aimstride.aim", text="Build Aim Grid", icon="MESH_GRID").aim_set = row.name
         if len(group.aim) > 1:
@@ -73,6 +70,16 @@ def _draw_sets(layout: Any, group: Any) -> None:
     buttons.operator("aimstride.remove_entry", text="", icon="REMOVE").path = group.path_from_id("aim")
 
 
+def _draw_sections(layout: Any, row: Any) -> None:
+    for title, names in _SECTIONS.items():
+        header, body = layout.panel(f"aimstride_aim_{names[0]}", default_closed=True)
+        header.label(text=title)
+        if body is not None:
+            draw_settings(body, row, names)
+            if "authored" in names:
+                body.operator("aimstride.aim_measure", icon="DRIVER_ROTATIONAL_DIFFERENCE")
+
+
 def _draw_muzzle(layout: Any, row: Any, armature: Any) -> None:
     """One name, with a picker for objects and one for bones."""
     column = layout.column(align=True)
@@ -95,12 +102,15 @@ def _draw_built(layout: Any, armature: Any, record: AimRecord) -> None:
                 shown = _is_shown(armature, record, code)
                 line.operator("aimstride.aim_show_pose", text=code, depress=shown, translate=False).code = code
         table.operator("aimstride.aim_show_pose", text="Base Pose")
-    for sentence in record.summary:
-        draw_text(box, str(sentence))
-    line = box.row(align=True)
-    line.operator("aimstride.aim_error_map")
-    line.operator("aimstride.aim_sheet")
-    box.operator("aimstride.aim_discard_fixes", icon="LOOP_BACK")
+    header, body = box.panel("aimstride_aim_figures", default_closed=True)
+    header.label(text=str(record.headline), translate=False)
+    if body is not None:
+        for sentence in record.summary:
+            draw_text(body, str(sentence))
+        line = body.row(align=True)
+        line.operator("aimstride.aim_error_map")
+        line.operator("aimstride.aim_sheet")
+        body.operator("aimstride.aim_discard_fixes", icon="LOOP_BACK")
 
 
 def _is_shown(armature: Any, record: AimRecord, code: str) -> bool:

@@ -29,7 +29,7 @@ ENGINE_LABELS: dict[Engine, str] = {
     "unreal": "Unreal",
     "unreal_grid": "Unreal with Use Grid",
     "godot": "Godot",
-    "unity": "Unity, nested 1D trees",
+    "unity": "Unity",
 }
 SAMPLES = 60  # along each axis at least, and always an even number in each cell, so that its middle is one
 BATCH = 2048  # samples weighed at a time

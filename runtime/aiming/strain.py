@@ -25,7 +25,9 @@ TOO_FAR = 0.002  # metres that a wrist may fall short
 
 # How far toward the aim, and the most rounds there. Going by stages keeps a weapon on its own side of the body.
 STAGES = ((0.6, 2), (0.8, 2), (1.0, 14))
-STEP_SIZES = np.array([1.0, 0.5, 0.2, 0.05, 0.0])
+# A pose that breaks a limit or its grip starts afresh, each time with less care for comfort.
+RETRY_COMFORTS, RETRY_ROUNDS = (1.0, 0.1), 24
+STEP_SIZES = np.array([1.0, 0.5, 0.2, 0.05, 0.01, 0.0])
 PROBE_STEP = 1e-3
 
 
@@ -49,30 +51,41 @@ class Strain:
         start = self.posture.start[:, None]
         for fraction, rounds in () if rough else STAGES:
             self._settle(start + (angles - start) * fraction, tries, rounds)
+        model, fine = self._judged(angles, tries)
+        for comfort in () if rough else RETRY_COMFORTS:
+            if fine.all():
+                break
+            retries = np.zeros_like(tries[:, ~fine])
+            self._settle(angles[:, ~fine], retries, RETRY_ROUNDS, comfort)
+            tries[:, ~fine] = retries
+            model, fine = self._judged(angles, tries)
+        return model, fine
+
+    def _judged(self, angles: Floats, tries: Floats) -> tuple[ModelPose, Bools]:
         model, spans = self.posture.pose(angles, tries * self._units)
         held = self._turns(model) <= self.posture.limits[:, None] + 1e-3
         return model, held.all(axis=0) & (spans <= self._lengths + TOO_FAR).all(axis=0)
 
-    def _settle(self, angles: Floats, tries: Floats, rounds: int) -> None:
+    def _settle(self, angles: Floats, tries: Floats, rounds: int, comfort: float = 1.0) -> None:
         active = np.arange(angles.shape[1])
         for _ in range(rounds):
-            tries[:, active], improving = self._improve(angles[:, active], tries[:, active])
+            tries[:, active], improving = self._improve(angles[:, active], tries[:, active], comfort)
             if not len(active := active[improving]):
                 break
 
-    def _improve(self, angles: Floats, tries: Floats) -> tuple[Floats, Bools]:
+    def _improve(self, angles: Floats, tries: Floats, comfort: float) -> tuple[Floats, Bools]:
         """One Gauss-Newton step for every pose at once, at whichever of a few sizes does best."""
         nudges = np.column_stack([np.zeros(ADJUSTMENTS), np.eye(ADJUSTMENTS) * PROBE_STEP])
-        strains = self._strains(angles, tries[:, :, None] + nudges[:, None])
+        strains = self._strains(angles, tries[:, :, None] + nudges[:, None], comfort)
         here, slopes = strains[:, :, :1], (strains[:, :, 1:] - strains[:, :, :1]) / PROBE_STEP
         across = slopes.transpose(0, 2, 1)
         step = -np.linalg.solve(across @ slopes, across @ here)[:, :, 0].T
         options = tries[:, :, None] + step[:, :, None] * STEP_SIZES
-        costs = (self._strains(angles, options) ** 2).sum(axis=1)
+        costs = (self._strains(angles, options, comfort) ** 2).sum(axis=1)
         best = costs.argmin(axis=1)
         return options[:, np.arange(len(best)), best], costs.min(axis=1) < costs[:, -1] * 0.999 - 1e-4
 
-    def _strains(self, angles: Floats, tries: Floats) -> Floats:
+    def _strains(self, angles: Floats, tries: Floats, comfort: float) -> Floats:
         """For tries shaped `(adjustments, poses, options)`, gives `(poses, strains, options)`."""
         flat, posture = tries.reshape(ADJUSTMENTS, -1), self.posture
         model, spans = posture.pose(angles.repeat(tries.shape[2], axis=1), flat * self._units)
@@ -80,14 +93,14 @@ class Strain:
         arm_joints = [joint for arm in posture.arms for joint in (arm.upper, arm.lower, arm.end)]
         allowed = np.maximum(posture.limits - LIMIT_MARGIN, posture.limits * 0.95)
         allowed[posture.trunk] = np.inf  # these stop at their limits by themselves
-        excesses = [
-            (turns - allowed[:, None]) / LIMIT_UNIT,
+        breaches = [(turns - allowed[:, None]) / LIMIT_UNIT, (spans - self._spans[1]) / (SPAN_UNIT * posture.size)]
+        discomforts = [
             (turns[arm_joints] - np.tile(EASY_TURNS, len(posture.arms))[:, None]) / EASY_UNIT,
-            (spans - self._spans[1]) / (SPAN_UNIT * posture.size),
             (self._spans[0] - spans) / (CLEARANCE_UNIT * posture.size),
             (self._clearance - self._distances(model)).reshape(-1, model.count) / (CLEARANCE_UNIT * posture.size),
         ]
-        strains = np.concatenate([flat, np.maximum(np.concatenate(excesses), 0)])
+        strains = np.concatenate([*breaches, np.concatenate(discomforts) * comfort]).clip(0)
+        strains = np.concatenate([flat * comfort, strains])
         return strains.reshape(-1, *tries.shape[1:]).transpose(1, 0, 2)
 
     def _local_rotations(self, model: ModelPose) -> Floats:

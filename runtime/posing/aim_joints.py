@@ -142,7 +142,7 @@ def _lines(parents: Ints) -> Floats:
 def _hops(parents: Ints) -> list[tuple[Ints, Ints]]:
     """Each round doubles how far up a joint's rotation has been gathered: 4 products serve a chain of 16."""
     above = np.array([-1, *parents[1:]])
-    hops = []
+    hops: list[tuple[Ints, Ints]] = []
     while len(below := np.flatnonzero(above >= 0)):
         hops.append((below, above[below]))
         above[below] = above[above[below]]

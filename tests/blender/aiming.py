@@ -150,10 +150,10 @@ def look(world, rest, head):
     return world[head].to_quaternion() @ rest[head].to_quaternion().inverted() @ Vector((0, -1, 0))
 
 
-def figures(rig, base_action, names=PLAIN, poses=CODES):
+def figures(rig, base_action, names=PLAIN, poses=CODES, frame=1):
     """The worst of each over a grid's actions: degrees for barrel and head, metres for grip and feet."""
     rest = {bone.name: rig.matrix_world @ bone.matrix_local for bone in rig.data.bones}
-    base, hands = seen(rig, base_action), [names.arm[2].format(side) for side in names.sides]
+    base, hands = seen(rig, base_action, frame), [names.arm[2].format(side) for side in names.sides]
     feet = [foot for side in names.sides if (foot := names.foot.format(side)) in base]
     rows = []
     for code, angles in poses.items():

@@ -39,7 +39,7 @@ def test_report_18_a_bladed_chest_and_a_crooked_barrel_still_hit(shape, left):
     assert miss(base, 0, 0) == pytest.approx(10, abs=0.1)
     outcome = build(rig)
     assert not outcome.warnings
-    assert any("Unreal: worst 14.0°" in note for note in outcome.notes)
+    assert any("Unreal 14.0°" in note for note in outcome.notes)
     assert_exact(figures(rig, action))
     for code, angles in CODES.items():
         pose = bpy.data.actions[f"Hold_AO_{code}"]
@@ -71,6 +71,9 @@ def test_report_14_rigify_is_aimed_through_its_controls(arms):
     action, _ = hold_rifle(rig, names=aiming.RIGIFY[arms], blade=20)
     assert not build(rig).warnings
     assert_exact(figures(rig, action, aiming.RIGIFY[arms]))
+    base, corner = seen(rig, action), seen(rig, "Hold_AO_RU")
+    deforming = [bone for bone in rig.data.bones if bone.use_deform and bone.parent.use_deform]
+    assert max(aiming.turned(corner, base, bone.name, bone.parent.name) for bone in deforming) <= 80
     paths = {curve.data_path for curve in rigs.curves_of(bpy.data.actions["Hold_AO_LU"])}
     assert not any('"DEF-' in path or '"ORG-' in path for path in paths)
 

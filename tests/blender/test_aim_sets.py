@@ -103,6 +103,9 @@ def test_one_button_builds_every_set_and_a_broken_one_does_not_stop_the_rest(rig
     ]
     bpy.ops.aimstride.aim_show_pose(code="CU")
     assert rig.animation_data.action.name == "Hold_AO_CU"
+    bpy.ops.aimstride.aim_show_pose()
+    assert rig.animation_data.action.name == "Hold"
+    assert rig.pose.bones["spine_01"].rotation_quaternion.angle == 0  # which the base pose does not key
 
 
 @pytest.mark.parametrize(
