@@ -9,10 +9,10 @@ from ...runtime.bake.settings import ClipSettings, KindChoice
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
 from ..bridge.action_names import find_action
-from ..bridge.actions import assign, rig_actions
+from ..bridge.actions import assign
 from ..bridge.rig import open_rig
 from ..bridge.stored_recipe import write_recipe
-from ..services.bake import bake_clips
+from ..services.bake import bake_clips, listed_clips
 from ..services.outcome import Outcome
 from ..services.work import Work
 from .base import RigOperator
@@ -32,7 +32,7 @@ def named_clip(armature: bpy.types.Object, name: str) -> bpy.types.Action:
     """By default the table's highlighted clip, or else the one that the rig plays."""
     if name:
         return find_action(armature, name)
-    actions, playing = rig_actions(armature), armature.animation_data.action if armature.animation_data else None
+    actions, playing = listed_clips(armature), armature.animation_data.action if armature.animation_data else None
     for action in (highlighted(armature), playing):
         if action is not None and action in actions:
             return action
@@ -67,7 +67,7 @@ class AIMSTRIDE_OT_bake(ClipOperator):
         return next(text for key, _, text in cls._WHICH if key == properties.which)
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
-        actions = rig_actions(armature)
+        actions = listed_clips(armature)
         if self.clip or self.which == "ONE":
             actions = [named_clip(armature, self.clip)]
         elif self.which == "TICKED" and actions:
@@ -85,7 +85,7 @@ class AIMSTRIDE_OT_tick_clips(ClipOperator):
     bl_options = {"UNDO", "INTERNAL"}
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        actions: list[Any] = rig_actions(armature)
+        actions: list[Any] = listed_clips(armature)
         ticked = not all(map(is_ticked, actions))
         for action in actions:
             action.aimstride_ticked = ticked

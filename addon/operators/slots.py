@@ -8,7 +8,7 @@ from ...runtime.errors import AimstrideError, did_you_mean
 from ...runtime.formats.recipe import Recipe
 from ...runtime.model.set_settings import DEFAULT_SET
 from ...runtime.model.slots import SLOTS
-from ..bridge.actions import rig_actions
+from ..services.bake import listed_clips
 from ..services.outcome import Outcome
 from ..services.slots import choose_slot
 from .bake import named_clip
@@ -20,7 +20,7 @@ _offered: list[tuple[str, str, str]] = []  # Blender reads these strings after t
 
 def _choices(_operator: object, context: Any) -> list[tuple[str, str, str]]:
     armature = active_armature(context or bpy.context)
-    names = [action.name for action in rig_actions(armature)] if armature else []
+    names = [action.name for action in listed_clips(armature)] if armature else []
     choices = [(name, name, "") for name in (AUTOMATIC, EMPTY, *names)]
     if choices != _offered:
         _offered[:] = choices

@@ -3,8 +3,8 @@
 import bpy
 
 from ...runtime.formats.recipe import Recipe
-from ..bridge.actions import rig_actions
 from ..bridge.rig import open_rig
+from ..services.bake import listed_clips
 from ..services.outcome import Outcome
 from ..services.takes import loop_takes, move_root_motion, split_takes, straighten_takes
 from ..services.work import Work
@@ -19,7 +19,7 @@ class _TakeOperator(ClipOperator):
     )
 
     def sources(self, armature: bpy.types.Object) -> list[bpy.types.Action]:
-        return list(filter(is_ticked, rig_actions(armature))) if self.ticked else [named_clip(armature, self.clip)]
+        return list(filter(is_ticked, listed_clips(armature))) if self.ticked else [named_clip(armature, self.clip)]
 
 
 class AIMSTRIDE_OT_straighten_take(_TakeOperator):

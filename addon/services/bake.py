@@ -1,7 +1,7 @@
 """Bakes a rig's actions, and tells which bakes are out of date."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -20,12 +20,15 @@ from ..bridge.actions import (
     clip_range,
     curve_path,
     fingerprint,
+    read_keys,
     remove_curve,
     require_editable,
     rig_actions,
     write_curve,
 )
+from ..bridge.keys import Keys
 from ..bridge.reading import ClipReader
+from ..bridge.recordings import is_recording
 from ..bridge.rig import Rig
 from ..bridge.stored_bake import BakeRecord
 from .bake_summary import change_line, counted, found_lines
@@ -51,7 +54,7 @@ def bake_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None, only_st
             before = stored_bake.peek_bake_record(action)
             try:
                 require_editable(action)
-                record = store_bake(rig, recipe, action, read_baked(rig, recipe, reader, action))
+                record = store_bake(rig, recipe, action, read_baked(rig, recipe, reader, action), reader.keys)
             except AimstrideError as error:
                 outcome.failures.append(str(error))
                 continue
@@ -64,6 +67,11 @@ def bake_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None, only_st
     return outcome
 
 
+def listed_clips(armature: bpy.types.Object) -> list[bpy.types.Action]:
+    """The rig's actions without the aim poses and recordings that Aimstride made, which need no bake."""
+    return [action for action in rig_actions(armature) if "aim_yaw" not in action and not is_recording(action)]
+
+
 def baked_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None) -> dict[str, Clip]:
     """Freshly baked clips by action name, with the user's edits to foot markers. Writes nothing."""
     clips = {}
@@ -74,7 +82,7 @@ def baked_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None) -> dic
             except AimstrideError:
                 continue
             before = stored_bake.peek_bake_record(action)
-            timing = Timing(clip_range(action, rig.object)[0], rig.rate)
+            timing = Timing(clip_range(action, rig.object, reader.keys)[0], rig.rate)
             ledger, pins = merge_markers(
                 clip.baked.markers, stored_bake.read_pins(action), before and before.ledger, timing
             )
@@ -83,10 +91,12 @@ def baked_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None) -> dic
     return clips
 
 
-def store_bake(rig: Rig, recipe: Recipe, action: bpy.types.Action, clip: Clip) -> BakeRecord:
-    """Write a baked clip's curves, markers and record onto its action."""
+def store_bake(rig: Rig, recipe: Recipe, action: bpy.types.Action, clip: Clip, keys: Keys | None = None) -> BakeRecord:
+    """Write a baked clip's curves, markers and record onto its action. `keys` saves reading that action again."""
+    keys = keys or read_keys(action, rig.object)
+    span = clip_range(action, rig.object, keys)
     bake, before = clip.baked, stored_bake.peek_bake_record(action)
-    timing = Timing(clip_range(action, rig.object)[0], rig.rate)
+    timing = Timing(span[0], rig.rate)
     ours = set(before.curve_names.values()) if before else set()
     names, warnings = {}, list(bake.warnings)
     for standard, values in bake.curves.items():
@@ -118,21 +128,23 @@ def store_bake(rig: Rig, recipe: Recipe, action: bpy.types.Action, clip: Clip) -
         contacts=bake.contacts,
         warnings=tuple(warnings),
         ledger=ledger,
-        inputs=_inputs(rig.object, recipe, action, rig.rate, names),
+        inputs=_inputs(rig.object, recipe, action, rig.rate, keys, span, {*ours, *names.values()}),
     )
     stored_bake.write_bake_record(action, record)
     return record
 
 
 def bake_state(armature: bpy.types.Object, recipe: Recipe, action: bpy.types.Action, rate: float) -> BakeState:
-    """A bake is stale once the keys, range, frame rate, zero marker or settings change, or one of its curves is gone."""
+    """A bake is stale once the keys, range, frame rate, zero marker or settings change, or a baked curve is gone."""
     record = stored_bake.peek_bake_record(action)
     if record is None:
         return "unbaked"
     whole = all(stored_bake.has_curve(action, armature, name) for name in record.curve_names.values())
-    return (
-        "baked" if whole and record.inputs == _inputs(armature, recipe, action, rate, record.curve_names) else "stale"
+    keys = read_keys(action, armature)
+    inputs = _inputs(
+        armature, recipe, action, rate, keys, clip_range(action, armature, keys), record.curve_names.values()
     )
+    return "baked" if whole and record.inputs == inputs else "stale"
 
 
 def clip_settings(armature: bpy.types.Object, recipe: Recipe, action: bpy.types.Action, rate: float) -> ClipSettings:
@@ -153,11 +165,17 @@ def read_baked(rig: Rig, recipe: Recipe, reader: ClipReader, action: bpy.types.A
 
 
 def _inputs(
-    armature: bpy.types.Object, recipe: Recipe, action: bpy.types.Action, rate: float, names: dict[str, str]
+    armature: bpy.types.Object,
+    recipe: Recipe,
+    action: bpy.types.Action,
+    rate: float,
+    keys: Keys,
+    span: tuple[float, float],
+    baked_curves: Iterable[str],
 ) -> str:
-    keys = fingerprint(action, armature, tuple(map(curve_path, names.values())))
+    motion = fingerprint(action, armature, set(map(curve_path, baked_curves)), keys)
     own = clip_settings(armature, recipe, action, rate)
-    parts = keys, clip_range(action, armature), round(rate, 4), recipe.rig, recipe.bake, own
+    parts = motion, span, round(rate, 4), recipe.rig, recipe.bake, own
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 

@@ -47,7 +47,7 @@ def slot_problems(recipe: Recipe, clips: Collection[str]) -> list[str]:
                 problems.append(f'set "{set_name}" fills "{slot}", which is not a slot.{did_you_mean(slot, SLOTS)}')
             elif clip and clip not in clips:
                 problems.append(
-                    f'set "{set_name}" puts "{clip}" in {slot}, but the rig has no such clip.{did_you_mean(clip, clips)}'
+                    f'set "{set_name}" puts "{clip}" in {slot}, but there is no such clip.{did_you_mean(clip, clips)}'
                 )
     return problems
 

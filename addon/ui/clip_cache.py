@@ -1,5 +1,7 @@
 """Keeps what the clip and slot tables show between redraws, since working it out reads every key."""
 
+import re
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -7,12 +9,11 @@ import bpy
 
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
-from ..bridge.actions import rig_actions
 from ..bridge.rig import scene_of, scene_rate
 from ..bridge.stored_bake import peek_bake_record, read_pins
 from ..bridge.stored_recipe import edit_count, read_recipe
 from ..operators.base import Status
-from ..services.bake import BakeState, bake_state
+from ..services.bake import BakeState, bake_state, listed_clips
 from ..services.slots import Sets, recorded_slots
 
 T = TypeVar("T")
@@ -34,8 +35,22 @@ def recipe_of(armature: bpy.types.Object) -> Recipe:
 def clip_names(armature: bpy.types.Object) -> frozenset[str]:
     names = bpy.data.actions.keys()
     return _cached(
-        ("names", armature.session_uid), names, lambda: frozenset(each.name for each in rig_actions(armature))
+        ("names", armature.session_uid), names, lambda: frozenset(each.name for each in listed_clips(armature))
     )
+
+
+def short_name(armature: bpy.types.Object, name: str) -> str:
+    """Without the leading words that most clips share, such as MM_Rifle_, since the sidebar is narrow."""
+    names = clip_names(armature)
+    shared = _cached(("prefixes", armature.session_uid), names, lambda: _shared_prefixes(names))
+    prefix = next((each for each in shared if name.startswith(each) and name != each), "")
+    return name.removeprefix(prefix)
+
+
+def _shared_prefixes(names: frozenset[str]) -> list[str]:
+    counts = Counter(name[: end.end()] for name in names for end in re.finditer("[_|]", name))
+    shared = [prefix for prefix, count in counts.items() if count > max(3, 0.6 * len(names))]
+    return sorted(shared, key=len, reverse=True)
 
 
 def state_of(armature: bpy.types.Object, action: bpy.types.Action) -> BakeState:

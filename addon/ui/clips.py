@@ -11,7 +11,7 @@ from ..operators.bake import highlighted
 from ..operators.base import active_armature
 from ..services.bake import BakeState
 from ..services.bake_summary import SOURCES, describe
-from .clip_cache import clip_names, state_of
+from .clip_cache import clip_names, short_name, state_of
 from .common import RigPanel, draw_settings, draw_text
 
 _STATES: dict[BakeState, tuple[str, str]] = {
@@ -20,8 +20,8 @@ _STATES: dict[BakeState, tuple[str, str]] = {
     "baked": ("CHECKMARK", ""),
 }
 _HEADINGS = ("Kind", "m/s", "m", "Steps")
-_WIDTHS = (2.1, 1.6, 1.7, 1.9)  # in Blender's interface units
-_ROOM = (0, 0, 330, 370)  # the sidebar's width, in pixels, from which each column shows
+_WIDTHS = (1.9, 1.4, 1.6, 1.9)  # in Blender's interface units
+_ROOM = (0, 0, 340, 380)  # the sidebar's width, in pixels, from which each column shows
 
 
 def _cells(record: BakeRecord | None) -> tuple[str, ...]:
@@ -52,7 +52,7 @@ class AIMSTRIDE_UL_clips(bpy.types.UIList):
         record = peek_bake_record(action)
         row = layout.row(align=True)
         row.prop(action, "aimstride_ticked", text="")
-        row.label(text=action.name, translate=False)
+        row.label(text=short_name(armature, action.name), translate=False)
         _draw_cells(row, context, _cells(record))
         row.label(text="", icon=_icon(record, state_of(armature, action)))
 

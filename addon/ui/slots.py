@@ -10,7 +10,7 @@ from ...runtime.model.set_settings import DEFAULT_SET, SetSettings
 from ...runtime.model.slots import SLOTS, Slot
 from ..bridge.stored_recipe import stored
 from ..services.slots import Sets, slot_problems
-from .clip_cache import clip_names, recipe_of, sets_of
+from .clip_cache import recipe_of, sets_of, short_name
 from .common import RigPanel, draw_entries, draw_settings, draw_text
 
 
@@ -44,14 +44,19 @@ class AIMSTRIDE_PT_locomotion(RigPanel):
         recipe, sets = recipe_of(armature), sets_of(armature)
         if not any(sets.values()):
             draw_text(layout, "Slots fill themselves once clips are baked.", "INFO")
-        for problem in slot_problems(recipe, clip_names(armature)):
+        for problem in slot_problems(recipe, bpy.data.actions.keys()):
             draw_text(layout, f"The {problem}", "ERROR")
         for name, own in sets.items():
             inherited = _inherited(recipe, sets, name)
             header, body = layout.panel(f"aimstride_set_{name}", default_closed=name != DEFAULT_SET)
-            header.label(text=f"{name}: {len(inherited | own)} of {len(SLOTS)} slots", translate=False)
+            header.label(
+                text=f"{name}: {len(own)} of {len(SLOTS)} slots"
+                if name == DEFAULT_SET
+                else f"{name}: {len(own)} of its own",
+                translate=False,
+            )
             if body is not None:
-                _draw_set(body, name, own, inherited, recipe.sets.get(name, SetSettings()).slots)
+                _draw_set(body, armature, name, own, inherited, recipe.sets.get(name, SetSettings()).slots)
         header, body = layout.panel("aimstride_sets", default_closed=True)
         header.label(text="Set Settings")
         if body is not None and (active := draw_entries(body, stored(armature), "sets")) is not None:
@@ -59,7 +64,12 @@ class AIMSTRIDE_PT_locomotion(RigPanel):
 
 
 def _draw_set(
-    layout: Any, set_name: str, own: Mapping[str, str], inherited: Mapping[str, str], chosen: Mapping[str, str]
+    layout: Any,
+    armature: bpy.types.Object,
+    set_name: str,
+    own: Mapping[str, str],
+    inherited: Mapping[str, str],
+    chosen: Mapping[str, str],
 ) -> None:
     """A pin marks the user's choice, and a link a clip that comes from the parent set."""
     for title, slots in _GROUPS.items():
@@ -71,9 +81,14 @@ def _draw_set(
         column = body.column(align=True)
         for slot in slots:
             row = column.split(factor=0.4, align=True)
-            row.label(text=slot.removeprefix(f"{title.rstrip('s')}_").removeprefix("Walk_").replace("_", " "))
+            row.label(
+                text=slot.removeprefix(f"{title.rstrip('s')}_")
+                .removeprefix("Walk_")
+                .replace("_", " ")
+                .removesuffix("Additive")
+            )
             icon = "PINNED" if slot in chosen else "LINKED" if slot in inherited and slot not in own else "NONE"
-            text = own.get(slot) or inherited.get(slot) or "–"
+            text = short_name(armature, own.get(slot) or inherited.get(slot) or "–")
             button = row.operator("aimstride.choose_slot", text=text, icon=icon, translate=False)
             button.set_name, button.slot = set_name, slot
 

@@ -130,6 +130,8 @@ def _air_kind(found: Evidence) -> Kind | None:
         # A game lifts the capsule, so an air clip may hardly leave the floor. It does not take steps, though.
         walks = found.carrier.travels and len(found.footing.landings()) > 2
         return hint if not walks or _leaps(found, lowest) else None
+    if found.travels and (hint in ("start", "stop", "pivot") or (hint == "cycle" and not found.carrier.bodily)):
+        return None  # a stylised run flies as long as a jump does
     rises = -drop > LONG_DROP * size and not stairs
     return "jump" if hint not in ("other", "idle") and (rises or _leaps(found, lowest)) else None
 

@@ -50,7 +50,7 @@ def _swings(stances: list[Stretch], loop: bool) -> list[Stretch]:
 
 
 def _pass_within(stretch: Stretch, passes: Floats, duration: float) -> float | None:
-    """A foot that never passes the root, as in a short side step, gets its marker halfway, so that L and R alternate."""
+    """A foot that never passes the root, as in a short side step, is marked halfway, so that L and R alternate."""
     start, end = stretch[0] or 0.0, duration if stretch[1] is None else stretch[1]
     span = end - start + duration * (end < start)
     delays = (passes - start) % duration

@@ -30,15 +30,16 @@ DEEDS = _set(
     "pickup punch push reload roll shoot shooting sit sitting sleep sleeping slide spell spellcast spellcasting "
     "stagger swim swimming talk talking taunt throw victory wave"
 )
+IMPORTERS_WORDS = _set("action anim animation armature base layer rig")  # that they put after a take's name
 # Words that say nothing against a clip as a plain walk or idle.
 PLAIN = (
     _set(
-        "mm mf a an anim animation action armature rig take base layer mixamo com h ranged fwd forward forwards bwd "
+        "mm mf a an take mixamo com h ranged fwd forward forwards bwd "
         "back backward backwards left right in place root motion rm straight hipfire ads aim stand standing turn fall "
         "falling land landing"
     )
     | frozenset(_MOVES)
-).union(_GAITS, CROUCHES, WEAPONS, _IDLES, _JUMPS, _LOOPS)
+).union(IMPORTERS_WORDS, _GAITS, CROUCHES, WEAPONS, _IDLES, _JUMPS, _LOOPS)
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,7 @@ from ..maths.angles import wrap
 from ..model.clip import Clip, Kind
 from ..model.set_settings import DEFAULT_SET
 from ..model.slots import CARDINAL_YAWS, IDLES, MOVES, SLOTS, Gait, move_slot, turn_slot
-from .names import CROUCHES, DEEDS, JOGS, PLAIN, SPRINTS, WALKS, weapon_of, words_of
+from .names import CROUCHES, DEEDS, IMPORTERS_WORDS, JOGS, PLAIN, SPRINTS, WALKS, weapon_of, words_of
 
 CROUCHED = 0.78  # of the hips' standing height
 RUNNING_PACE = 0.7  # people break into a run near this speed, in units of sqrt(gravity · leg)
@@ -83,6 +83,8 @@ def _offer(name: str, clip: Measured, set_names: Collection[str]) -> tuple[str, 
     own = {word for each in set_names for word in words_of(each)}
     strange = [word for word in words if word not in PLAIN and word not in own and not word.isdigit()]
     cost = len(strange) + 0.001 * len(name)
+    while words and (words[-1] in IMPORTERS_WORDS or words[-1].startswith("00")):
+        words = words[:-1]
     for ending, slot in _slot_words():
         if words[-len(ending) :] == ending and _can_play(SLOTS[slot].kind, clip):
             return slot, cost - 1000

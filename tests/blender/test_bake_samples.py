@@ -1,5 +1,7 @@
 """The bake on other people's rigs, takes and force-plate trials. The expected kinds are model-labelled."""
 
+from itertools import pairwise
+
 import bpy
 import numpy as np
 import pytest
@@ -79,7 +81,7 @@ def opened(path, **roles):
 
 
 def alternate(markers):
-    return all(a.name != b.name for a, b in zip(markers, markers[1:], strict=False))
+    return all(a.name != b.name for a, b in pairwise(markers))
 
 
 def test_contacts_agree_with_force_plates(data):

@@ -64,9 +64,9 @@ def walk(
     *, size=1.0, speed=1.4, stride_seconds=1.0, strides=2.0, stance=0.6, phase=0.0, direction=0.0, on=ROOT, rate=30.0,
     lift=0.08, easing="smooth", crouch=0.0, sway=0.03, slope=0.0, noise=0.0, name="Take",
 ):  # fmt: skip
-    """The clip and its (foot, down, up) contacts, uncut. The left foot lands at `phase` of a stride. `on=None`: in place.
+    """The clip and its (foot, down, up) contacts, uncut. The left foot lands at `phase` of a stride.
 
-    Lengths and speeds are for size 1. `slope` tilts the floor, and `noise` shakes every joint, in metres.
+    `on=None` walks in place. Lengths and speeds are for size 1. `slope` tilts the floor; `noise` shakes every joint.
     """
     times = np.arange(round(strides * stride_seconds * rate) + 1) / rate
     pose, ahead, stride = _pose(size, times.size), way(direction) * size, speed * stride_seconds
