@@ -1,6 +1,5 @@
 """Actions and their curves, alike before and after Blender 4.4 gave them slots."""
 
-import hashlib
 import math
 import re
 from collections.abc import Collection, Iterable
@@ -13,9 +12,11 @@ from ...runtime.errors import AimstrideError
 from ...runtime.limits import MAX_FRAMES
 from ...runtime.maths.arrays import Floats
 from .channels import PROPERTIES
+from .keys import LINEAR as LINEAR
+from .keys import Keys
+from .keys import key_values as key_values
 
 HAS_SLOTS = bpy.app.version >= (4, 4, 0)
-CONSTANT, LINEAR = 0, 1  # a key's interpolation, as foreach_get gives it
 _BONE = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')
 _CURVES_SAMPLED = 12  # enough to tell whose action it is
 _SAME_FRAME = 0.02
@@ -147,7 +148,7 @@ def is_user_curve(path: str) -> bool:
     return path.startswith('["')
 
 
-def clip_range(action: bpy.types.Action, armature: bpy.types.Object) -> tuple[float, float]:
+def clip_range(action: bpy.types.Action, armature: bpy.types.Object, keys: Keys | None = None) -> tuple[float, float]:
     """The first and last frame, a whole number of frames apart. They are ints, unless the clip starts between frames.
 
     A manual range wins. Otherwise the rig's own keys decide, without baked curves, which may be older than an edit.
@@ -155,14 +156,22 @@ def clip_range(action: bpy.types.Action, armature: bpy.types.Object) -> tuple[fl
     if action.use_frame_range:
         first, last = action.frame_start, action.frame_end
     else:
-        curves = [curve for curve in fcurves(action, armature) if not curve.is_empty]
-        ranges = [each.range()[:] for each in curves if not is_user_curve(each.data_path)]
-        ranges = ranges or [each.range()[:] for each in curves] or [(0, 0)]
-        first, last = min(start for start, _ in ranges), max(end for _, end in ranges)
+        first, last = _keyed_range(action, armature, keys)
     if not last - first < MAX_FRAMES:
         raise AimstrideError(_too_long(action, armature, first, last))
     first = round(first) if abs(first - round(first)) < _SAME_FRAME else first
     return first, first + max(0, math.ceil(last - first - _SAME_FRAME))
+
+
+def _keyed_range(action: Any, armature: Any, keys: Keys | None) -> tuple[float, float]:
+    if keys is not None and keys.counts.all():
+        own = np.array([path[:2] != '["' for path in keys.paths], bool)
+        if own.any():
+            starts = keys.starts[own]
+            return float(keys.points[starts, 0].min()), float(keys.points[starts + keys.counts[own] - 1, 0].max())
+    curves = [curve for curve in fcurves(action, armature) if not curve.is_empty]
+    ranges = [each.range() for each in curves if not is_user_curve(each.data_path)] or [each.range() for each in curves]
+    return (min([each[0] for each in ranges]), max([each[1] for each in ranges])) if ranges else (0, 0)
 
 
 def _too_long(action: Any, armature: Any, first: float, last: float) -> str:
@@ -175,44 +184,21 @@ def _too_long(action: Any, armature: Any, first: float, last: float) -> str:
     return f"{start} Delete the stray key on {describe_curve(stray)}, or give the action a manual frame range."
 
 
-def key_values(curve: Any, name: str = "co", width: int = 2, dtype: type = np.float32) -> Any:
-    """A property of every key, flat."""
-    points = curve.keyframe_points
-    flat: Any = np.empty(len(points) * width, dtype)
-    points.foreach_get(name, flat)
-    return flat
-
-
-def fingerprint(action: bpy.types.Action, armature: bpy.types.Object, ignore_paths: Collection[str] = ()) -> str:
-    """Changes when anything that decides the motion does. The same in every Blender version."""
-    parts: list[bytes] = []
-    curves = sorted(((each.data_path, each.array_index, each) for each in fcurves(action, armature)), key=_by_channel)
-    for path, index, curve in curves:
-        if path in ignore_paths:
-            continue
-        kinds = key_values(curve, "interpolation", 1, np.int32).tobytes()
-        parts += [f"{path}{index}{is_muted(curve)}{curve.extrapolation}".encode(), key_values(curve).tobytes(), kinds]
-        if kinds.translate(None, bytes([CONSTANT, LINEAR])):
-            parts += [key_values(curve, "handle_left").tobytes(), key_values(curve, "handle_right").tobytes()]
-        parts += [_settings_of(modifier) for modifier in curve.modifiers]
-    if action.use_frame_range:
-        parts.append(f"{action.frame_start}{action.frame_end}".encode())
-    return hashlib.blake2b(b"".join(parts), digest_size=12).hexdigest()
-
-
-def _by_channel(entry: tuple[str, int, Any]) -> tuple[str, int]:
-    return entry[:2]
-
-
-def _settings_of(modifier: Any) -> bytes:
-    names = ("type", "mute", "influence", "mode_before", "mode_after", "strength", "scale", "phase", "amplitude")
-    names += ("frame_start", "frame_end", "frame_step", "min_y", "max_y", "value_offset", "phase_multiplier")
-    return repr([*(getattr(modifier, name, None) for name in names), *getattr(modifier, "coefficients", ())]).encode()
-
-
 def is_muted(curve: Any) -> bool:
     """Since slots, Blender plays the curves of a muted group."""
     return bool(curve.mute or (not HAS_SLOTS and curve.group is not None and curve.group.mute))
+
+
+def read_keys(action: bpy.types.Action, armature: bpy.types.Object) -> Keys:
+    return Keys(fcurves(action, armature), groups_can_mute=not HAS_SLOTS)
+
+
+def fingerprint(
+    action: bpy.types.Action, armature: bpy.types.Object, ignore_paths: Collection[str] = (), keys: Keys | None = None
+) -> str:
+    """Changes when anything that decides the motion does. The same in every Blender version."""
+    manual = f"@{action.frame_start:g}-{action.frame_end:g}" if action.use_frame_range else ""
+    return (keys or read_keys(action, armature)).fingerprint(ignore_paths) + manual
 
 
 def set_keys(curve: Any, frames: Floats, values: Floats) -> None:
@@ -222,7 +208,7 @@ def set_keys(curve: Any, frames: Floats, values: Floats) -> None:
     points = curve.keyframe_points
     points.add(len(keys))
     points.foreach_set("co", keys.ravel())
-    points.foreach_set("interpolation", np.full(len(keys), LINEAR, np.int32))
+    points.foreach_set("interpolation", np.full(len(keys), LINEAR, np.uint8))
     curve.update()
 
 

@@ -137,7 +137,9 @@ def _skeleton(joints: Mapping[str, str], rows: dict[str, int], world: Floats, le
 
 
 def single_precision(pose: Pose) -> Pose:
-    return Pose(quaternions.continuous(pose.rotations).astype(np.float32), pose.positions.astype(np.float32))
+    return Pose(
+        quaternions.continuous(pose.rotations).astype(np.float32, copy=False), pose.positions.astype(np.float32)
+    )
 
 
 def live_constraints(holder: Any) -> list[Any]:

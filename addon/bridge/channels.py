@@ -37,7 +37,7 @@ def group_modes(modes: Iterable[str]) -> Modes:
 
 
 def rotations_of(channels: Floats, modes: Modes) -> Floats:
-    result = np.empty((4, *channels.shape[1:]))
+    result = np.empty((4, *channels.shape[1:]), channels.dtype)
     for mode, rows in modes.items():
         result[:, rows] = to_quaternions(channels[PROPERTIES[property_for(mode)], rows], mode)
     return result

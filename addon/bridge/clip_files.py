@@ -22,7 +22,7 @@ from .files import SUFFIXES
 from .frame_rates import scene_rate
 from .importers import import_file, require_readable
 from .quiet import quietly
-from .reading import Sampler, frames_of, listed
+from .reading import Sampler, listed
 from .rig import Rig, bind_armature, open_rig
 from .transfer import Fit, fit, match_joints, require_same_skeleton, transfer
 
@@ -68,9 +68,7 @@ def _read_clips(rig: Rig, source: Any, new_actions: list[Any], rate: float, foun
     with Sampler(source, binding, _placement(rig, source, actions, fitted), evaluate=False) as sampler:
         for action in actions:
             try:
-                pose = transfer(
-                    sampler.poses(action, frames_of(action, source)), binding.skeleton, body, matches, fitted
-                )
+                pose = transfer(sampler.poses(action), binding.skeleton, body, matches, fitted)
             except AimstrideError as error:
                 found.failures.append(str(error))
             else:

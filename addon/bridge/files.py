@@ -64,7 +64,7 @@ def save_copy(path: Path) -> None:
         beside = scratch.parent.with_name(f"{scratch.parent.name}.tmp")
         try:
             with quietly():
-                bpy.ops.wm.save_as_mainfile(filepath=str(beside), copy=True, compress=False)
+                bpy.ops.wm.save_as_mainfile(filepath=str(beside), copy=True, compress=True)
             saved = beside if beside.exists() else beside.with_name(f"{beside.name}.blend")
             saved.replace(scratch)
         except RuntimeError as error:

@@ -2,15 +2,17 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ...runtime.maths import quaternions
 from ...runtime.maths.arrays import Floats
-from .actions import HAS_SLOTS, channelbags, fcurves, key_values
+from .actions import HAS_SLOTS, channelbags, fcurves
 from .channels import LOCATION, NEUTRAL, PROPERTIES, SCALE, bone_channels, bone_path, object_channels
-from .matrices import compose, split
+from .keys import key_values
+from .matrices import compose, even_scale, split
 from .rotation_modes import property_for, to_quaternions
 
 WRITTEN = "aimstride_written"  # on the actions that we write: the home that they were written from
@@ -26,9 +28,14 @@ class Home:
     above: Floats  # (4, 4), what its parents add
     delta: tuple[Floats, Floats, Floats]  # its delta rotation, location and scale
 
-    @property
+    @cached_property
     def matrix(self) -> Floats:
         return self.world(self.channels[:, None])[0]
+
+    @cached_property
+    def size(self) -> float:
+        """The object's scale in the world, or zero if that is uneven or mirrored."""
+        return even_scale(self.matrix[None])
 
     def world(self, channels: Floats) -> Floats:
         """From the object's channels `(17, F)` to `(F, 4, 4)`."""

@@ -8,11 +8,12 @@ import numpy as np
 from ...runtime.limits import MAX_FRAMES
 from ...runtime.maths.arrays import Floats
 from .action_names import Takes
-from .actions import HAS_SLOTS, assign, channelbags, fcurves, key_values, set_keys
+from .actions import HAS_SLOTS, assign, channelbags, fcurves, set_keys
 from .armatures import select_only
 from .channels import NEUTRAL, PROPERTIES, bone_channels, bone_path
 from .frame_rates import rate_of_keys, set_scene_rate, shared_rate
 from .home import assigned_curves, parent_home
+from .keys import key_values
 from .matrices import split
 from .rotation_modes import from_quaternions, property_for
 

@@ -101,3 +101,12 @@ def blended(a: Floats, b: Floats, share: float) -> Floats:
     rotations, positions = split(np.array([a, b]))
     rotation = quaternions.slerp(rotations[:, 0], rotations[:, 1], share)
     return compose(rotation, positions[:, 0] * (1 - share) + positions[:, 1] * share)
+
+
+def even_scale(matrices: Floats) -> float:
+    """The scale that they all have along every axis. Zero if it is uneven, mirrored or changing."""
+    axes = matrices[:, :3, :3]
+    squares = axes.swapaxes(1, 2) @ axes
+    size = squares[0, 1, 1]
+    even = abs(squares - size * np.eye(3)).max() <= 1e-5 * size and np.linalg.det(axes[0]) > 0
+    return float(np.sqrt(size)) if even else 0.0

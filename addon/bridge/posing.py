@@ -31,13 +31,11 @@ class Poser:
         binding = rig.binding
         self._home = binding.home.matrix
         self._home_scale = undo_rigid(rigid(self._home[None]))[0] @ self._home
-        self._size = float(self._home_scale[1, 1])
         self._undo_rest = quaternions.inverse(binding.skeleton.rest.rotations.astype(float))
         self._neutral = binding.neutral()
         self.mechanism: Mechanism | None = None
         self.controls: RigifyControls | OtherControls | None = None
-        evenly_scaled = np.allclose(self._home_scale[:3, :3] / self._size, np.eye(3), atol=1e-5)
-        if stage is not None or not evenly_scaled:
+        if stage is not None or not binding.home.size:
             armature: Any = stage.evaluated if stage else rig.object
             self.mechanism = read_mechanism(armature, binding)
             if rigify.is_generated(rig.object):
@@ -65,7 +63,9 @@ class Poser:
     def _directly(self, pose: Pose) -> tuple[list[int], Floats, Floats]:
         binding = self._rig.binding
         turns = quaternions.multiply(self._undo_rest, pose.rotations)
-        shifts = quaternions.rotate(self._undo_rest, pose.positions - binding.skeleton.rest.positions) / self._size
+        shifts = (
+            quaternions.rotate(self._undo_rest, pose.positions - binding.skeleton.rest.positions) / binding.home.size
+        )
         return binding.joint_rows[1:].tolist(), turns[:, 1:], shifts[:, 1:]
 
     def _through_controls(self, pose: Pose, world: Floats) -> tuple[list[int], Floats, Floats]:

@@ -12,11 +12,12 @@ from ...runtime.model.body import Attachment
 from ...runtime.model.clip import Clip
 from ...runtime.model.placement import Placement
 from ...runtime.model.pose import Pose
-from .actions import clip_range
+from .actions import clip_range, read_keys
 from .attachments import find_attachment
 from .binding import Binding, single_precision
 from .channels import SCALE
-from .sampling import Curves, sample_channels, sort_curves, world_matrices
+from .keys import Keys
+from .sampling import Curves, pose_from, sample_channels, sort_curves
 from .stage import Stage
 from .switches import resting_switches
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from .rig import Rig
 
 _MATRICES_AT_ONCE = 20_000  # bounds the memory of a long take
+_WORTH_PRUNING = 5  # frames
 
 
 class Sampler:
@@ -31,6 +33,7 @@ class Sampler:
 
     def __init__(self, armature: bpy.types.Object, binding: Binding, placement: Placement, evaluate: bool) -> None:
         self.warnings: dict[str, list[str]] = {}
+        self.keys: Keys | None = None  # of the action last read: they make clip_range and fingerprint cheap
         self._armature, self._binding, self._placement, self._evaluate = armature, binding, placement, evaluate
         self._stage: Stage | None = None
 
@@ -42,42 +45,40 @@ class Sampler:
             self._stage.close()
         self._stage = None
 
-    def poses(self, action: bpy.types.Action, frames: Floats) -> Pose:
-        binding = self._binding
+    def poses(self, action: bpy.types.Action, frames: Floats | None = None) -> Pose:
+        """On these frames of the timeline, or on all of the clip's."""
+        binding, keys = self._binding, read_keys(action, self._armature)
+        self.keys = keys
+        curves = sort_curves(action, keys, binding)
+        if frames is None:
+            first, last = clip_range(action, self._armature, keys)
+            frames = first + np.arange(round(last - first) + 1.0)
         if len(frames) * len(binding.skeleton) > MAX_JOINT_FRAMES:
             raise AimstrideError(
                 f'clip "{action.name}" has {len(frames):,} frames of {len(binding.skeleton):,} joints, past the limit '
                 f"of {MAX_JOINT_FRAMES:,} in all. Give the action a shorter manual frame range."
             )
-        curves = sort_curves(action, self._armature, binding)
         _require_motion(action, curves)
         self.warnings[action.name] = _oddities(curves, binding)
         step = max(1, _MATRICES_AT_ONCE // len(binding.names))
         parts = [slice(start, start + step) for start in range(0, len(frames), step)]
         if self._evaluate or binding.obstacle or curves.need_blender:
-            stage = self._staged(action)
-            worlds = (stage.world_matrices(frames[part]) for part in parts)
+            stage = self._staged(action, curves if len(frames) > _WORTH_PRUNING else None)
+            poses = (binding.to_pose(stage.world_matrices(frames[part])) for part in parts)
         else:
             channels = sample_channels(curves, binding, frames)
-            worlds = (world_matrices(binding, channels[:, :, part]) for part in parts)
-        return single_precision(Pose.joined([self._to_pose(action, world) for world in worlds]))
+            poses = (pose_from(binding, channels[:, :, part]) for part in parts)
+        with np.errstate(all="ignore"):  # refused just below
+            pose = single_precision(Pose.joined([self._placement.to_character(each) for each in poses]))
+        _require_numbers(action, pose, binding)
+        return pose
 
-    def _staged(self, action: bpy.types.Action) -> Stage:
+    def _staged(self, action: bpy.types.Action, curves: Curves | None) -> Stage:
         if self._stage is None:
             self._switches = resting_switches(self._armature, self._binding)
             self._stage = Stage(self._armature, self._binding)
-        self._stage.play(action, self._switches)
+        self._stage.play(action, self._switches, curves)
         return self._stage
-
-    def _to_pose(self, action: bpy.types.Action, world: Floats) -> Pose:
-        broken = ~(abs(world[self._binding.joint_rows]) < 1e12).all(axis=(1, 2, 3))
-        if broken.any():
-            bone = self._binding.skeleton.names[int(np.argmax(broken))]
-            raise AimstrideError(
-                f'clip "{action.name}" puts {_the(bone)} at a place that is not a number, or absurdly far away. '
-                "Look at its keys, handles, drivers and constraints."
-            )
-        return single_precision(self._placement.to_character(self._binding.to_pose(world)))
 
 
 class ClipReader(Sampler):
@@ -88,12 +89,7 @@ class ClipReader(Sampler):
         self._rate = rig.rate
 
     def read(self, action: bpy.types.Action) -> Clip:
-        return Clip(action.name, self.poses(action, frames_of(action, self._armature)), self._rate)
-
-
-def frames_of(action: bpy.types.Action, armature: bpy.types.Object) -> Floats:
-    first, last = clip_range(action, armature)
-    return first + np.arange(round(last - first) + 1.0)
+        return Clip(action.name, self.poses(action), self._rate)
 
 
 def read_clip(rig: "Rig", action: bpy.types.Action) -> Clip:
@@ -125,8 +121,17 @@ def listed(names: list[str], most: int = 4) -> str:
     return ", ".join(f'"{name}"' for name in names[:most]) + more
 
 
+def _require_numbers(action: bpy.types.Action, pose: Pose, binding: Binding) -> None:
+    sound = (abs(pose.positions) < 1e9).all(axis=(0, 2)) & np.isfinite(pose.rotations).all(axis=(0, 2))
+    if not sound.all():
+        raise AimstrideError(
+            f'clip "{action.name}" puts {_the(binding.skeleton.names[int(np.argmin(sound))])} at a place that is not a '
+            "number, or absurdly far away. Look at its keys, handles, drivers and constraints."
+        )
+
+
 def _require_motion(action: bpy.types.Action, curves: Curves) -> None:
-    if curves.transforms or curves.others:
+    if len(curves.places) or curves.other_paths:
         return
     if curves.missing_bones:
         raise AimstrideError(
@@ -143,12 +148,12 @@ def _oddities(curves: Curves, binding: Binding) -> list[str]:
             f"Curves for bones that the rig lacks were ignored: {listed(sorted(curves.missing_bones))}. "
             "Delete those channels, or rename the bones to match."
         )
-    scales = [(row, keys[1::2]) for channel, row, _, keys in curves.transforms if channel >= SCALE.start and len(keys)]
-    if scales and np.concatenate([values for _, values in scales]).min() < 1e-6:
-        for fault, test in (("zero", lambda values: abs(values) < 1e-6), ("a mirrored", lambda values: values < -1e-6)):
-            if names := sorted({binding.names[row] or "the object" for row, values in scales if test(values).any()}):
-                warnings.append(
-                    f"It keys {fault} scale on {listed(names)}, so rotations there and below may be misread. "
-                    "Key a positive scale if those bones matter."
-                )
+    values, scales = curves.keys.points[:, 1], curves.channels >= SCALE.start
+    for fault, test in (("zero", abs(values) < 1e-6), ("a mirrored", values < -1e-6)):
+        rows = curves.rows[scales & curves.keys.any_key(test)[curves.places]]
+        if names := sorted({binding.names[row] or "the object" for row in rows}):
+            warnings.append(
+                f"It keys {fault} scale on {listed(names)}, so rotations there and below may be misread. "
+                "Key a positive scale if those bones matter."
+            )
     return warnings

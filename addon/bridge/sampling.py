@@ -1,105 +1,132 @@
 """The fast path: poses straight from an action's curves, for rigs on which nothing else has a say."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ...runtime.errors import AimstrideError
-from ...runtime.maths.arrays import Floats
-from .actions import LINEAR, bone_of, describe_curve, fcurves, is_muted, is_user_curve
+from ...runtime.maths import quaternions
+from ...runtime.maths.arrays import Bools, Floats, Ints
+from ...runtime.model.pose import Pose
+from .actions import bone_of, describe_curve, is_user_curve
 from .binding import Binding
 from .channels import LOCATION, SCALE, rotations_of
-from .matrices import compose
+from .keys import LINEAR, Keys
+from .matrices import compose, even_scale, split
 
 _ON_FRAME = 1e-4  # Blender takes a key this close to be on the frame
-_LINEAR_KEY = np.int32(LINEAR).tobytes()
+_UNSCALED = 4e-6  # exporters leave this much noise on a scale of 1; it moves a fingertip by under 0.05 mm
+_NOWHERE = (0, 0, 0)
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Curves:
-    """An action's curves, sorted by what they do to a rig."""
+    """An action's live curves, sorted by what they do to a rig."""
 
-    transforms: list[tuple[int, int, Any, Floats]] = field(default_factory=list)  # channel, row, curve, flat keys
-    others: list[Any] = field(default_factory=list)
-    missing_bones: set[str] = field(default_factory=set)
+    keys: Keys
+    places: Ints  # in `keys`, of those that set a transform
+    channels: Ints  # and which
+    rows: Ints
+    other_paths: list[str]
+    missing_bones: set[str]
 
     @property
     def need_blender(self) -> bool:
         """Some curve sets a constraint, a delta transform or the like."""
-        return any(not curve.data_path.endswith('"]') for curve in self.others)
+        return any(not path.endswith('"]') for path in self.other_paths)
 
 
-def sort_curves(action: Any, armature: Any, binding: Binding) -> Curves:
-    found = Curves()
-    paths = binding.paths
-    for curve in fcurves(action, armature):
-        if curve.is_empty or is_muted(curve):
-            continue
-        path, points = curve.data_path, curve.keyframe_points
-        keys = np.empty(2 * len(points), np.float32)
-        points.foreach_get("co", keys)
-        if place := paths.get(path):
-            row, start, size = place
-            if (index := curve.array_index) < size:
-                found.transforms.append((start + index, row, curve, keys))
-        elif (bone := bone_of(path)) is not None and bone not in binding.rows:
-            found.missing_bones.add(bone)
-        elif not is_user_curve(path):
-            found.others.append(curve)
-    _require_numbers(action, found)
-    return found
+def sort_curves(action: Any, keys: Keys, binding: Binding) -> Curves:
+    live = ~keys.muted
+    for place in np.flatnonzero(keys.counts == 0):
+        live[place] &= not keys.curves[place].is_empty
+    rows, starts, sizes = np.array([binding.paths.get(path, _NOWHERE) for path in keys.paths], int).reshape(-1, 3).T
+    places = np.flatnonzero(live & (keys.indices < sizes))
+    others = {keys.paths[place]: bone_of(keys.paths[place]) for place in np.flatnonzero(live & (sizes == 0))}
+    missing = {bone for bone in others.values() if bone is not None and bone not in binding.rows}
+    other_paths = [path for path, bone in others.items() if bone not in missing and not is_user_curve(path)]
+    _require_numbers(action, keys, places)
+    return Curves(keys, places, (starts + keys.indices)[places], rows[places], other_paths, missing)
 
 
-def _require_numbers(action: Any, curves: Curves) -> None:
-    if not curves.transforms or np.isfinite(np.concatenate([keys for *_, keys in curves.transforms])).all():
+def _require_numbers(action: Any, keys: Keys, places: Ints) -> None:
+    if np.isfinite(keys.points).all():
         return
-    curve, keys = next((curve, keys) for *_, curve, keys in curves.transforms if not np.isfinite(keys).all())
-    frame = keys[np.flatnonzero(~np.isfinite(keys))[0] // 2 * 2]
-    raise AimstrideError(
-        f'clip "{action.name}" has a key that is not a number (NaN or infinite) at frame {frame:g}, '
-        f"on {describe_curve(curve)}. Delete or retype that key."
-    )
+    broken = ~np.isfinite(keys.points).all(axis=1)
+    for place in places[keys.any_key(broken)[places]]:
+        start = keys.starts[place]
+        frame = keys.points[start + np.argmax(broken[start:]), 0]
+        raise AimstrideError(
+            f'clip "{action.name}" has a key that is not a number (NaN or infinite) at frame {frame:g}, '
+            f"on {describe_curve(keys.curves[place])}. Delete or retype that key."
+        )
+
+
+def held_channels(curves: Curves, binding: Binding) -> tuple[Bools, Floats]:
+    """Which of the transform curves hold still, and the channels `(17, rows)` as those alone leave them."""
+    keys, channels = curves.keys, binding.neutral()[:, :, 0]
+    still = keys.still()[curves.places]
+    channels[curves.channels[still], curves.rows[still]] = keys.points[keys.starts[curves.places[still]], 1]
+    return still, channels
 
 
 def sample_channels(curves: Curves, binding: Binding, frames: Floats) -> Floats:
-    channels = binding.neutral(len(frames)).astype(np.float32)
-    on_frames: dict[bytes, bool] = {}  # most curves of a clip share their key times
-    for channel, row, curve, keys in curves.transforms:
-        times, values = keys[::2], keys[1::2]
-        if curve.modifiers or not len(keys):
-            channels[channel, row] = _evaluated(curve, frames)
-            continue
-        if (matches := on_frames.get(stamp := times.tobytes())) is None:
-            matches = on_frames[stamp] = len(times) == len(frames) and bool(abs(times - frames).max() < _ON_FRAME)
-        channels[channel, row] = values if matches else _between_keys(curve, times, values, frames)
+    """Curves with the same number of keys are sampled together. Blender is asked only about what bends between keys."""
+    keys = curves.keys
+    still, held = held_channels(curves, binding)
+    channels = held[:, :, None].astype(np.float32).repeat(len(frames), axis=2)
+    counts = np.where(still | keys.modified[curves.places], 0, keys.counts[curves.places])
+    waiting = ~still
+    for count in set(counts.tolist()) - {0}:
+        group = np.flatnonzero(counts == count)
+        known, values = _sample_group(keys, curves.places[group], count, frames)
+        channels[curves.channels[group], curves.rows[group]] = values
+        waiting[group[known]] = False
+    for each in np.flatnonzero(waiting):
+        evaluate = keys.curves[curves.places[each]].evaluate
+        channels[curves.channels[each], curves.rows[each]] = list(map(evaluate, frames.tolist()))
     return channels
 
 
-def _between_keys(curve: Any, times: Floats, values: Floats, frames: Floats) -> Floats | list[float]:
-    if curve.extrapolation == "CONSTANT":
-        if len(times) == 1:
-            return values
-        kinds = np.empty(len(times), np.int32)
-        curve.keyframe_points.foreach_get("interpolation", kinds)
-        if kinds.tobytes() == _LINEAR_KEY * len(times):
-            return np.interp(frames, times, values)
-        if not kinds.any() and values.tobytes() == values[:1].tobytes() * len(values):
-            return values[:1]
-    return _evaluated(curve, frames)
+def _sample_group(keys: Keys, places: Ints, count: int, frames: Floats) -> tuple[Bools | slice, Floats]:
+    """Which curves could be worked out, and everyone's values."""
+    picks = keys.starts[places, None] + np.arange(count)
+    times, values = keys.points[:, 0].take(picks), keys.points[:, 1].take(picks)
+    if count == len(frames) and (abs(times - frames) < _ON_FRAME).all():
+        return slice(None), values
+    straight = ~keys.extrapolates[places] & (keys.kinds.take(picks[:, :-1]) == LINEAR).all(axis=1)
+    result = values[:, :1].repeat(len(frames), axis=1)
+    if straight.any():
+        usual = times[np.argmax(straight)]
+        together = straight & (times == usual).all(axis=1)
+        between = np.interp(frames, usual, np.arange(count))
+        before = np.minimum(between.astype(int), count - 2)
+        ends = values[together]
+        result[together] = ends[:, before] + (ends[:, before + 1] - ends[:, before]) * (between - before)
+        for each in np.flatnonzero(straight & ~together):
+            result[each] = np.interp(frames, times[each], values[each])
+    return straight, result
 
 
-def _evaluated(curve: Any, frames: Floats) -> list[float]:
-    return list(map(curve.evaluate, frames.tolist()))
-
-
-def world_matrices(binding: Binding, channels: Floats) -> Floats:
-    """`(rows, F, 4, 4)`, as Blender would evaluate them on a plain rig."""
-    channels = channels.astype(float)
-    locations = np.where(binding.connected[:, None], 0, channels[LOCATION])
-    world = binding.offsets[:, None] @ compose(rotations_of(channels, binding.mode_rows), locations, channels[SCALE])
-    world[0] = binding.home.world(channels[:, 0])
+def pose_from(binding: Binding, channels: Floats) -> Pose:
+    """In scene space, as Blender would evaluate it on a plain rig."""
+    turns = rotations_of(channels, binding.mode_rows)
+    shifts = channels[LOCATION] * ~binding.connected[:, None]
+    top = binding.home.world(channels[:, 0].astype(float))
+    size = binding.home.size
+    if size and (binding.scales == 1).all() and abs(channels[SCALE, 1:] - 1).max() < _UNSCALED:
+        rows, rest = binding.joint_rows, binding.skeleton.rest
+        if len(rows) == len(binding.names) and abs(even_scale(top) / size - 1) < _UNSCALED:
+            pose = Pose(
+                quaternions.multiply(rest.rotations, turns[:, rows]),
+                rest.positions + quaternions.rotate(rest.rotations, shifts[:, rows] * size),
+            )
+            pose.rotations[:, 0], pose.positions[:, 0] = split(top)
+            return pose
+    world = binding.offsets[:, None] @ compose(turns.astype(float), shifts, channels[SCALE])
+    world[0] = top
     parents = binding.parents.tolist()
     for row in binding.order:
         world[row] = world[parents[row]] @ world[row]
-    return world
+    return binding.to_pose(world)

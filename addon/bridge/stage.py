@@ -10,11 +10,12 @@ from typing import Any, Self
 import bpy
 import numpy as np
 
-from ...runtime.maths.arrays import Floats
-from .actions import HAS_SLOTS, slot_for
+from ...runtime.maths.arrays import Bools, Floats
+from .actions import HAS_SLOTS, bone_of, channelbags, slot_for
 from .binding import Binding
 from .channels import set_bone_channels, set_object_channels
 from .matrices import matrices_of
+from .sampling import Curves, held_channels
 
 _NAME = "Aimstride stage"
 
@@ -24,7 +25,6 @@ class Stage:
         self._source, self._binding, self._props = armature, binding, props
         self._scene: Any = bpy.data.scenes.new(_NAME)
         self._copies: dict[Any, Any] = {}
-        self._switched: dict[tuple[str, int], Any] = {}
         try:
             self._build()
         except BaseException:
@@ -40,16 +40,34 @@ class Stage:
     def close(self) -> None:
         bpy.data.batch_remove([self._scene, *self._copies.values()])
 
-    def play(self, action: Any, switches: Sequence[tuple[str, int, Any]] = ()) -> None:
-        """Start from the rest pose and these other values, so that nothing is left from the action before."""
-        data = self._rig.animation_data
-        data.action = action
-        if HAS_SLOTS and action is not None:
-            data.action_slot = slot_for(action, self._source)
+    def play(self, action: Any, switches: Sequence[tuple[str, int, Any]] = (), curves: Curves | None = None) -> None:
+        """Start from the rest pose and these other values, so that nothing is left from the action before.
+
+        Given its `curves`, those that hold still are set once instead of on every frame, which can halve the work.
+        """
+        data, channels = self._rig.animation_data, self._binding.neutral()[:, :, 0]
+        slot = slot_for(action, self._source) if HAS_SLOTS and action is not None else None
+        played = action
+        if curves is not None:
+            still, channels = held_channels(curves, self._binding)
+            muted = curves.keys.muted.copy()
+            muted[curves.places[still]] = True
+            played = self._muted_copy(action, slot, muted)
+        data.action = played
+        if slot is not None:
+            data.action_slot = next(each for each in played.slots if each.handle == slot.handle)
             self._play_on_others(action)
         for path, index, value in switches:
             set_path(self._rig, path, index, value)
-        self.pose(self._binding.neutral()[:, :, 0])
+        self.pose(channels)
+
+    def _muted_copy(self, action: Any, slot: Any, muted: Bools) -> Any:
+        if earlier := self._copies.pop("action", None):
+            bpy.data.actions.remove(earlier)
+        copy = self._copies["action"] = action.copy()
+        bag = next(each for each in channelbags(copy) if slot is None or each.slot_handle == slot.handle)
+        bag.fcurves.foreach_set("mute", muted)
+        return copy
 
     def pose(self, channels: Floats) -> None:
         set_object_channels(self._rig, channels[:, 0])
@@ -91,8 +109,7 @@ class Stage:
                 copy.hide_viewport = False
                 copy.modifiers.clear()
                 self._scene.collection.objects.link(copy)
-        for bone in rig.pose.bones:
-            bone.custom_shape = None
+        _strip_looks(rig)
         self._isolate(rig)
         layer = self._scene.view_layers[0]
         with bpy.context.temp_override(scene=self._scene, view_layer=layer):
@@ -118,6 +135,26 @@ class Stage:
                 data.use_tweak_mode = False
                 data.action = action
                 data.action_slot = slots[source.name]
+
+
+def _strip_looks(rig: Any) -> None:
+    """Widgets and bendy bones are half the work of evaluating a Rigify rig, and mostly move no bone."""
+    shaping = set()
+    for bone in rig.pose.bones:
+        bone.custom_shape = None
+        for constraint in bone.constraints:
+            aims = [constraint] if getattr(constraint, "use_bbone_shape", False) else getattr(constraint, "targets", ())
+            shaping |= {aim.subtarget for aim in aims}
+    for bone in rig.data.bones:
+        if bone.bbone_segments > 1 and bone.name not in shaping:
+            bone.bbone_segments = 1
+    for block in (rig, rig.data):
+        drivers = block.animation_data.drivers if block.animation_data else ()
+        for curve in list(drivers):
+            name = curve.data_path.rpartition(".")[2]
+            bone = bone_of("pose." + curve.data_path.removeprefix("pose."))
+            if name == "hide" or (name.startswith("bbone_") and bone not in shaping):
+                drivers.remove(curve)
 
 
 def _repoint(holder: Any, name: str, target: Any) -> None:

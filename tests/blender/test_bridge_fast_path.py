@@ -80,12 +80,22 @@ def worst_errors(armature, action):
     return errors(rig, pose, range(FRAMES))
 
 
-@pytest.mark.parametrize("seed", range(12))
+def without_uneven_scale(armature, action):
+    for holder in (armature, armature.parent):
+        holder.scale, holder.delta_scale = (holder.scale.x,) * 3, (holder.delta_scale.x,) * 3
+    for curve in [each for each in rigs.curves_of(action) if each.data_path.endswith("scale")]:
+        rigs.curves_of(action).remove(curve)
+
+
+@pytest.mark.parametrize("seed", range(16))
 def test_the_fast_path_agrees_with_blender(seed, monkeypatch):
     monkeypatch.delattr(reading, "Stage")  # so that only the fast path can pass
     random = np.random.default_rng(seed)
     armature = random_rig(random)
-    millimetres, degrees = worst_errors(armature, random_action(random, armature))
+    action = random_action(random, armature)
+    if seed % 2:
+        without_uneven_scale(armature, action)
+    millimetres, degrees = worst_errors(armature, action)
     assert millimetres < 0.1
     assert degrees < 0.01
 
