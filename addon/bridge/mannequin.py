@@ -59,7 +59,7 @@ def create_mannequin() -> Mannequin:
 def show_weapon(armature: bpy.types.Object, set_name: str) -> None:
     """Of the rig's children that name a set, show only that set's. Other rigs have none, and are left alone."""
     for child in armature.children:
-        if HELD_IN in child and child.hide_render != (hidden := child[HELD_IN] != set_name):
+        if child.get(HELD_IN) is not None and child.hide_render != (hidden := child[HELD_IN] != set_name):
             child.hide_render = child.hide_viewport = hidden
 
 

@@ -6,16 +6,18 @@ from itertools import chain, count
 
 import bpy
 
+from ...runtime.bake.clip import bake_clip
 from ...runtime.bake.names import weapon_of
 from ...runtime.blockout.generate import Blockout, Sources, first_pose
 from ...runtime.blockout.naming import prefix_for
-from ...runtime.errors import AimstrideError, did_you_mean
 from ...runtime.formats.recipe import Recipe
 from ...runtime.mapping.needs import require_legs
 from ...runtime.model.clip import Clip
+from ...runtime.model.pose import Pose
 from ...runtime.model.set_settings import DEFAULT_SET, SetSettings
 from ...runtime.model.slots import SLOTS
-from ..bridge.action_names import NAME_BYTES, fitted
+from ..bridge.action_names import NAME_BYTES, find_action, fitted
+from ..bridge.reading import read_clip
 from ..bridge.rig import Rig
 from ..bridge.stored_recipe import write_recipe
 from ..bridge.writing import ClipWriter
@@ -100,19 +102,20 @@ def _own_slots(rig: Rig, recipe: Recipe, clips: Mapping[str, Clip], set_name: st
 
 
 def _blockout(rig: Rig, recipe: Recipe, clips: Mapping[str, Clip], filled: Mapping[str, str]) -> Blockout:
-    settings, poses = recipe.blockout, []
-    for field, name in (("weapon_pose", settings.weapon_pose), ("ads_pose", settings.ads_pose)):
-        if name and name not in clips:
-            raise AimstrideError(
-                f'blockout.{field} is "{name}", which is no clip of this rig.{did_you_mean(name, clips)}'
-            )
-        poses.append(first_pose(rig.body, clips[name]) if name else None)
+    settings = recipe.blockout
+    poses = (_pose_of(rig, clips, name) if name else None for name in (settings.weapon_pose, settings.ads_pose))
     sources = Sources({slot: clips[name] for slot, name in filled.items()}, *poses)
     return Blockout(rig.body, recipe.movement.for_body(rig.body), settings, sources, rig.rate)
 
 
+def _pose_of(rig: Rig, clips: Mapping[str, Clip], name: str) -> Pose:
+    action = find_action(rig.object, name)
+    # Where it was skipped as unreadable, reading it again raises the reason.
+    return first_pose(rig.body, clips.get(action.name) or bake_clip(rig.body, read_clip(rig, action)))
+
+
 def _keep_slots(rig: Rig, recipe: Recipe, set_name: str, wanted: Mapping[str, str], clips: Mapping[str, Clip]) -> None:
-    """Name a slot's clip in the recipe only where it would not find its own way there, so that others can replace it."""
+    """Name a clip in the recipe only where it would not fill its slot by itself, so that it stays replaceable."""
     own = recipe.sets.get(set_name, SetSettings())
     while True:
         recipe = replace(recipe, sets=recipe.sets | {set_name: own})

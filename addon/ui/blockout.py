@@ -9,6 +9,7 @@ from .common import RigPanel, draw_settings
 class AIMSTRIDE_PT_blockout(RigPanel):
     bl_idname = "AIMSTRIDE_PT_blockout"
     bl_label = "Blockout"
+    bl_parent_id = "AIMSTRIDE_PT_locomotion"
     bl_order = 55
 
     def draw_rig(self, context: bpy.types.Context, armature: bpy.types.Object) -> None:

@@ -10,7 +10,7 @@ from ..maths.angles import RIGHT, yaw_of
 from ..maths.arrays import Floats, Ints
 from ..maths.vectors import length
 from ..model.body import SIDES, Body, Limb, Side
-from ..model.pose import ModelPose
+from ..model.pose import ModelPose, Pose
 from ..posing.kinematics import point_on, to_model, turn_joints
 
 GRAVITY = 9.81
@@ -41,7 +41,7 @@ class Anatomy:
 
     @cached_property
     def standing(self) -> ModelPose:
-        return to_model(self.body.skeleton, self.body.standing)
+        return self.model_of(self.body.standing)
 
     @cached_property
     def legs(self) -> dict[Side, Leg]:
@@ -93,6 +93,11 @@ class Anatomy:
             )
             turn_joints(model, self.below(leg.limb.end), quaternions.about(RIGHT, np.array([30.0])), ankle.copy())
         return model
+
+    def model_of(self, pose: Pose) -> ModelPose:
+        """In double precision: turn upon turn would grow single precision's error to millimetres."""
+        exact = Pose(quaternions.normalised(pose.rotations.astype(float)), pose.positions.astype(float))
+        return to_model(self.body.skeleton, exact)
 
     def below(self, *joints: int) -> Ints:
         return np.unique(np.concatenate([self.body.skeleton.subtree(joint) for joint in joints]))

@@ -10,15 +10,16 @@ from ..model.body import SIDES, Side
 from ..model.pose import ModelPose
 from ..posing.kinematics import to_local
 from .anatomy import OUTWARD, Anatomy
+from .arms import swing_arm
 from .footwork import PITCH, YAW, Footprint, StepStyle
 from .legs import seen_from, shortfall, solve_legs
 from .stance import Carriage
 from .stride import Stride
-from .torso import carry, move_pelvis, steadied, swing_arm, tilt
+from .torso import carry, move_pelvis, steadied, tilt
 
-# People of any size move alike at the same pace: speed over √(gravity × leg). Each row is a pace, steps in √(leg /
-# gravity) seconds, the share of a stride that a foot is down, and the pelvis's bob in leg lengths. They are rounded from
-# force-plate trials (benchmarks/blockout.py measures them); the slowest and the fastest walk are extrapolated.
+# People of any size move alike at the same pace: speed over √(gravity × leg). Each row is a pace, the steps taken in
+# √(leg / gravity) seconds, the share of a stride that a foot is down, and the pelvis's bob in leg lengths. They are
+# rounded from force-plate trials (see benchmarks/blockout.py); the slowest and the fastest walk are extrapolated.
 WALKS = np.array([(0.05, 0.33, 0.68, 0.01), (0.4, 0.54, 0.62, 0.036), (0.55, 0.6, 0.6, 0.05), (0.72, 0.72, 0.57, 0.05)])
 RUNS = np.array(
     [
@@ -149,7 +150,7 @@ def _swing_arms(anatomy: Anatomy, model: ModelPose, carriage: Carriage, left_bac
         if side not in carriage.holding:
             swing = -OUTWARD[side] * left_back  # forward as its own side's leg goes back
             if running:
-                swing_arm(anatomy, model, side, 34 * swing - 6, 66 + 14 * swing, 16 + 8 * swing)
+                swing_arm(anatomy, model, side, 32 * swing - 10, 74 + 10 * swing, 12 + 10 * swing)
             else:
                 swing_arm(
                     anatomy, model, side, 17 * swing + 0.6 * carriage.lean, 9 + 9 * swing + carriage.lean, 4 + 4 * swing

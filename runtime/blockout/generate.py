@@ -34,6 +34,7 @@ OPPOSITE: dict[Cardinal, Cardinal] = {"Fwd": "Bwd", "Bwd": "Fwd", "Left": "Right
 SLOWEST = 0.03  # a pace
 LONGEST_CHANGE = 20.0  # seconds to reach top speed, or to stop from it
 LOWEST_RATE = 10.0
+_BAKE, _SETTINGS = BakeSettings(), BlockoutSettings()
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +61,7 @@ class Blockout:
         self._strides: dict[tuple[Gait, Cardinal], Stride] = {}
         _check_movement(self.anatomy, movement, rate)
 
-    def clip(self, slot: str, name: str, bake: BakeSettings = BakeSettings()) -> Clip:
+    def clip(self, slot: str, name: str, bake: BakeSettings = _BAKE) -> Clip:
         """With root motion, and baked by the same baker as any other clip."""
         body, about = self.anatomy.body, SLOTS[slot]
         if (source := self.mirror_source(slot)) is not None:
@@ -168,14 +169,14 @@ def first_pose(body: Body, clip: Clip) -> Pose:
 def generate_clips(
     body: Body,
     movement: Movement,
-    settings: BlockoutSettings = BlockoutSettings(),
+    settings: BlockoutSettings = _SETTINGS,
     slots: Iterable[str] | None = None,
-    sources: Sources = Sources(),
+    sources: Sources | None = None,
     rate: float = 30.0,
 ) -> dict[str, Clip]:
     """Baked clips by slot: those asked for, or all that `sources` lacks."""
-    blockout = Blockout(body, movement, settings, sources, rate)
-    wanted = [slot for slot in SLOTS if slot not in sources.clips] if slots is None else slots
+    blockout = Blockout(body, movement, settings, sources or Sources(), rate)
+    wanted = [slot for slot in SLOTS if slot not in blockout.sources.clips] if slots is None else slots
     return {slot: blockout.clip(slot, settings.prefix + slot) for slot in wanted}
 
 
@@ -190,7 +191,7 @@ def _check_movement(anatomy: Anatomy, movement: Movement, rate: float) -> None:
         if not slowest <= speed <= fastest:
             raise AimstrideError(
                 f"{name} is {speed:g} m/s, but legs of {anatomy.size:.2f} m can only reach {slowest:.2f} to "
-                f"{fastest:.1f} m/s in that gait. Change the speed, or correct the rig's scale if its legs are not that long."
+                f"{fastest:.1f} m/s in that gait. Change the speed, or the rig's scale if that length is wrong."
             )
         for profile, cause in ((start_profile, "acceleration"), (stop_profile, "braking_deceleration")):
             if (seconds := profile(movement, speed).duration) > LONGEST_CHANGE:

@@ -20,7 +20,7 @@ def _box(half_width: float, back: float, front: float, low: float, high: float, 
 
 def _rifle() -> list[Surface]:
     (_, muzzle, bore), sight = MUZZLES["rifle"], SIGHT_HEIGHTS["rifle"]
-    stock = [(-0.225, 0.108), (-0.11, 0.106), (-0.1, 0.068), (-0.15, 0.055), (-0.205, 0.0), (-0.225, -0.002)]
+    stock = [(-0.265, 0.108), (-0.11, 0.106), (-0.1, 0.068), (-0.17, 0.055), (-0.24, 0.0), (-0.265, -0.002)]
     receiver = [
         (-0.06, 0.1),
         (-0.04, 0.116),
@@ -34,7 +34,7 @@ def _rifle() -> list[Surface]:
     magazine = [(0.078, 0.03), (0.134, 0.03), (0.14, -0.03), (0.16, -0.095), (0.106, -0.112), (0.085, -0.04)]
     return [
         slab("suit", 0.019, stock),
-        slab("accent", 0.021, [(-0.238, 0.11), (-0.224, 0.11), (-0.224, -0.005), (-0.238, -0.005)]),
+        slab("accent", 0.021, [(-0.278, 0.11), (-0.264, 0.11), (-0.264, -0.005), (-0.278, -0.005)]),
         rod("metal", -0.12, -0.04, 0.016, bore),
         slab("metal", 0.021, receiver),
         slab("suit", 0.013, magazine),

@@ -13,8 +13,9 @@ from ..model.pose import ModelPose, Pose
 from ..posing.kinematics import point_on, to_local
 from ..posing.two_bone import reach
 from .anatomy import OUTWARD, Anatomy
+from .arms import hang_arms
 from .mannequin import FINGERS, SIGHT_HEIGHTS, WEAPON_BONE, Gun, frame_rotation, mannequin_body, mannequin_eye
-from .torso import bend_spine, hang_arms, tilt, turn_joint
+from .torso import bend_spine, tilt, turn_joint
 
 Hold = Literal["rifle", "pistol", "unarmed"]
 HOLDS: tuple[Hold, ...] = ("rifle", "pistol", "unarmed")
@@ -23,7 +24,7 @@ Curl = tuple[float, float, float]  # degrees at each of a finger's joints
 _LEVEL = frame_rotation(FORWARD, UP)[:, None]
 # The supporting wrist, the way its fingers point and the way the back of that hand faces, in the weapon's frame.
 _SUPPORT = {
-    "rifle": ((-0.058, 0.135, 0.022), (0.62, 0.75, 0.2), (-0.35, 0.1, -1.0)),
+    "rifle": ((-0.062, 0.14, 0.03), (0.8, 0.6, 0.06), (-0.1, 0.0, -1.0)),
     "pistol": ((-0.052, -0.06, -0.022), (0.12, 1.0, -0.1), (-1.0, 0.1, -0.15)),
 }
 
@@ -43,9 +44,9 @@ def hold_pose(hold: Hold, ads: bool = False) -> Pose:
             _curl(pose, side, (24, 38, 22), index=(14, 28, 18), thumb=(8, 12, 14))
     else:
         _curl(pose, "right", (62, 72, 38), index=(22, 52, 40), thumb=(8, 25, 25))
-        support: Curl = (42, 48, 30) if hold == "rifle" else (48, 58, 30)
-        _curl(pose, "left", support, index=support, thumb=(-8, 8, 10))
-    return pose
+        support: Curl = (52, 62, 38) if hold == "rifle" else (48, 58, 30)
+        _curl(pose, "left", support, index=support, thumb=(22, 14, 10))
+    return Pose(pose.rotations.astype(np.float32), pose.positions.astype(np.float32))
 
 
 def _take_aim(anatomy: Anatomy, model: ModelPose, gun: Gun, ads: bool) -> None:
@@ -54,7 +55,7 @@ def _take_aim(anatomy: Anatomy, model: ModelPose, gun: Gun, ads: bool) -> None:
     cheek = float(ads and gun == "rifle")
     bend_spine(anatomy, model, tilt(blade, 12.0 if ads else 5.0))
     turn_joint(anatomy, model, roles["left_shoulder"], tilt(14.0))
-    turn_joint(anatomy, model, roles["right_shoulder"], tilt(-8.0, right=-9.0 * cheek))
+    turn_joint(anatomy, model, roles["right_shoulder"], tilt(-8.0 - 12.0 * cheek, right=-9.0 * cheek))
     turn_joint(anatomy, model, roles["neck"], tilt(-blade / 2, 6.0 + 24.0 * cheek, 20.0 * cheek))
     gaze = quaternions.multiply(
         tilt(0.0, 2.0 + 7.0 * cheek, 11.0 * cheek), anatomy.standing.rotations[:, roles["head"]]
@@ -78,10 +79,10 @@ def _take_aim(anatomy: Anatomy, model: ModelPose, gun: Gun, ads: bool) -> None:
 def _grip(anatomy: Anatomy, model: ModelPose, gun: Gun, ads: bool) -> Floats:
     if ads:
         eye = mannequin_eye()
-        ahead = 0.13 if gun == "rifle" else 0.43
+        ahead = 0.11 if gun == "rifle" else 0.43
         return point_on(model, eye.joint, eye.position) + np.array([[0], [-ahead], [-SIGHT_HEIGHTS[gun]]])
     shoulder = model.positions[:, anatomy.body.humanoid.joints["right_upper_arm"]]
-    return shoulder + np.array((0.015, -0.335, -0.19) if gun == "rifle" else (0.13, -0.4, -0.17))[:, None]
+    return shoulder + np.array((0.0, -0.345, -0.19) if gun == "rifle" else (0.13, -0.4, -0.17))[:, None]
 
 
 def _place_hand(anatomy: Anatomy, model: ModelPose, side: Side, wrist: Floats, rotation: Floats, flare: float) -> None:

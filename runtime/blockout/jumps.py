@@ -8,14 +8,14 @@ import numpy as np
 from ..maths.arrays import Floats, smoothstep
 from ..model.body import SIDES
 from ..model.clip import RootTrack
-from ..posing.kinematics import to_model
 from ..sim.movement_settings import REFERENCE_LEG, Movement
 from ..sim.profiles import apex_time, jump_height
 from .anatomy import Anatomy
+from .arms import swing_arm
 from .footwork import PITCH, FootTrack, Y, Z
 from .stance import Stance
 from .take import Take, perform
-from .torso import carry, steadied, swing_arm, tilt
+from .torso import carry, steadied, tilt
 
 LANDING_HEIGHT = 2.0  # metres for a person: Lyra begins a landing this far above the ground
 
@@ -83,7 +83,7 @@ def _take(anatomy: Anatomy, stance: Stance, keys: Keys, times: Floats, heights: 
     eased = smoothstep((times - key_times[:-1, None]) / np.diff(key_times)[:, None])
     rise, lean, arms, pitch, *lifts = shapes[:, :1] + np.diff(shapes) @ eased
 
-    model = to_model(anatomy.body.skeleton, stance.pose.repeated(len(times)))
+    model = anatomy.model_of(stance.pose.repeated(len(times)))
     for side in SIDES:
         if side not in stance.holding:
             swing_arm(anatomy, model, side, 0.7 * arms, np.hypot(arms, 8.0) - 8.0, -0.5 * arms)

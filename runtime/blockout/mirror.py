@@ -12,7 +12,7 @@ from ..model.clip import Clip, RootTrack
 from ..model.pose import ModelPose, Pose
 from ..model.skeleton import OBJECT
 from ..model.slots import SLOTS
-from ..posing.kinematics import to_local, to_model
+from ..posing.kinematics import to_local
 from ..posing.travel import in_place, travelling
 from .anatomy import Anatomy
 from .stance import holding_hands
@@ -31,12 +31,12 @@ def mirrored(anatomy: Anatomy, clip: Clip) -> Clip:
     """An unbaked mirror image of a baked clip. A held weapon stays in its hand: then the chest and arms are kept."""
     body, root = anatomy.body, clip.baked.root
     source = in_place(body, clip.pose, root)
-    model = to_model(body.skeleton, source)
+    model = anatomy.model_of(source)
     pose = _mirror_image(anatomy, source, model)
     if anatomy.spine and holding_hands(anatomy, model):
         chest, upper = anatomy.spine[-1], anatomy.below(anatomy.spine[0])
         pose.rotations[:, upper], pose.positions[:, upper] = source.rotations[:, upper], source.positions[:, upper]
-        result = to_model(body.skeleton, pose)
+        result = anatomy.model_of(pose)
         bend_spine(
             anatomy,
             result,
@@ -65,7 +65,7 @@ def _mirror_image(anatomy: Anatomy, pose: Pose, model: ModelPose) -> Pose:
 
 
 def _twins(anatomy: Anatomy) -> Ints:
-    """Each joint's opposite number: by role, or else the child of its parent's twin that stands where its image does."""
+    """Each joint's opposite number: by role, or else the child of its parent's twin that is nearest its image."""
     skeleton, roles = anatomy.body.skeleton, anatomy.body.humanoid.joints
     known = {joint: joint for joint in (anatomy.hips, *anatomy.body.humanoid.spine)}
     for part in LIMB_PARTS:

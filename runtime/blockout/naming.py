@@ -2,8 +2,9 @@
 
 from collections import Counter
 
-from ..bake.names import words_of
+from ..bake.names import weapon_of
 from ..model.set_settings import DEFAULT_SET
+from ..model.slots import IDLES
 from .generate import Blockout
 
 
@@ -12,13 +13,13 @@ def lyra_prefix(weapon: str) -> str:
 
 
 def prefix_for(blockout: Blockout, set_name: str, pose_name: str) -> str:
-    """That of the set's clips, if they follow Lyra's names. Otherwise it names the set, or what the hands hold."""
+    """That of the set's clips, if they follow Lyra's names. Otherwise it names the set, or the weapon of its pose."""
     clips = blockout.sources.clips
     used = Counter(clip.name.removesuffix(slot) for slot, clip in clips.items() if clip.name.endswith(f"_{slot}"))
     if used:
         return used.most_common(1)[0][0]
     if set_name != DEFAULT_SET:
         return lyra_prefix(set_name)
-    if "pistol" in words_of(pose_name):
-        return lyra_prefix("pistol")
-    return lyra_prefix(("unarmed", "pistol", "rifle")[len(blockout.carriage("Jog").holding)])
+    if not pose_name:
+        return lyra_prefix(weapon_of(clips[IDLES["Jog"]].name if IDLES["Jog"] in clips else "") or "unarmed")
+    return lyra_prefix(weapon_of(pose_name) or ("unarmed", "pistol", "rifle")[len(blockout.carriage("Jog").holding)])

@@ -11,7 +11,6 @@ from ..maths.vectors import length
 from ..model.body import SIDES, Side
 from ..model.clip import Clip, Contact
 from ..model.pose import Pose
-from ..posing.kinematics import to_model
 from ..posing.sample import sample
 from ..posing.travel import in_place
 from .anatomy import Anatomy, Leg
@@ -33,7 +32,7 @@ def stride_of(anatomy: Anatomy, clip: Clip, rate: float) -> Stride | None:
     frames = max(4, round(period * rate))
     still = replace(clip, pose=in_place(anatomy.body, clip.pose, bake.root))
     pose = _closed(sample(still, begin + np.linspace(0, period, frames + 1)))
-    model = to_model(anatomy.body.skeleton, pose)
+    model = anatomy.model_of(pose)
     stretch = frames / rate / period
     speed = bake.speed / stretch
     velocity, prints = direction(bake.direction)[:2] * speed, {}

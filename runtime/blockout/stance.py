@@ -10,11 +10,12 @@ from ..maths.arrays import Floats
 from ..maths.vectors import length
 from ..model.body import SIDES, Side
 from ..model.pose import ModelPose, Pose
-from ..posing.kinematics import to_local, to_model
+from ..posing.kinematics import to_local
 from .anatomy import OUTWARD, Anatomy
+from .arms import hang_arms, relax_fingers
 from .footwork import PITCH, YAW, FootTrack
 from .legs import Feet, feet_of, shortfall, solve_legs
-from .torso import carry, hang_arms, move_pelvis, steadied, tilt
+from .torso import carry, move_pelvis, steadied, tilt
 
 CROUCH_LEAN = 24.0
 
@@ -59,8 +60,10 @@ def carriage_of(anatomy: Anatomy, pose: Pose | None, lean: float = 0.0) -> Carri
     if pose is None:
         model = anatomy.standing.copy()
         hang_arms(anatomy, model)
+        for side in SIDES:
+            relax_fingers(anatomy, model, side)
         return Carriage(model, (), lean)
-    model = to_model(anatomy.body.skeleton, pose)
+    model = anatomy.model_of(pose)
     holding = holding_hands(anatomy, model)
     blade = heading_of(anatomy.turn_of(model, anatomy.hips))
     with steadied(anatomy, model, holding):
@@ -71,7 +74,7 @@ def carriage_of(anatomy: Anatomy, pose: Pose | None, lean: float = 0.0) -> Carri
 
 def stance_of(anatomy: Anatomy, pose: Pose) -> Stance:
     """An animator's in-place pose, as it is."""
-    model = to_model(anatomy.body.skeleton, pose)
+    model = anatomy.model_of(pose)
     feet = {side: channels[:, 0] for side, channels in feet_of(anatomy, model).items()}
     return Stance(pose, feet, holding_hands(anatomy, model))
 
@@ -103,7 +106,7 @@ def breathing(anatomy: Anatomy, stance: Stance, frames: int) -> ModelPose:
     """One breath and one slow shift of weight, from the stance and back to it."""
     phase = np.linspace(0, 2 * np.pi, frames)
     breath, shift = (1 - np.cos(phase)) / 2, np.sin(phase)
-    model = to_model(anatomy.body.skeleton, stance.pose.repeated(frames))
+    model = anatomy.model_of(stance.pose.repeated(frames))
     offset = np.array([0.006 * shift, 0.003 * breath, -0.003 * breath]) * anatomy.size
     with steadied(anatomy, model, stance.holding):
         carry(anatomy, model, offset, tilt(0.0, 0.0, 0.4 * shift), tilt(0.0, -1.6 * breath))

@@ -10,7 +10,7 @@ from ..maths.arrays import smoothstep
 from ..model.body import Side
 from ..model.clip import Contact, Foot, RootTrack
 from ..model.pose import ModelPose, Pose
-from ..posing.kinematics import to_local, to_model
+from ..posing.kinematics import to_local
 from ..posing.two_bone import reach
 from .anatomy import Anatomy
 from .footwork import Footprint
@@ -53,7 +53,7 @@ def perform(anatomy: Anatomy, model: ModelPose, feet: Feet, rate: float, first: 
             pose.rotations[:] = quaternions.multiply(pose.rotations, quaternions.partial(turns, weights))
             pose.positions[:] += (target.positions - pose.positions[..., [end]]) * weights
     # Easing the legs toward those poses has moved the feet in between.
-    joined = to_model(skeleton, pose)
+    joined = anatomy.model_of(pose)
     for leg in anatomy.legs.values():
         foot = leg.limb.end
         reach(skeleton, joined, leg.limb, model.positions[:, foot], model.rotations[:, foot])

@@ -1,4 +1,4 @@
-"""Moves the pelvis, spine, head and arms of a model-space pose, in place. Every argument has a column a frame."""
+"""Moves the pelvis, spine and head of a model-space pose, in place. Every argument has a column a frame."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,16 +6,13 @@ from contextlib import contextmanager
 import numpy as np
 
 from ..maths import quaternions
-from ..maths.angles import FORWARD, RIGHT, pitch_rotation, yaw_rotation
+from ..maths.angles import FORWARD, pitch_rotation, yaw_rotation
 from ..maths.arrays import Floats, Number
-from ..maths.vectors import angle_between, unit
-from ..model.body import SIDES, Side
+from ..model.body import Side
 from ..model.pose import ModelPose
 from ..posing.kinematics import turn_joints
 from ..posing.two_bone import reach
-from .anatomy import OUTWARD, Anatomy
-
-HANGING_ELBOW = 18.0  # degrees; an elbow that is bent further has that much less left to fold
+from .anatomy import Anatomy
 
 
 def tilt(yaw: Number = 0.0, forward: Number = 0.0, right: Number = 0.0) -> Floats:
@@ -74,30 +71,3 @@ def steadied(anatomy: Anatomy, model: ModelPose, hands: tuple[Side, ...]) -> Ite
             target = before.positions[:, arm.end] + moved
             reach(anatomy.body.skeleton, model, arm, target, before.rotations[:, arm.end])
             moved = moved + model.positions[:, arm.end] - target
-
-
-def hang_arms(anatomy: Anatomy, model: ModelPose) -> None:
-    """From a T-pose or an A-pose, let both arms hang clear of the hips with soft elbows."""
-    for side in SIDES:
-        if (arm := anatomy.body.humanoid.arm(side)) is None:
-            continue
-        upper = model.positions[:, arm.lower] - model.positions[:, arm.upper]
-        whole = np.linalg.norm(model.positions[:, arm.end] - model.positions[:, arm.upper])
-        clearance = anatomy.half_width * 2.7 - abs(float(model.positions[0, arm.upper, 0]))
-        out = OUTWARD[side] * float(np.clip(clearance / whole, 0.14, 0.7))
-        turn_joint(anatomy, model, arm.upper, quaternions.between(upper, unit(np.array([[-out], [0.08], [-1.0]]))))
-        lower = model.positions[:, arm.end] - model.positions[:, arm.lower]
-        turn_joint(
-            anatomy, model, arm.lower, quaternions.between(lower, unit(np.array([[-0.7 * out], [-0.25], [-1.0]])))
-        )
-
-
-def swing_arm(anatomy: Anatomy, model: ModelPose, side: Side, forward: Floats, elbow: Floats, across: Floats) -> None:
-    """Swing a hanging arm forward, fold its elbow and bring its hand across the body, in degrees."""
-    if (arm := anatomy.body.humanoid.arm(side)) is None:
-        return
-    shoulder, bend, wrist = (model.positions[:, joint] for joint in (arm.upper, arm.lower, arm.end))
-    folded = np.clip(angle_between(bend - shoulder, wrist - bend) - HANGING_ELBOW, 0, 0.8 * np.mean(elbow))
-    turn_joint(anatomy, model, arm.lower, quaternions.about(RIGHT, elbow - folded))
-    inward = yaw_rotation(-OUTWARD[side] * across)
-    turn_joint(anatomy, model, arm.upper, quaternions.multiply(quaternions.about(RIGHT, forward), inward))

@@ -10,7 +10,6 @@ from ..maths.vectors import length
 from ..model.body import SIDES
 from ..model.clip import Contact
 from ..model.pose import ModelPose, Pose
-from ..posing.kinematics import to_model
 from ..posing.sample import blend
 from ..sim.movement_settings import Movement
 from ..sim.profiles import pivot_profile, start_profile, stop_profile
@@ -66,7 +65,7 @@ def _take(anatomy: Anatomy, course: Course, plan: Plan, stance: Stance, rate: fl
     root = ground_track(course.ground(times))
     first = course.before.pose_at(times[:1] + plan.clock_in) if course.before else stance.pose
     last = course.after.pose_at(times[-1:] + plan.clock_out) if course.after else stance.pose
-    ends = feet_of(anatomy, to_model(anatomy.body.skeleton, Pose.joined([first, last])))
+    ends = feet_of(anatomy, anatomy.model_of(Pose.joined([first, last])))
     feet = {}
     for side in SIDES:
         ends[side][:2] += root.positions[:2, [0, -1]]
@@ -125,7 +124,7 @@ def _body(anatomy: Anatomy, course: Course, plan: Plan, stance: Stance, times: F
     under_way = smoothstep((course.distance(times) - course.distance(times - memory)) / (memory * speed))
     pose = blend(stance.pose.repeated(len(times)), blend(poses[0], poses[-1], turned), under_way)
 
-    model = to_model(anatomy.body.skeleton, pose)
+    model = anatomy.model_of(pose)
     # The brace comes before the brake, as far as the clip has frames for it.
     push = _felt_acceleration(course, times + min(-plan.first, 0.5 * beat), 2.0 * beat) / GRAVITY
     effort = np.tanh(length(push) / 1.3)

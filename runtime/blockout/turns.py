@@ -6,7 +6,6 @@ from ..maths.angles import turned
 from ..maths.arrays import Floats, smoothstep
 from ..model.body import SIDES, Side, other
 from ..model.clip import RootTrack
-from ..posing.kinematics import to_model
 from .anatomy import OUTWARD, Anatomy
 from .footwork import YAW, Footprint, walk_through
 from .legs import seen_from
@@ -51,7 +50,7 @@ def turn(anatomy: Anatomy, stance: Stance, degrees: float, rate: float) -> Take:
     offset = np.array([0.035 * OUTWARD[inside] * over_outside, 0 * busy, -0.025 * busy]) * anatomy.size
     # The pelvis stays between the feet, whichever of them is ahead of the root.
     hips = sum(feet[side].channels[YAW] - stance.feet[side][YAW] for side in SIDES) / 2
-    model = to_model(anatomy.body.skeleton, stance.pose.repeated(len(times)))
+    model = anatomy.model_of(stance.pose.repeated(len(times)))
     with steadied(anatomy, model, stance.holding):
         carry(anatomy, model, offset, tilt(0.5 * hips), tilt(6.0 * OUTWARD[inside] * busy, 2.0 * busy))
     pose = perform(anatomy, model, feet, rate, stance.pose, stance.pose)
