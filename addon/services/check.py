@@ -32,6 +32,7 @@ from .bake import bake_state, read_baked
 from .rig_summary import describe_rig
 from .slots import resolved_slots
 from .weapon import current_weapon
+from .weapon_bake import RECORD as FIRE_RECORD
 from .work import Progress, Work
 
 _last_spray: dict[str, str] = {}  # a batch draws one weapon for every file
@@ -39,7 +40,7 @@ _last_spray: dict[str, str] = {}  # a batch draws one weapon for every file
 
 def audit_rig(rig: Rig, recipe: Recipe, file: str = "") -> Work[Audit]:
     """The findings of each clip and aim set. Those that compare clips come later, from `check.pack_rules`."""
-    actions = [each for each in rig_actions(rig.object) if not is_recording(each) and read_aim_record(each) is None]
+    actions = [each for each in rig_actions(rig.object) if _is_a_clip(each)]
     findings, clips = list(_missing_feet(rig)), {}
     with ClipReader(rig) as reader:
         for done, action in enumerate(actions):
@@ -85,6 +86,11 @@ def show_finding(armature: bpy.types.Object, finding: Finding) -> None:
 
 def file_label() -> str:
     return Path(bpy.data.filepath).name or "Unsaved file"
+
+
+def _is_a_clip(action: bpy.types.Action) -> bool:
+    """Aim poses are judged as a grid, and recordings and fire clips are playback's output."""
+    return not is_recording(action) and read_aim_record(action) is None and FIRE_RECORD not in action
 
 
 def _missing_feet(rig: Rig) -> Iterator[Finding]:

@@ -110,7 +110,9 @@ class AIMSTRIDE_PT_rig(RigPanel):
         draw_text(layout, " ".join(found.notes))
         for warning in found.warnings:
             draw_text(layout, warning, "ERROR")
-        if found.warnings and not {"left_foot", "right_foot"} <= found.roles.keys():
+        if found.likely_feet is not None:
+            likely = f" Likely bones: {', '.join(found.likely_feet)}." if found.likely_feet else ""
+            draw_text(layout, f"Name the feet.{likely}", "ERROR")
             for side in SIDES:
                 _draw_role(layout, armature, f"{side}_foot", f"{side.title()} Foot")
 

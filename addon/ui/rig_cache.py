@@ -7,7 +7,8 @@ from typing import Any
 import bpy
 
 from ...runtime.errors import AimstrideError
-from ...runtime.mapping.needs import is_arms_only, require_feet
+from ...runtime.mapping.needs import foot_candidates, is_arms_only
+from ...runtime.model.body import SIDES
 from ..bridge.rig import open_rig
 from ..bridge.stored_recipe import read_recipe
 from ..operators.base import Status
@@ -27,6 +28,7 @@ class Found:
     reasons: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    likely_feet: tuple[str, ...] | None = None  # only while the user has yet to name the feet
 
 
 _kept: dict[int, tuple[object, Found]] = {}
@@ -67,17 +69,14 @@ def _find(armature: bpy.types.Object) -> Found:
     except AimstrideError as error:
         return Found(warnings=(_sentence(error),))
     humanoid, names = rig.body.humanoid, rig.body.skeleton.names
-    warnings = rig.warnings
-    try:
-        require_feet(rig.body)
-    except AimstrideError as error:
-        warnings = warnings if is_arms_only(rig.body) else (_sentence(error), *warnings)
+    footless = len(rig.body.soles) < len(SIDES) and not is_arms_only(rig.body)
     return Found(
         roles={role: names[joint] for role, joint in humanoid.joints.items()},
         spine=tuple(names[joint] for joint in humanoid.spine),
         reasons=dict(humanoid.reasons),
         notes=(*rig.placement.reasons, *oddities(rig.body)),
-        warnings=warnings,
+        warnings=rig.warnings,
+        likely_feet=tuple(name for side in SIDES for name in foot_candidates(rig.body, side)[:2]) if footless else None,
     )
 
 

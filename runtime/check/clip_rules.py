@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..bake.motion import FEET
-from ..bake.names import named_loop, words_of
+from ..bake.names import words_of
 from ..maths import quaternions
 from ..maths.arrays import Floats, spans
 from ..maths.vectors import length
@@ -24,7 +24,9 @@ FOOT_NAMES = {"L": "left", "R": "right"}
 MOST_SLIDES = 12  # reported for one clip, worst first
 LOOKED_UP = {DISTANCE: 0.01, GROUND_DISTANCE: 0.01, REMAINING_TURN_YAW: 1.0}  # and how far each may be from a new bake
 OFF_THE_GROUND = frozenset({"swim", "swimming", "hang", "hanging", "climb", "climbing", "ladder", "fly", "flying"})
-CLOSED = 0.5  # degrees: where most joints end this near to where they began, the clip was made to loop
+LOOP_WORDS = frozenset({"loop", "looping", "cycle"})
+CLOSED = 0.5  # degrees between a joint's first and last frame
+HEEL_DOUBT = 0.025  # leg lengths: no joint marks the heel, so where it is was estimated
 
 
 def clip_findings(subject: Subject, settings: CheckSettings, movement: Movement) -> list[Finding]:
@@ -64,7 +66,8 @@ def _foot_through_floor(subject: Subject, settings: CheckSettings) -> Iterator[F
     if airborne or OFF_THE_GROUND.intersection(words_of(clip.name)):
         return
     root = clip.baked.root.positions[2] if clip.baked.source in ("root", "object") else 0.0
-    for foot, heights in zip(FEET, subject.motion.sole_heights, strict=False):
+    heels, _, balls = subject.motion.feet[2]
+    for foot, heights in zip(FEET, np.minimum(heels + HEEL_DOUBT * subject.body.leg_length, balls), strict=False):
         depths = np.minimum(root, 0.0) - heights  # a root that goes down takes the floor along, as on stairs
         runs = spans(depths > settings.floor_depth)
         if runs:
@@ -89,8 +92,7 @@ def _loop_pop(subject: Subject, settings: CheckSettings) -> Iterator[Finding]:
     turns = quaternions.angle_between(
         pose.rotations[:, joints][..., [0, 2, 3]], pose.rotations[:, joints][..., [1, 3, 0]]
     )
-    mostly_closes = bake.kind == "cycle" and np.median(turns[:, 2]) < CLOSED
-    if not (bake.loop or mostly_closes or named_loop(clip.name)):
+    if not _meant_to_loop(subject, joints, turns[:, 2]):
         return
     fix = "Make the last frame a copy of the first, or correct the clip's frame range."
     seam = subject.frames(clip.frames - 1)
@@ -100,9 +102,19 @@ def _loop_pop(subject: Subject, settings: CheckSettings) -> Iterator[Finding]:
     if _excess(turns)[worst] > settings.loop_angle:
         problem = f'"{body.skeleton.names[joints[worst]]}" jumps {turns[worst, 2]:.1f}° as the loop starts again.'
         yield Finding("loop-pop", problem, fix, clip.name, seam, float(turns[worst, 2]))
-    elif _excess(moves) > settings.loop_gap:
+    elif "hips" in roles and _excess(moves) > settings.loop_gap:
         problem = f"The hips jump {moves[2] * 100:.1f} cm as the loop starts again."
         yield Finding("loop-pop", problem, fix, clip.name, seam, float(moves[2]))
+
+
+def _meant_to_loop(subject: Subject, joints: list[int], seams: Floats) -> bool:
+    """A take of a walk is a cycle too, but its moving joints do not come back to where they began."""
+    clip = subject.clip
+    if clip.baked.loop or LOOP_WORDS.intersection(words_of(clip.name)):
+        return True
+    rotations = clip.pose.rotations[:, joints]
+    moving = quaternions.angle_between(rotations, rotations[..., :1]).max(axis=1) > 4 * CLOSED
+    return clip.baked.kind == "cycle" and bool(moving.any() and np.percentile(seams[moving], 40) < CLOSED)
 
 
 def _excess(changes: Floats) -> Floats:

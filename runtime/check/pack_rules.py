@@ -39,12 +39,17 @@ def _usual(values: Iterable[T]) -> T:
     return Counter(values).most_common(1)[0][0]
 
 
+def _example(audit: Audit) -> ClipFacts:
+    """The clip to show for a finding about its whole file."""
+    return max(audit.clips, key=lambda clip: clip.speed > 0)
+
+
 def _mixed_rates(audits: Sequence[Audit]) -> Iterator[Finding]:
     """All of one file's clips share its rate."""
     rates = [round(clip.rate, 2) for audit in audits for clip in audit.clips]
     usual = _usual(rates) if rates else None
     for audit in audits:
-        clip = audit.clips[0]
+        clip = _example(audit)
         if round(clip.rate, 2) != usual:
             problem = f"This file is at {clip.rate:.5g} fps, where most clips are at {usual:g}."
             fix = "Export all at one rate, or import them onto one rig, which resamples them."
@@ -59,7 +64,7 @@ def _mixed_units(audits: Sequence[Audit]) -> Iterator[Finding]:
         if not 0.6 < audit.metres_per_unit / usual < 1.6:
             problem = f"A unit is {audit.metres_per_unit:.4g} m in this file, and {usual:g} m in most."
             fix = "Export all in one unit, or set each one's scale when you import it."
-            clip = audit.clips[0]
+            clip = _example(audit)
             yield Finding("mixed-scales", problem, fix, clip.name, clip.frames, audit.metres_per_unit, file=audit.file)
 
 

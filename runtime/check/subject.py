@@ -1,7 +1,7 @@
 """One clip under audit, with what several rules measure on it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,9 +10,10 @@ from ..bake.motion import FEET, Motion, measure_motion
 from ..bake.slide import Step, step_slides
 from ..maths.arrays import Floats
 from ..maths.vectors import length
-from ..model.body import SIDES, Body
+from ..model.body import Body
 from ..model.clip import Clip, Marker
 from .findings import ClipFacts, Series
+from .planted import planted_contacts
 
 POINTS_KEPT = 400  # of each series, for drawing
 
@@ -33,7 +34,8 @@ class Subject:
 
     @cached_property
     def steps(self) -> list[Step]:
-        return step_slides(self.body, self.clip, within_contacts=True)
+        bake = replace(self.clip.baked, contacts=tuple(planted_contacts(self.clip, self.motion)))
+        return step_slides(self.body, replace(self.clip, bake=bake), within_contacts=True)
 
     @property
     def markers(self) -> list[Marker]:
@@ -60,7 +62,7 @@ class Subject:
         points = (self.motion.feet[:2, :, FEET.index(step.foot)] + self.belt[:, None])[..., first : last + 1]
         moves = np.diff(points)
         stillest = moves[:, length(moves).argmin(axis=0), np.arange(last - first)]
-        drifts = np.cumsum(stillest[:, int(first > 0) : last - first - int(last < self.clip.frames - 1)], axis=1)
+        drifts = np.cumsum(stillest[:, 1:-1], axis=1)  # the clip may cut a contact just as it lands or leaves
         return bool(length(drifts).max(initial=0.0) > allowed)
 
     def facts(self, allowed_slide: float) -> ClipFacts:
@@ -94,7 +96,9 @@ class Subject:
 
     def _size(self) -> float:
         """Scale is folded into a pose's positions, so a clip in other units shows as longer or shorter bones."""
-        limbs = [self.body.humanoid.leg(side) or self.body.humanoid.arm(side) for side in SIDES]
-        joints = [limb.lower for limb in limbs if limb]
-        at_rest = float(length(self.body.skeleton.rest.positions[:, joints]).sum())
-        return float(np.median(length(self.clip.pose.positions[:, joints]).sum(axis=0))) / at_rest if at_rest else 1.0
+        joints = [joint for role, joint in self.body.humanoid.joints.items() if role not in ("root", "hips")]
+        at_rest = length(self.body.skeleton.rest.positions[:, joints])
+        real = at_rest[:, 0] > 0.01 * self.body.leg_length
+        return (
+            float(np.median(length(self.clip.pose.positions[:, joints])[real] / at_rest[real])) if real.any() else 1.0
+        )

@@ -24,7 +24,7 @@ table{border-collapse:collapse;width:100%}th,td{text-align:left;vertical-align:t
 border-bottom:1px solid var(--rule)}th{position:sticky;top:0;background:var(--page);white-space:nowrap}
 th button{all:unset;cursor:pointer}th button:focus-visible{outline:2px solid var(--left)}
 th[aria-sort=ascending] button::after{content:" ▲"}th[aria-sort=descending] button::after{content:" ▼"}
-td.short{white-space:nowrap;font-variant-numeric:tabular-nums}td.name{min-width:11em}
+td.short{white-space:nowrap;font-variant-numeric:tabular-nums}td.name{overflow-wrap:normal}
 input{font:inherit;padding:6px 10px;width:22em;max-width:90%;margin:10px 0}
 .error{color:var(--error)}.warning{color:var(--warning)}.info{color:var(--info)}
 article{background:var(--card);border-radius:8px;padding:14px 18px;margin:12px 0;content-visibility:auto;
@@ -64,15 +64,15 @@ LEGEND = (
 
 def report_page(audits: Sequence[Audit], findings: Sequence[Finding]) -> str:
     clips = [(audit, clip) for audit in audits for clip in audit.clips]
-    anchors = {(audit.file, clip.name): f"clip{number}" for number, (audit, clip) in enumerate(clips)}
     by_clip = defaultdict(list)
     for finding in findings:
         by_clip[finding.file, finding.clip].append(finding)
+    drawn = [(audit, clip) for audit, clip in clips if clip.curves or clip.contacts or clip.speed > 0]
+    anchors = {(audit.file, clip.name): f"clip{number}" for number, (audit, clip) in enumerate(drawn)}
     labels = _file_labels([audit.file for audit in audits])
     cards = [
         _card(audit, clip, by_clip[audit.file, clip.name], anchors[audit.file, clip.name], labels[audit.file])
-        for audit, clip in clips
-        if clip.duration > 0 or by_clip[audit.file, clip.name]
+        for audit, clip in drawn
     ]
     pictures = "".join(dict.fromkeys(picture for audit in audits for picture in audit.pictures))
     digest = base64.b64encode(hashlib.sha256(SCRIPT.encode()).digest()).decode()
@@ -134,7 +134,7 @@ def _clips_table(
         found = by_clip[audit.file, clip.name]
         rows.append(
             [
-                _link(clip.name, anchors[audit.file, clip.name] if clip.duration > 0 or found else None),
+                _link(clip.name, anchors.get((audit.file, clip.name))),
                 _cell(labels[audit.file], style="name"),
                 _cell(clip.kind + ", loops" * clip.loop),
                 _cell(f"{clip.duration:.2f}"),

@@ -89,7 +89,7 @@ def find_soles(feet: Feet, standing: ModelPose) -> dict[Side, Sole]:
     soles = {}
     for side, foot in feet.joints.items():
         ankle = standing.positions[:, foot, 0]
-        ahead = (feet.front(standing, side)[:, 0] - ankle) * [1, 1, 0]
+        ahead = (feet.front(standing, side)[:, 0] - ankle) * np.array([1.0, 1.0, 0.0])
         if length(ahead) < 0.04 * feet.leg_length and not feet.on_tips:
             ahead = np.array([0, -BALL_AHEAD * feet.leg_length, 0])
         behind = -unit(ahead) * HEEL_BEHIND * min(float(length(ahead)), 2 * BALL_AHEAD * feet.leg_length)

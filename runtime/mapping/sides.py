@@ -58,7 +58,7 @@ def _faces_backward(bones: Bones, guesses: Guesses, facing: Floats | None) -> bo
     if facing is not None and abs(along := float(dot(forward, facing).mean())) > 0.5:
         return along < 0
     played_toes, played_knees, _, _ = _leads(bones, guesses, bones.frames)
-    for lead, clear in ((played_toes, CLEAR_TOES), (played_knees, CLEAR_KNEES), (tips, CLEAR_TOES), (knees, 0.01)):
+    for lead, clear in ((played_toes, CLEAR_TOES), (played_knees, CLEAR_KNEES), (knees, 0.01), (tips, CLEAR_TOES)):
         if abs(lead) > clear:
             return lead < 0
     return False

@@ -111,7 +111,8 @@ def _add_root(bones: Bones, guesses: Guesses) -> None:
     for joint in sorted(set(named) & set(above), reverse=True):
         if bones.distance(joint, hips) >= clear or _played_distance(bones, joint, hips) >= clear:
             guesses.offer("root", joint, BY_NAME)
-    apart = (joint for joint in above if bones.distance(joint, hips) > clear)
+    halfway = (bones.heads[2, hips] + bones.heads[2, bones.skeleton.subtree(hips)].min()) / 2
+    apart = (j for j in above if (bones.distance(j, hips) > clear if clear else bones.heads[2, j] < halfway))
     guesses.offer("root", next(apart, None), "it carries the hips, from the ground")
 
 

@@ -8,6 +8,7 @@ from .bones import Bones
 
 USUAL_LEG, USUAL_HEIGHT = 0.85, 1.75  # metres
 PLAUSIBLE = (0.25, 8.0)  # metres tall: from a gnome to a giant
+SMALL_CREATURE = 0.1
 INCH = 0.0254
 # Each unit, and the heights in metres for which it is believed.
 UNITS = (
@@ -45,11 +46,11 @@ def body_size(bones: Bones, humanoid: HumanoidMap) -> tuple[float, float]:
 
 def find_unit(leg: float, height: float, upright: bool, hint: float) -> tuple[float, str]:
     """Metres a unit, and why. `hint` is the scene's own unit scale."""
+    adult = upright and 0.4 < leg / height < 0.6
     for scale in (hint, 1.0):
-        if PLAUSIBLE[0] <= height * scale <= PLAUSIBLE[1]:
+        if (PLAUSIBLE[0] if adult else SMALL_CREATURE) <= height * scale <= PLAUSIBLE[1]:
             unit = "metres" if scale == 1 else f"{scale:g} m, the scene's unit scale"
             return scale, f"Units are {unit}: the rig is about {height * scale:.1f} m in size."
-    adult = upright and 0.4 < leg / height < 0.6
     for scale, unit, low, high in UNITS:
         if low <= height * scale <= high and (adult or scale != INCH):
             return scale, f"Units are {unit}: that makes the rig about {height * scale:.1f} m in size."
