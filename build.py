@@ -141,7 +141,7 @@ def main(arguments: list[str]) -> int:
         if task == "bench":
             return run(environment(bpy, "bench"), "-m", "benchmarks", *rest)
         if task == "docs":
-            return run(environment(bpy, ""), "-m", "tests.blender.reference")
+            return run(environment(bpy, ""), "-m", "docs.reference")
     print(__doc__)
     return 0 if task in ("-h", "--help") else 2
 

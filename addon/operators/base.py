@@ -15,6 +15,7 @@ from ..services.work import Progress, Work, finish
 
 Result = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
 NO_RIG = "Select an armature, or a mesh that one deforms"
+_PREVIEWING = "Stop the preview first (Esc)"
 _SLICE_SECONDS = 0.25  # of work between redraws
 
 
@@ -64,42 +65,25 @@ def refuse(operator: bpy.types.Operator, error: AimstrideError) -> Result:
     return {"CANCELLED"}
 
 
-class RigOperator(bpy.types.Operator):
-    """Subclasses write `run`, and may write `obstacle`."""
+class WorkOperator(bpy.types.Operator):
+    """Runs what `start` gives. From a button, a generator gets a progress bar and can be cancelled."""
 
     bl_options = {"REGISTER", "UNDO"}
-    works_in_preview = False  # most jobs would take the previewed pose for the user's own
 
     _work: Work[Outcome]
     _timer: Any
 
-    @classmethod
-    def obstacle(cls, armature: bpy.types.Object) -> str:
-        """Why the button is disabled, or nothing. This runs on every redraw, so keep it cheap."""
-        return ""
-
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome | Work[Outcome]:
-        """Do the job. A generator gets a progress bar and can be cancelled."""
+    def start(self, context: bpy.types.Context) -> Outcome | Work[Outcome]:
         raise NotImplementedError
 
     @classmethod
     def poll(cls, context: bpy.types.Context | None) -> bool:
-        armature = active_armature(context or bpy.context)
-        if armature is None:
-            reason = NO_RIG
-        elif armature.mode == "EDIT":
-            reason = "Leave Edit Mode first"
-        elif running.current is not None and not cls.works_in_preview:
-            reason = "Stop the preview first (Esc)"
-        else:
-            reason = cls.obstacle(armature)
-        if reason:
-            cls.poll_message_set(reason)
-        return not reason
+        cls.poll_message_set(_PREVIEWING)
+        return running.current is None
 
     def execute(self, context: bpy.types.Context | None) -> Result:
         try:
-            work = self._start(context or bpy.context)
+            work = self.start(context or bpy.context)
             return tell(self, work if isinstance(work, Outcome) else finish(work))
         except AimstrideError as error:  # anything else is our bug: keep its traceback
             return refuse(self, error)
@@ -107,7 +91,7 @@ class RigOperator(bpy.types.Operator):
     def invoke(self, context: bpy.types.Context | None, event: bpy.types.Event | None) -> Result:
         context = context or bpy.context
         try:
-            work = self._start(context)
+            work = self.start(context)
         except AimstrideError as error:
             return refuse(self, error)
         if isinstance(work, Outcome):
@@ -150,7 +134,36 @@ class RigOperator(bpy.types.Operator):
         self._work.close()
         redraw(context)
 
-    def _start(self, context: bpy.types.Context) -> Outcome | Work[Outcome]:
+
+class RigOperator(WorkOperator):
+    """Subclasses write `run`, and may write `obstacle`."""
+
+    works_in_preview = False  # most jobs would take the previewed pose for the user's own
+
+    @classmethod
+    def obstacle(cls, armature: bpy.types.Object) -> str:
+        """Why the button is disabled, or nothing. This runs on every redraw, so keep it cheap."""
+        return ""
+
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome | Work[Outcome]:
+        raise NotImplementedError
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context | None) -> bool:
+        armature = active_armature(context or bpy.context)
+        if armature is None:
+            reason = NO_RIG
+        elif armature.mode == "EDIT":
+            reason = "Leave Edit Mode first"
+        elif running.current is not None and not cls.works_in_preview:
+            reason = _PREVIEWING
+        else:
+            reason = cls.obstacle(armature)
+        if reason:
+            cls.poll_message_set(reason)
+        return not reason
+
+    def start(self, context: bpy.types.Context) -> Outcome | Work[Outcome]:
         armature = active_armature(context)
         if armature is None:
             raise AimstrideError(f"{NO_RIG}.")

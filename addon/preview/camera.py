@@ -11,7 +11,7 @@ from ...runtime.model.skeleton import OBJECT
 from ...runtime.play.simulation import Simulation
 from ...runtime.posing.kinematics import to_model
 
-_BOOM = 2.0  # of the rig's height
+_BOOM = 2.6  # of the rig's height
 _SHOULDER = 0.33
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 from numpy.typing import ArrayLike
 
-from ...runtime.maths.arrays import Floats
+from ...runtime.maths.arrays import Bools, Floats
 from ...runtime.model.placement import Placement
 
 Colour = tuple[float, float, float, float]
@@ -38,19 +38,11 @@ class Canvas:
         self.right: float = self.width - (over["UI"] if overlap else 0.0)
         gpu.state.blend_set("ALPHA")
 
-    def project(self, points: Floats) -> tuple[Floats, Any]:
+    def project(self, points: Floats) -> tuple[Floats, Bools]:
         """Character-space points `(3, N)` as pixels `(N, 2)`, and which of them are in front of the viewer."""
-        clip = self._clip_space(points)
-        return self._pixels(clip), clip[3] > _NEAREST
-
-    def segment(self, start: Floats, end: Floats, colour: Colour, width: float = 1.5) -> None:
-        """A line in character space, cut where it passes behind the viewer."""
-        clip = self._clip_space(np.stack([start, end], axis=1))
-        near, far = np.argsort(clip[3])
-        if clip[3, far] > _NEAREST:
-            if clip[3, near] < _NEAREST:
-                clip[:, near] += (clip[:, far] - clip[:, near]) * (_NEAREST - clip[3, near]) / np.ptp(clip[3])
-            self.line(self._pixels(clip), colour, width)
+        clip = self._matrix[:, :3] @ self._placement.points_to_scene(points) + self._matrix[:, 3:]
+        pixels = (clip[:2] / np.maximum(clip[3], _NEAREST) + 1).T / 2 * [self.width, self.height]
+        return pixels, clip[3] > _NEAREST
 
     def line(self, points: ArrayLike, colour: Colour, width: float = 1.5, separate: bool = False) -> None:
         shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
@@ -79,17 +71,20 @@ class Canvas:
         blf.draw(0, text)
         gpu.state.blend_set("ALPHA")  # blf turns it off
 
-    def _clip_space(self, points: Floats) -> Floats:
-        return self._matrix[:, :3] @ self._placement.points_to_scene(points) + self._matrix[:, 3:]
-
-    def _pixels(self, clip: Floats) -> Floats:
-        return (clip[:2] / np.maximum(clip[3], _NEAREST) + 1).T / 2 * [self.width, self.height]
+    def _vertices(self, points: ArrayLike) -> Floats:
+        return np.pad(np.asarray(points, float) * self._scale, ((0, 0), (0, 1)))
 
     def _draw(self, shader: Any, kind: Any, points: ArrayLike, colour: Colour) -> None:
-        flat = np.pad(np.asarray(points, np.float32) * np.float32(self._scale), ((0, 0), (0, 1)))
         shader.bind()
         shader.uniform_float("color", colour)
-        batch_for_shader(shader, kind, {"pos": flat.tolist()}).draw(shader)
+        batch_for_shader(shader, kind, {"pos": self._vertices(points).tolist()}).draw(shader)
+
+
+class SceneCanvas(Canvas):
+    """Its lines and shapes take `(N, 3)` points in character space, and the scene can hide them."""
+
+    def _vertices(self, points: ArrayLike) -> Floats:
+        return self._placement.points_to_scene(np.asarray(points, float).T).T
 
 
 def arc(centre: Sequence[float] | Floats, radius: float, start: float = 0.0, end: float = 360.0) -> Floats:

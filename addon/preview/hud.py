@@ -81,9 +81,9 @@ def _aim_card(canvas: Canvas, controller: Controller, status: Status, x: float, 
     canvas.box(x, top - height, _CARD, height, BACKDROP)
     canvas.text(x + _GAP, top - 20, f"Offset {status.yaw_offset[0]:+.0f}°", AMBER if status.turning[0] else WHITE)
     if (degrees := miss(controller, status)) is not None:
-        canvas.text(
-            x + _CARD - _GAP, top - 20, f"Miss {degrees:.2f}°", GREEN if degrees <= _ON_TARGET else RED, align=1
-        )
+        kicking = bool(status.recoil_yaw[0] or status.recoil_pitch[0])  # then the barrel is meant to be off
+        label, colour = ("Kick", GREY) if kicking else ("Miss", GREEN if degrees <= _ON_TARGET else RED)
+        canvas.text(x + _CARD - _GAP, top - 20, f"{label} {degrees:.2f}°", colour, align=1)
     _dial(canvas, controller, float(status.yaw_offset[0]), (x + 58, top - 76))
     if (weighted := controller.simulation.aim_weights()) is not None:
         grid = controller.pack.grids[weighted[0]]
@@ -125,8 +125,8 @@ def _weapon_card(canvas: Canvas, controller: Controller, status: Status) -> None
     canvas.text(x + _GAP, _GAP + 30, weapon.name[:14] if weapon else "unarmed", size=14)
     canvas.text(x + _GAP, _GAP + 11, f"seed {controller.seed}", GREY, 11)
     if weapon:
-        rounds = float(status.ammo[0])
-        shown = f"{rounds:.0f}" if np.isfinite(rounds) and not weapon.ammo.infinite else "∞"
+        rounds = int(status.ammo[0])
+        shown = "∞" if weapon.ammo.infinite else "…" if status.reloading[0] else str(rounds)
         canvas.text(x + 150 - _GAP, _GAP + 16, shown, WHITE if rounds else RED, 26, align=1)
 
 

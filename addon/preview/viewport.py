@@ -11,11 +11,11 @@ from ...runtime.formats.preview_settings import PreviewSettings
 from ...runtime.maths import angles
 from . import keys, running
 from .camera import head_height
-from .canvas import Canvas
+from .canvas import Canvas, SceneCanvas
 from .hud import draw_hud
 from .session import Session
 from .view import View
-from .world_overlay import draw_world
+from .world_overlay import draw_in_scene, draw_over_scene
 
 _CAMERAS = get_args(get_type_hints(PreviewSettings)["camera"])
 _SETTINGS_SECONDS = 0.3  # between looks at the panel
@@ -33,7 +33,10 @@ class Viewport:
         self._clock = self._settings_read = time.monotonic()
         self._mouse: tuple[int, int] | None = None
         self._aiming = self._dragging = False
-        self._drawing = bpy.types.SpaceView3D.draw_handler_add(self._draw, (), "WINDOW", "POST_PIXEL")
+        self._drawing = [
+            bpy.types.SpaceView3D.draw_handler_add(self._draw_in_scene, (), "WINDOW", "POST_VIEW"),
+            bpy.types.SpaceView3D.draw_handler_add(self._draw_flat, (), "WINDOW", "POST_PIXEL"),
+        ]
         self._set_aiming(aiming)
 
     @property
@@ -44,10 +47,8 @@ class Viewport:
         return any(area == self._view.area and area.spaces.active == self._view.space for area in areas)
 
     def close(self) -> None:
-        if self._drawing is None:
-            return
-        bpy.types.SpaceView3D.draw_handler_remove(self._drawing, "WINDOW")
-        self._drawing = None
+        while self._drawing:
+            bpy.types.SpaceView3D.draw_handler_remove(self._drawing.pop(), "WINDOW")
         if self.alive:
             self._window.cursor_modal_restore()
             self._view.restore()
@@ -140,10 +141,20 @@ class Viewport:
     def _centre_cursor(self) -> None:
         self._window.cursor_warp(*self._centre)
 
-    def _draw(self) -> None:
-        if running.current is not self._session or bpy.context.region != self._view.region:
-            return
-        canvas, status = Canvas(bpy.context, self._session.rig.placement), self._controller.simulation.status()
-        draw_world(canvas, self._controller, status)
-        draw_hud(canvas, self._controller, status, self._keys, self._aiming)
-        gpu.state.blend_set("NONE")
+    def _is_drawing_ours(self) -> bool:
+        return running.current is self._session and bpy.context.region == self._view.region
+
+    def _draw_in_scene(self) -> None:
+        if self._is_drawing_ours():
+            canvas = SceneCanvas(bpy.context, self._session.rig.placement)
+            gpu.state.depth_test_set("LESS_EQUAL")
+            draw_in_scene(canvas, self._controller, self._controller.simulation.status())
+            gpu.state.depth_test_set("NONE")
+            gpu.state.blend_set("NONE")
+
+    def _draw_flat(self) -> None:
+        if self._is_drawing_ours():
+            canvas = Canvas(bpy.context, self._session.rig.placement)
+            draw_over_scene(canvas, self._controller)
+            draw_hud(canvas, self._controller, self._controller.simulation.status(), self._keys, self._aiming)
+            gpu.state.blend_set("NONE")

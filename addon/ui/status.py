@@ -21,6 +21,7 @@ class AIMSTRIDE_PT_status(SidebarPanel):
             draw_text(layout, f"{NO_RIG}. Or try Aimstride on its own mannequin.", "INFO")
         row = layout.row(align=True)
         row.operator("aimstride.add_demo_character", icon="OUTLINER_OB_ARMATURE")
+        row.operator("aimstride.demo", text="", icon="PLAY")
         if (progress := Status.progress) is not None:
             layout.progress(factor=progress.done / max(progress.total, 1), text=f"{progress.label}  (Esc cancels)")
             return
