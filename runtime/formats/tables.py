@@ -60,7 +60,9 @@ def take_version(table: Table, source: str, newest: int) -> int:
     if isinstance(version, bool) or not isinstance(version, int | float) or not (version >= 1 and version % 1 == 0):
         raise AimstrideError(f"{source}: format is {_shown(version)}, but must be a whole number such as {newest}.")
     if version > newest:
-        raise AimstrideError(f"{source}: has format {version}, and this Aimstride reads up to {newest}. Update it.")
+        raise AimstrideError(
+            f"{source}: has format {_shown(version)}, and this Aimstride reads up to {newest}. Update it."
+        )
     return int(version)
 
 
@@ -126,4 +128,6 @@ def _as_table(value: Any, path: str) -> Table:
 def _shown(value: object) -> str:
     if isinstance(value, dict | list):
         return "a table" if isinstance(value, dict) else "a list"
+    if isinstance(value, int) and abs(value) >= _LARGEST:  # Python refuses to print the longest
+        return "a huge number"
     return f'the text "{value[:60]}"' if isinstance(value, str) else str(value).lower()[:60]

@@ -12,12 +12,21 @@ from ..settings import Settings, declared
 from .files import read_text
 from .tables import Table
 
-_STRING_OR_COMMENT = re.compile(r'("""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"(?:\\.|[^"\\\n])*"|\'[^\'\n]*\'|#.*)')
+# An unclosed string matches too, or the search would start again at each of its quotes and take quadratic time.
+_STRING_OR_COMMENT = re.compile(
+    r"("
+    r'"""(?:\\[\s\S]|[^\\])*?(?:"{3,5}|\\?\Z)'
+    r"|'''[\s\S]*?(?:'{3,5}|\Z)"
+    r'|"(?:\\.|[^"\\\n])*"?'
+    r"|'[^'\n]*'?"
+    r"|#.*)"
+)
 # What editors and web pages put in place of plain characters. Outside strings, each has one possible meaning.
 _LOOKALIKES = str.maketrans(
     {"\u00a0": " ", "\u202f": " ", "\u2009": " ", "\u3000": " ", "\u200b": "", "\ufeff": "", "\u2212": "-", "–": "-"}
 )
 _HINTS = (
+    (r"^```", "Remove the lines of backticks, which were copied from a page along with the text."),
     (r"[“”‘’]", 'Use straight quotes (").'),
     (r"=\s*-?\d+,\d", "Write decimals with a point, as in 1.5."),
     (r"[=\[,]\s*-?\.\d|\d\.(\s|$)", "Put a digit on both sides of the point, as in 0.5."),

@@ -45,6 +45,22 @@ def test_deep_nesting_is_refused(text):
         parse_toml(text, "f")
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("```toml\na = 1\n```", "backticks"),
+        ("name = 0x" + "f" * 5000, "too large"),
+        ("fire = 0x" + "f" * 5000, "a huge number"),
+        ('name = "' + '\\"' * 100_000, "not valid TOML"),
+        ("[fire]\nname = 'a'", "above the first"),
+    ],
+    ids=["fence", "huge text", "huge table", "unclosed", "misplaced"],
+)
+def test_odd_files_are_explained(text, message):
+    with pytest.raises(AimstrideError, match=message):
+        from_table(Weapon, parse_toml(text, "f"), "f")
+
+
 @given(st.text("ab1.,=[]{}\"'#\\\n -", max_size=30))
 def test_any_text_gives_a_table_or_our_error(text):
     with suppress(AimstrideError):
