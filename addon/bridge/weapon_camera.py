@@ -14,7 +14,7 @@ _MARK = "aimstride_recoil"  # on the camera: the weapon that it was baked from
 
 
 def write_camera(rig: Rig, weapon_name: str, offsets: Floats, first_frame: float) -> Any:
-    """`offsets` is yaw, pitch and roll on each frame. Baking a weapon again replaces only its camera's rotation keys."""
+    """`offsets` is yaw, pitch and roll on each frame. Baking again replaces only the camera's rotation keys."""
     objects = scene_of(rig.object).objects
     camera = next((each for each in objects if each.get(_MARK) == weapon_name), None) or _new_camera(rig, weapon_name)
     action = (camera.animation_data and camera.animation_data.action) or bpy.data.actions.new(camera.name)

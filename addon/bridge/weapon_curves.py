@@ -13,7 +13,12 @@ from .actions import LINEAR, assign, channelbag, curve_path, find_curve, is_mute
 
 CURVES = ("camera", "bullet", "stability")
 FRAMES_A_UNIT = 100  # a second, or a whole shot interval. Fixed, so that the scene's frame rate cannot retime a weapon.
-_AXES = {"yaw": (1.0, 0.35, 0.3), "pitch": (0.4, 0.9, 0.3), "roll": (0.3, 0.55, 1.0)}  # and their colours
+_AXES = ("yaw", "pitch", "roll")
+_COLOURS = {
+    "camera": ((0.7, 0.5, 1.0), (0.2, 0.75, 1.0), (0.3, 0.4, 0.8)),
+    "bullet": ((1.0, 0.35, 0.2), (1.0, 0.8, 0.25), (0.7, 0.45, 0.3)),
+    "stability": ((0.2, 0.6, 0.5), (0.5, 0.95, 0.5), (0.55, 0.6, 0.3)),
+}
 _TOLERANCE = 0.005  # degrees between a Bézier curve and the straight lines that a weapon file holds
 _MOST_SAMPLES = 2_000
 
@@ -35,13 +40,15 @@ def write_curves(holder: Any, recoil: RecoilSettings) -> None:
         rows = np.array(keys or [[0, 0, 0, 0]], float)
         group = bag.groups.get(name.capitalize()) or bag.groups.new(name.capitalize())
         group.show_expanded = group.show_expanded_graph = True
-        for (axis, colour), old, values in zip(_AXES.items(), _channels(holder, name), rows.T[1:], strict=True):
+        for axis, colour, old, values in zip(_AXES, _COLOURS[name], _channels(holder, name), rows.T[1:], strict=True):
             holder[f"{name} {axis}"] = 0.0
             if old:
                 bag.fcurves.remove(old)
             curve = bag.fcurves.new(curve_path(f"{name} {axis}"))
             curve.group, curve.color_mode, curve.color = group, "CUSTOM", colour
             set_keys(curve, rows[:, 0] * FRAMES_A_UNIT, values)
+            for part in ("control_point", "left_handle", "right_handle"):
+                curve.keyframe_points.foreach_set(f"select_{part}", [False] * len(rows))
     action.update_tag()
 
 

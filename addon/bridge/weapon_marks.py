@@ -7,7 +7,7 @@ import numpy as np
 
 from ...runtime.maths.arrays import Floats
 from .weapon_store import RIG, new_part
-from .weapon_wall import disc, material, set_faces
+from .weapon_wall import LAYER, disc, material, set_faces
 
 MOST_SHOTS = 200
 _SHOT = "aimstride_shot"  # a handle's shot, counted from 0
@@ -28,13 +28,22 @@ def dragged(wall: Any) -> dict[int, tuple[float, float]]:
     return {shot: each.location.xy[:] for shot, each in moved.items() if not each.hide_viewport}
 
 
+def unkey(wall: Any) -> None:
+    """Auto Keying keys a dragged shot, which would then spring back on the next change of frame."""
+    for handle in handles(wall).values():
+        if action := handle.animation_data and handle.animation_data.action:
+            handle.animation_data_clear()
+            if not action.users:
+                bpy.data.actions.remove(action)
+
+
 def show_shots(wall: Any, points: Floats, distance: float) -> None:
     """Spare handles are hidden, not removed, since a tool may be holding them."""
     known = handles(wall)
     count = min(points.shape[1], MOST_SHOTS)
     for shot in range(count):
         handle = known.get(shot) or _new_handle(wall, shot)
-        handle.location = (*points[:, shot], distance * (3e-4 + 1e-5 * (count - shot)))
+        handle.location = (*points[:, shot], 3 * LAYER * distance)
         handle.scale = [distance * _SIZE] * 3
         handle[_PLACED] = list(handle.location.xy)
         known[shot] = handle
@@ -49,7 +58,7 @@ def show_holes(wall: Any, points: Floats, distance: float) -> None:
     if holes is None:
         holes = _mark(wall, "Bullet Holes", bpy.data.meshes.new("Bullet Holes"), "Hole", (0.75, 0.06, 0.02))
         holes[_HOLES] = holes.hide_select = True
-    set_faces(holes.data, [disc(x, y, 2e-4 * distance, distance * _SIZE * 0.4) for x, y in points.T[:1000]])
+    set_faces(holes.data, [disc(x, y, 2 * LAYER * distance, distance * _SIZE * 0.4) for x, y in points.T[:1000]])
 
 
 def marked_points(wall: Any) -> Floats:
@@ -69,7 +78,7 @@ def _new_handle(wall: Any, shot: int) -> Any:
     text.body, text.align_x, text.align_y, text.offset = str(shot + 1), "CENTER", "CENTER", 0.015
     text.size = float(np.interp(len(text.body), [1, 3], [1.8, 1.0]))
     number = _mark(handle, f"{name} Number", text, "Number", (0.01, 0.01, 0.01))
-    number.location.z, number.hide_select = 0.002, True
+    number.location.z, number.hide_select = LAYER / _SIZE, True
     return handle
 
 

@@ -23,7 +23,7 @@ def look_at_wall(area: Any, wall: Any) -> None:
     view.view_location = (
         np.array(wall.location) + quaternions.rotate(np.array(wall.rotation_quaternion), middle) * metre
     )
-    view.view_distance = size * metre * 1.3 * space.lens / 72 * max(area.width / area.height, 1.4)
+    view.view_distance = size * metre * 1.5 * space.lens / 72 * max(area.width / area.height, 1.4)
 
 
 def show_graph_editor(context: Any, holder: Any) -> None:

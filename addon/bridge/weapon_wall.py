@@ -18,6 +18,7 @@ from ...runtime.sim.weapon_range import HEAD_DIAMETER, TORSO_SIZE
 from .rig import Rig, scene_of
 from .weapon_store import RIG, new_part
 
+LAYER = 3e-4  # between things drawn on the wall, as a share of its distance; any thinner, and they flicker
 _EYE = "aimstride_eye"  # on the wall: where it is shot from, in the scene
 _HEIGHT = "aimstride_eye_height"
 _SHOWN_AT = "aimstride_distance"
@@ -60,7 +61,7 @@ def set_distance(wall: Any, distance: float) -> None:
     ahead = quaternions.rotate(np.array(wall.rotation_quaternion), np.array([0, 0, -distance * wall.scale[0]]))
     wall.location = (np.array(wall[_EYE]) + ahead).tolist()
     side, (width, height) = max(0.3 * distance, 1.0), TORSO_SIZE
-    front = 1e-4 * distance
+    front = LAYER * distance
     shapes = [
         _rectangle(side, -wall[_HEIGHT], side, 0.0),
         _rectangle(width / 2, -height / 2, height / 2, front),

@@ -56,7 +56,7 @@ class AIMSTRIDE_OT_close_weapon_editor(RigOperator):
 
 
 class AIMSTRIDE_OT_weapon_curves(_NeedsEditor):
-    """Show the camera, bullet and stability curves in the Graph Editor. 100 frames are a second, or one shot interval"""
+    """Show the camera, bullet and stability curves in the Graph Editor. 100 frames are a second"""
 
     bl_idname = "aimstride.weapon_curves"
     bl_label = "Show Curves"

@@ -129,6 +129,7 @@ def _sync(armature: bpy.types.Object) -> None:
     weapon = _weapon(armature, source)
     if wall is None or not wall.users_scene:
         return
+    weapon_marks.unkey(wall)
     drags = weapon_marks.dragged(wall) if editing else {}
     if drags:
         angles = wall_angles(*np.array(list(drags.values())).T, distance)

@@ -189,7 +189,7 @@ class Recoil:
                 raise AimstrideError("the recoil was saved with other weapons. Load the same ones, in the same order.")
             state, clock = state_from_table(saved["state"], self._state), Fraction(saved["clock"])
             orders = [(float(at), _ORDERS[_ORDERS.index(name)], int(value)) for at, name, value in saved["orders"]]
-            kinds = {each.name: type(each.default) for each in fields(WeaponInputs)}
+            kinds = {each.name: type(getattr(WeaponInputs(), each.name)) for each in fields(WeaponInputs)}
             inputs = WeaponInputs(**{name: kind(saved["inputs"][name]) for name, kind in kinds.items()})
         except (KeyError, TypeError, ValueError, ArithmeticError) as error:
             raise AimstrideError(f"the saved recoil is damaged ({error!r}). Pass what save() returned.") from None

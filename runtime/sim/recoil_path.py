@@ -105,7 +105,7 @@ def _effort_to_close(gap: Floats) -> Floats:
 def _close_leg(state: WeaponState, arsenal: Arsenal, who: Ints, time: Floats) -> None:
     state.progress[who], state.heat[who] = progress_at(state, who, time), heat_at(state, arsenal, who, time)
     state.leg_start[who], state.leg_end[who] = time, np.inf
-    state.legs[who] += 1
+    state.legs[who] = state.legs[who] + 1
 
 
 def _play_curves(state: WeaponState, arsenal: Arsenal, who: Ints, time: Floats) -> None:

@@ -33,8 +33,8 @@ def step_weapon(
     if not len(busy):
         return replace(state, time=until, stance=stance), NO_EVENTS
 
-    copies = {name: getattr(state, name).copy() for name in ARRAYS}
-    step = _Step(WeaponState(time=until, **copies | {"stance": stance}), arsenal, inputs)
+    copies: dict[str, Any] = {name: getattr(state, name).copy() for name in ARRAYS} | {"stance": stance}
+    step = _Step(WeaponState(time=until, **copies), arsenal, inputs)
     if changed.any():
         step.take_inputs(np.flatnonzero(changed), state.time)
     step.run(busy)
@@ -122,7 +122,7 @@ class _Step:
         state.kick_from[:, who] = kick_at(state, arsenal, who, time)
         state.kick_weapon[who], state.shot_gain[who], state.last_shot[who] = weapon, state.gain[who], time
         state.spray_shots[who] = number
-        state.shots[who] += 1
+        state.shots[who] = state.shots[who] + 1
         state.rounds[weapon, who] -= ~arsenal.infinite[weapon]
         state.next_shot[who] = state.first_shot[who] + number * arsenal.interval[weapon]
         state.ready[who] = state.next_shot[who] + arsenal.pause[weapon]

@@ -77,8 +77,17 @@ def test_a_dragged_shot_is_hit_and_the_others_stay(units):
     eye = rig.placement.points_to_character(world("Target Wall")) * [0, 0, 1]
     along = direction(after[0, 4:5], after[1, 4:5])
     hit = eye + along[:, 0] * scene_ray_cast(rig)(eye[:, None], along, np.array([100.0]))
-    assert hit == pytest.approx(rig.placement.points_to_character(world("Shot 5")), abs=0.006)
+    assert hit == pytest.approx(rig.placement.points_to_character(world("Shot 5")), abs=0.01)
     assert hit[1] == pytest.approx(-10, abs=1e-3) and edit_count() > edits
+
+
+def test_a_shot_dragged_with_auto_keying_on_keeps_no_keys(editing):
+    shot = bpy.data.objects["Shot 2"]
+    shot.location.x = 0.3
+    shot.keyframe_insert("location")
+    bpy.context.view_layer.update()
+    assert shot.animation_data is None and len(bpy.data.actions) == 1
+    assert shot.location.x == pytest.approx(0.3, abs=1e-3)
 
 
 def test_the_wall_follows_the_curves_and_its_distance(editing):
