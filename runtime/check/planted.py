@@ -9,6 +9,7 @@ from ..maths.arrays import Bools, Floats, spans
 from ..model.clip import Clip, Contact
 
 LEVEL = 0.002  # metres that heel and ball may rise or fall, and the foot still lie as it did
+ON_THE_FLOOR = 0.012  # metres
 BREAK_SECONDS = 0.2  # the longest skid that parts one contact into two
 BREAK_HEIGHT = 0.003  # metres that heel, ankle or ball may rise during one
 
@@ -20,7 +21,8 @@ def planted_contacts(clip: Clip, motion: Motion) -> Iterator[Contact]:
     stays at the contact's height, which a swinging foot does not, however low it skims.
     """
     for side, foot in enumerate(FEET[: motion.feet.shape[2]]):
-        down = np.zeros(clip.frames, bool)
+        # An idle is baked with no contacts, but its feet should hold still all the same.
+        down = (abs(motion.sole_heights[side]) < ON_THE_FLOOR) & (clip.baked.kind == "idle")
         for contact in clip.baked.contacts:
             down |= _holds(contact, clip) & (contact.foot == foot)
         down = _with_skids(down, motion.feet[2, :, side], clip.rate)

@@ -75,6 +75,13 @@ def test_report_6_a_planted_foot_drifts_8_cm_in_a_stop(axis, frames):
     assert "right foot slides 8." in slide.message
 
 
+def test_an_idle_whose_foot_creeps():
+    idle = clips()["Idle_Hipfire"]
+    crept = nudged(idle, "left_foot", 0, [0, idle.frames - 1], [0, 0.08])
+    (slide,) = found(bake_clip(BODY, crept, own=ClipSettings(kind="idle")), "foot-slide")
+    assert slide.value == pytest.approx(0.08, abs=0.003)
+
+
 def test_jitter_that_goes_nowhere_is_no_slide():
     stop = clips()["Jog_Fwd_Stop"]
     held = Clip(stop.name, Pose.joined([stop.pose, stop.pose.take(-1).repeated(60)]), stop.rate)
