@@ -22,7 +22,10 @@ def unwrap(degrees: Floats) -> Floats:
 
 
 def yaw_rotation(yaw: Number) -> Floats:
-    return quaternions.about(-UP, yaw)
+    half = np.multiply(yaw, -np.pi / 360)
+    result = np.zeros((4, *half.shape), half.dtype)
+    result[0], result[3] = np.cos(half), np.sin(half)
+    return result
 
 
 def pitch_rotation(pitch: Number) -> Floats:

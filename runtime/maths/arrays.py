@@ -9,6 +9,7 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Number = float | Floats  # one value for everyone, or one each
+ONE_THREAD = 200_000  # multiplications
 
 
 def clamp(values: Number, low: Number, high: Number) -> Floats:
@@ -26,3 +27,11 @@ def spans(mask: Bools) -> list[tuple[int, int]]:
     """The (first, last) index, both included, of each run of True in a 1-D mask."""
     edges = np.flatnonzero(np.diff(np.concatenate([[False], mask, [False]])))
     return [(int(first), int(end) - 1) for first, end in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def weighted(table: Floats, weights: Floats) -> Floats:
+    """`table @ weights`, in pieces too small for BLAS to start threads, which cost far more than such sums do."""
+    count, piece = weights.shape[-1], max(ONE_THREAD // max(table.size, 1), 1)
+    if count <= piece:
+        return table @ weights
+    return np.concatenate([table @ weights[..., first : first + piece] for first in range(0, count, piece)], axis=-1)

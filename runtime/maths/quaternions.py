@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .arrays import Floats, Number
-from .vectors import TINY, cross, dot, length, perpendicular, unit
+from .vectors import FEW, TINY, by_table, cross, dot, length, lined_up, perpendicular, unit
 
 
 def identity(*shape: int, dtype: DTypeLike = np.float32) -> Floats:
@@ -15,16 +15,18 @@ def identity(*shape: int, dtype: DTypeLike = np.float32) -> Floats:
 
 def multiply(a: Floats, b: Floats) -> Floats:
     """Turn by `b`, then by `a`."""
+    return by_table(_PRODUCT, a, b) if a.size + b.size < FEW else _multiply_many(a, b)
+
+
+def _multiply_many(a: Floats, b: Floats) -> Floats:
     aw, ax, ay, az = a
     bw, bx, by, bz = b
-    return np.array(
-        [
-            aw * bw - ax * bx - ay * by - az * bz,
-            aw * bx + ax * bw + ay * bz - az * by,
-            aw * by - ax * bz + ay * bw + az * bx,
-            aw * bz + ax * by - ay * bx + az * bw,
-        ]
-    )
+    result = np.empty((4, *np.broadcast_shapes(aw.shape, bw.shape)), np.result_type(a, b))
+    result[0] = aw * bw - ax * bx - ay * by - az * bz
+    result[1] = aw * bx + ax * bw + ay * bz - az * by
+    result[2] = aw * by - ax * bz + ay * bw + az * bx
+    result[3] = aw * bz + ax * by - ay * bx + az * bw
+    return result
 
 
 def inverse(rotation: Floats) -> Floats:
@@ -34,11 +36,20 @@ def inverse(rotation: Floats) -> Floats:
 
 
 def rotate(rotation: Floats, vector: Floats) -> Floats:
+    if rotation.size + vector.size < FEW:
+        return by_table(_SANDWICH, rotation, by_table(_PRODUCT_WITH_VECTOR, rotation, vector))
     w, x, y, z = rotation
     vx, vy, vz = vector
     tx, ty, tz = y * vz - z * vy, z * vx - x * vz, x * vy - y * vx
     tx, ty, tz = tx + tx, ty + ty, tz + tz
     return np.array([vx + w * tx + y * tz - z * ty, vy + w * ty + z * tx - x * tz, vz + w * tz + x * ty - y * tx])
+
+
+_UNITS = np.eye(4, dtype=np.float32)
+_PRODUCT = _multiply_many(_UNITS[:, :, None], _UNITS[:, None, :]).reshape(4, 16)
+# q * v, and then the vector part of that times the inverse of q.
+_PRODUCT_WITH_VECTOR = _multiply_many(_UNITS[:, :, None], _UNITS[:, None, 1:]).reshape(4, 12)
+_SANDWICH = _multiply_many(_UNITS[:, None, :], inverse(_UNITS)[:, :, None])[1:].reshape(3, 16)
 
 
 def normalised(rotation: Floats) -> Floats:
@@ -47,7 +58,7 @@ def normalised(rotation: Floats) -> Floats:
 
 def nlerp(a: Floats, b: Floats, fraction: Number) -> Floats:
     """Blend along the shorter arc, as engines do."""
-    toward = np.copysign(1, (a * b).sum(axis=0)) * fraction
+    toward = np.copysign(1, np.add.reduce(a * b)) * fraction
     return unit(a * (1 - fraction) + b * toward)
 
 
@@ -65,8 +76,10 @@ def partial(rotation: Floats, fraction: Number) -> Floats:
 def about(axis: Floats, degrees: Number) -> Floats:
     """A right-handed turn about a unit axis."""
     half = np.radians(degrees) / 2
-    sine = np.sin(half)
-    return np.array(np.broadcast_arrays(np.cos(half), axis[0] * sine, axis[1] * sine, axis[2] * sine))
+    vector = np.multiply(*lined_up(np.asarray(axis), np.sin(half)[None]))
+    result = np.empty((4, *vector.shape[1:]), vector.dtype)
+    result[0], result[1:] = np.cos(half), vector
+    return result
 
 
 def between(start: Floats, end: Floats) -> Floats:
@@ -75,9 +88,9 @@ def between(start: Floats, end: Floats) -> Floats:
     axis = cross(start, end)
     w = 1 + dot(start, end)
     opposite = w < 1e-6
-    if np.any(opposite):
+    if opposite.any():
         axis = np.array([np.where(opposite, *pair) for pair in zip(perpendicular(start), axis, strict=True)])
-    return unit(np.array([w, *axis]))
+    return unit(np.concatenate([w[None], axis]))
 
 
 def angle(rotation: Floats) -> Floats:

@@ -19,8 +19,9 @@ from ..sim.library import Curves, Library
 from ..sim.movement_settings import Movement, MovementSettings
 from ..sim.states import CYCLE
 from .casting import Cast, Takes
-from .frames import Frames, chest_of
+from .frames import Frames
 from .holds import Hold, base_take, cast_holds
+from .sampled import extended
 from .takes import Take
 
 PLAYABLE_PACES = (0.6, 1.5)  # times a cycle's own speed
@@ -39,7 +40,7 @@ class Bank:
             whole = inherited(sets, name)
             grid = next((grids[whole.aim[stance]] for stance in ("hip", "ads", "crouch") if stance in whole.aim), None)
             casts.append(Cast(takes, whole.slots, base_take(takes, grid) if grid else takes.reference))
-            holds.append(cast_holds(takes, casts[-1], whole, grids, _borrows_legs(sets, name), self.holds))
+            holds.append(cast_holds(takes, casts[-1], whole.aim, grids, _borrows_legs(sets, name), self.holds))
         casts.append(Cast(takes, {}, takes.reference))
         holds.append(np.zeros((2, 2, 2), int))
 
@@ -60,7 +61,7 @@ class Bank:
     @cached_property
     def frames(self) -> Frames:
         """The bones' side of the table, which a server never needs."""
-        return Frames(self.body, self.takes, chest_of(self.body))
+        return Frames([extended(self.body, take) for take in self.takes])
 
     def movement(self, settings: MovementSettings) -> Movement:
         """A default speed that the default set's cycle could not show gives way to one that it can."""
@@ -69,9 +70,8 @@ class Bank:
         for gait, own in zip(GAITS, self.library.speed[cycles].tolist(), strict=True):
             name = f"{gait.lower()}_speed"
             if own > 0 and settings.preset == "default" and getattr(settings, name) is None:
-                fitted[name] = min(max(movement.speed(gait), PLAYABLE_PACES[0] * own), PLAYABLE_PACES[1] * own)
-        for slower in {"walk_speed", "crouch_speed"} & set(fitted):
-            fitted[slower] = min(fitted[slower], max(getattr(movement, slower), fitted.get("jog_speed", np.inf) / 2))
+                least = PLAYABLE_PACES[0] * own * (gait == "Jog")  # a slow gait stays slow, even on a jog's clips
+                fitted[name] = min(max(movement.speed(gait), least), PLAYABLE_PACES[1] * own)
         return replace(movement, **fitted)  # type: ignore[arg-type]
 
     def _aim_height(self) -> float:
@@ -81,7 +81,7 @@ class Bank:
 
 
 def _borrows_legs(sets: Mapping[str, AnimationSet], name: str) -> bool:
-    """Whether a set brings an idle, but moves by a parent's cycles, whose arms hold some other weapon."""
+    """Whether a set brings an idle, but moves by a parent's cycles."""
     for each in lineage(sets, name):
         if "Jog_Fwd" in each.slots or "Walk_Fwd" in each.slots:
             return False

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..maths.arrays import Floats, smoothstep
+from ..maths.arrays import Floats, smoothstep, weighted
 from ..sim.inertia import DURATION, NEW_FRAME, NEW_PACE, OLD_FRAME, OLD_PACE, Blends, decay
 from ..sim.library import NO_CLIP
 from ..sim.step import State
 from .bank import Bank
-from .frames import Sampled
 from .posture import upper_joints
+from .sampled import Sampled
 
 RECOVERY_FADE = 0.08  # seconds
 
@@ -29,9 +29,8 @@ class HoldShares:
 class BasePose:
     def __init__(self, bank: Bank) -> None:
         self._library, self._frames = bank.library, bank.frames
-        self._upper = bank.frames.columns([*upper_joints(bank.body), len(bank.body.skeleton)])
+        self._upper = bank.frames.columns([*upper_joints(bank.body), len(bank.body.skeleton)])  # and the chest
         self._hold_takes = np.array(sorted({hold.take for hold in bank.holds} - {NO_CLIP}), int)
-        self._grids = len(bank.grids)
         self._sums = np.array(
             [
                 [
@@ -45,7 +44,7 @@ class BasePose:
         ).T
 
     def shares(self, holds: Floats) -> HoldShares:
-        sums, takes = self._sums @ holds, len(self._hold_takes)
+        sums, takes = weighted(self._sums, holds), len(self._hold_takes)
         return HoldShares(sums[:takes], sums[-3], sums[takes:-3], sums[-2], sums[-1])
 
     def sample(self, state: State, shares: HoldShares, now: float, recovery: bool) -> Sampled:
@@ -58,11 +57,11 @@ class BasePose:
         if shares.held.any():
             takes = self._hold_takes
             poses = self._frames.rows(library.frame(takes, now % library.duration[takes])).take(self._upper, axis=1)
-            upper = poses.T @ shares.posed
+            upper = weighted(poses.T, shares.posed)
             if shares.held.min() < 1:
                 upper += columns[self._upper] * (1 - shares.held)
             columns[self._upper] = upper
-        return self._frames.unpack(columns)
+        return Sampled.of(self._frames.pose(columns))
 
     def _add_inertia(self, rows: Floats, blends: Blends, now: float) -> None:
         for slot in np.flatnonzero(blends.ends.max(axis=1) > now).tolist():

@@ -10,13 +10,15 @@ from ..maths import quaternions
 from ..maths.arrays import Floats, spans
 from ..model.body import SIDES, Body
 from ..model.clip import Contact, Kind
-from ..model.pose import Pose
+from ..model.pose import ModelPose, Pose
+from ..model.skeleton import OBJECT
 from ..posing.foot_roll import FootRoll
 from ..posing.kinematics import to_local, to_model
 
 DOWN = 0.02  # metres above its lowest within which a foot in contact is put on the floor
 SWING_HEIGHT, SWING_RAMP = 0.032, 0.06  # a swinging foot is raised to at least this, in this many seconds
 FLOOR_ERRORS = (0.015, 0.15)  # metres: less is left as it was made, and more is taken to be meant
+ON_TIPTOE = 1.04  # times the hips' standing height
 Contacts = tuple[Sequence[Contact], Floats, float]  # with each frame's time in their clip, and its duration
 
 
@@ -60,12 +62,22 @@ def track_feet(body: Body, pose: Pose, contacts: Contacts | None, rate: float, k
         ramp = SWING_HEIGHT * np.minimum(clear_for / SWING_RAMP, 1) * (clear_for.min(axis=1, keepdims=True) == 0)
         lift, base = np.where((clear_for == 0) & (lift < DOWN), 0.0, np.maximum(lift, ramp)), zero
         floor = _level(floors.mean(axis=0), kind)
+        if kind in ("jump", "fall", "land"):
+            floor = _floor_in_air(body, model, clearance, floor)
+            lift = np.where(lift > 0, np.maximum(clearance - floor, ramp), 0.0)
 
     if floor.any():
-        above = body.skeleton.ancestors(body.humanoid.joints.get("hips", 0))
+        above = body.skeleton.ancestors(body.humanoid.joints.get("hips", OBJECT))
         model.positions[2, np.setdiff1d(np.arange(len(body.skeleton)), above)] -= floor
         pose = to_local(body.skeleton, model)
     return FootTracks(place, yaw, lift, tilt, base), pose
+
+
+def _floor_in_air(body: Body, model: ModelPose, clearance: Floats, floor: Floats) -> Floats:
+    """The movement supplies the height, so any arc left on the hips goes. Pointed toes must still clear the ground."""
+    hips = body.humanoid.joints.get("hips", OBJECT)
+    tallest = ON_TIPTOE * to_model(body.skeleton, body.standing).positions[2, hips, 0]
+    return np.minimum(np.maximum(floor, model.positions[2, hips] - tallest), clearance.min(axis=0))
 
 
 def _seconds_clear(foot: str, contacts: Sequence[Contact], times: Floats, duration: float) -> Floats:

@@ -8,17 +8,19 @@ import numpy as np
 
 from ..maths import quaternions
 from ..maths.arrays import Ints
+from ..maths.vectors import length
 from ..model.aim_grid import AimGrid
-from ..model.animation_set import AnimationSet
-from ..model.body import Body
+from ..model.body import SIDES, Body
 from ..model.slots import IDLES, SLOTS, Gait
 from ..posing.kinematics import to_model
-from ..posing.sample import sample_frames
 from ..sim.library import NO_CLIP
 from .casting import Cast, Takes
+from .takes import Take
 
 SAME_POSE = 5.0  # degrees
-HANGING = 0.75  # of the arm: a wrist this far below its shoulder holds nothing up
+STEADY = 25.0  # degrees: an idle whose weapon strays further from the grid's base cannot be aimed over
+HANGING_DROP, HANGING_REACH = 0.5, 0.35  # of the arm: a wrist lower and nearer than this holds nothing up
+SWINGING = 25.0  # degrees that an upper arm must sweep in a cycle
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,22 +32,18 @@ class Hold:
 
 
 def cast_holds(
-    takes: Takes,
-    cast: Cast,
-    animation_set: AnimationSet,
-    grids: Mapping[str, AimGrid],
-    borrows_legs: bool,
-    holds: list[Hold],
+    takes: Takes, cast: Cast, aim: Mapping[str, str], grids: Mapping[str, AimGrid], borrows: bool, holds: list[Hold]
 ) -> Ints:
-    """Numbers in `holds`, which this adds to, by (ads, crouched, moving)."""
+    """Numbers in `holds`, which this adds to, by (ads, crouched, moving). `borrows` says the cycles are a parent's."""
     table = np.zeros((2, 2, 2), int)
+    holds_other_weapon = borrows and not _arms_swing(takes.body, takes.all[cast.cycle("Jog", "Fwd")])
     for ads, crouched, moving in product(range(2), repeat=3):
         gait: Gait = "Crouch" if crouched else "Walk" if ads else "Jog"
         stances = ("ads",) * ads + ("crouch",) * crouched + ("hip", "ads", "crouch")
-        name = next((animation_set.aim[stance] for stance in stances if stance in animation_set.aim), "")
+        name = next((aim[stance] for stance in stances if stance in aim), "")
         if not name:
-            hold = Hold(cast.idle(gait) if borrows_legs else NO_CLIP)
-        elif moving and not borrows_legs and _hangs(takes.body, grids[name]):
+            hold = Hold(cast.idle(gait) if holds_other_weapon else NO_CLIP)
+        elif moving and not holds_other_weapon and _hangs(takes.body, grids[name]):
             hold = Hold(NO_CLIP, name)
         else:
             hold = Hold(base_take(takes, grids[name], cast.idle(gait)), name, exact=True)
@@ -65,17 +63,23 @@ def base_take(takes: Takes, grid: AimGrid, idle: int = NO_CLIP) -> int:
     joints = [grid.muzzle.joint, *grid.chain, *([grid.grip.joint] if grid.grip else [])]
     base = to_model(skeleton, grid.base).rotations[:, joints]
     for number in candidates:
-        take = takes.all[number]
-        shown = to_model(skeleton, sample_frames(take.pose, np.array([grid.base_time * take.rate])))
-        if quaternions.angle_between(shown.rotations[:, joints], base).max() < SAME_POSE:
+        apart = quaternions.angle_between(to_model(skeleton, takes.all[number].pose).rotations[:, joints], base)
+        if apart.max(axis=0).min() < SAME_POSE and apart.max() < STEADY:
             return number
     return takes.still(grid.base_clip, grid.base)
 
 
 def _hangs(body: Body, grid: AimGrid) -> bool:
     """Whether the grid was built on a pose with its arms down, which should swing again once it walks."""
-    arm, hips = body.humanoid.arm(grid.side) if grid.side else None, body.humanoid.joints.get("hips")
-    if arm is None or hips is None or grid.grip:
+    arm = body.humanoid.arm(grid.side) if grid.side else None
+    if arm is None or grid.grip:
         return False
     shoulder, elbow, wrist = to_model(body.skeleton, grid.base).positions[:, [arm.upper, arm.lower, arm.end], 0].T
-    return bool(shoulder[2] - wrist[2] > HANGING * (np.linalg.norm(elbow - shoulder) + np.linalg.norm(wrist - elbow)))
+    _, back, up = (wrist - shoulder) / (length(elbow - shoulder) + length(wrist - elbow))
+    return bool(-up > HANGING_DROP and -back < HANGING_REACH)
+
+
+def _arms_swing(body: Body, take: Take) -> bool:
+    arms = [joint for side in SIDES if (joint := body.humanoid.joints.get(f"{side}_upper_arm")) is not None]
+    turns = take.pose.rotations[:, arms]
+    return bool(arms) and bool(quaternions.angle_between(turns, turns[..., :1]).max() > SWINGING)

@@ -14,8 +14,8 @@ from ..posing.kinematics import to_model
 from ..posing.sample import blend, sample
 from ..posing.travel import in_place
 from ..sim.montage import Montage, MontageSlot
-from .frames import Sampled, chest_of
 from .posture import upper_joints
+from .sampled import Sampled, chest_of
 
 
 class MontagePlayer:

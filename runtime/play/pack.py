@@ -60,7 +60,7 @@ class Pack:
         ]
         asked, played = self.movement.for_body(self.body), self.bank.movement(self.movement)
         return notes + [
-            f"{name} is {speed:.2f} m/s instead of {getattr(asked, name):.2f}, to suit its cycle. Set it to overrule that."
+            f"{name} is {speed:.2f} m/s instead of {getattr(asked, name):.2f}, to suit its cycle, unless you set it."
             for name, speed in vars(played).items()
-            if speed != getattr(asked, name)
+            if speed != getattr(asked, name) and abs(speed / getattr(asked, name) - 1) > 0.05
         ]

@@ -12,7 +12,7 @@ from ..posing.aim_joints import AimJoints, leg_joints
 from ..posing.legs import Legs
 from ..sim.step import State
 from .foot_tracks import foot_roll
-from .frames import Sampled, chest_of
+from .sampled import Sampled, chest_of
 
 SQUAT = 0.3  # of the leg: how far the pelvis sinks in a crouch made from standing clips
 GRIDLESS_YAW, GRIDLESS_PITCH = 0.8, 0.6  # the shares of the aim that the chest takes where there is no grid

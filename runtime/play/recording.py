@@ -47,7 +47,7 @@ def record(
     game_frame = 0
     for tick, inputs in enumerate(scenario.inputs(simulation.tick_rate, ticks)):
         if tick == 0:
-            simulation.place(inputs)
+            simulation.place(inputs, body_yaw=0.0)
         elif len(fired := simulation.step(inputs).shots):
             shots.append(fired)
         if tick % ticks_a_frame == 0:

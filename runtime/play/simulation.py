@@ -18,7 +18,7 @@ from ..posing.kinematics import to_model
 from ..sim.inputs import Inputs
 from ..sim.montage import MontageCue, MontageSlot, started, stopped
 from ..sim.movement_settings import MovementSettings
-from ..sim.snapshot import Snapshot, take_snapshot
+from ..sim.snapshot import Snapshot, checked_point, take_snapshot
 from ..sim.step import Rules, State, placed, step
 from ..sim.turn import TurnSettings
 from ..sim.weapon_arsenal import Arsenal
@@ -87,12 +87,17 @@ class Simulation:
         """Run exactly one tick. The aim is the one at its end; the rest holds from its start."""
         return self._run([self._snapshot(inputs)])
 
-    def place(self, inputs: Inputs = NO_INPUTS, position: ArrayLike | None = None) -> None:
-        """Stand everyone at rest, facing their aim, with no time passing and no blend: for a spawn or a teleport."""
-        state = self._state
-        spot = state.move.position if position is None else self._snapshot(Inputs(target=position)).target
-        assert spot is not None
-        self._state = placed(self._rules, self._snapshot(inputs), state.tick, state.linked, spot, state.weapons)
+    def place(
+        self, inputs: Inputs = NO_INPUTS, position: ArrayLike | None = None, body_yaw: ArrayLike | None = None
+    ) -> None:
+        """Stand everyone at rest, with no time passing and no blend: for a spawn or a teleport.
+
+        They stay where they are, and their legs face the aim, unless told otherwise.
+        """
+        state, count = self._state, self.count
+        spot = state.move.position if position is None else checked_point("position", position, count)
+        facing = None if body_yaw is None else self._snapshot(Inputs(yaw=body_yaw)).yaw
+        self._state = placed(self._rules, self._snapshot(inputs), state.tick, state.linked, spot, state.weapons, facing)
 
     def pose(self, travel: bool = True) -> Pose:
         """Local transforms. With no travel, the actor is at the origin with its aim at yaw 0."""

@@ -15,8 +15,8 @@ def to_model(skeleton: Skeleton, pose: Pose) -> ModelPose:
     rotations, positions = pose.rotations.copy(), pose.positions.copy()
     for level in skeleton.levels:
         parents = skeleton.parents[level]
-        above = rotations[:, parents]
-        positions[:, level] = positions[:, parents] + quaternions.rotate(above, positions[:, level])
+        above = rotations.take(parents, axis=1)
+        positions[:, level] = positions.take(parents, axis=1) + quaternions.rotate(above, positions[:, level])
         rotations[:, level] = quaternions.multiply(above, rotations[:, level])
     return ModelPose(rotations, positions)
 

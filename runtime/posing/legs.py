@@ -13,6 +13,7 @@ from .kinematics import to_model
 STRAIGHTEST = 0.99  # of its length: a leg is not stretched past this, unless its clip is
 MOST_DROP = 0.14  # of the leg: how far the pelvis may sink for a foot
 DROP_HEIGHT = 0.16  # of the leg: a foot this high no longer pulls the pelvis down
+SHALLOWEST = 0.3  # of the leg
 KNEE_FOLLOWS = 0.7  # of a foot's yaw
 BENT = 0.25  # the sine of a bend that shows which way a knee folds
 
@@ -59,7 +60,11 @@ class Legs:
         needed = clamp(-line[2] - allowed, 0.0, MOST_DROP * self._leg)
         needed = needed * (1 - smoothstep(lift / (DROP_HEIGHT * self._leg)))
         drop = np.maximum(np.maximum(needed[0], needed[1]), drop)
-        line[2] += drop
+        # Nor does it come so near a foot that the leg folds flat, where the least move would swing it wildly.
+        depth = SHALLOWEST * self._leg
+        room = -line[2] - depth + lift
+        drop = np.minimum(drop, np.minimum(room[0], room[1]))
+        line[2] = np.minimum(line[2] + drop, -np.sqrt(np.maximum(depth**2 - line[0] ** 2 - line[1] ** 2, 0.0)))
 
         hinge = quaternions.rotate(model.rotations.take(self.thighs, axis=1), self._hinges)
         fold = quaternions.about(hinge, _fold_angle(upper, lower, hinge, np.minimum(length(line), longest)))

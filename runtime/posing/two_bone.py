@@ -1,14 +1,15 @@
 """Analytic IK for an arm or a leg."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ..maths import quaternions
-from ..maths.arrays import Floats
+from ..maths.arrays import Floats, Ints, clamp
 from ..maths.vectors import TINY, cross, dot, flattened, length, perpendicular, unit
 from ..model.body import Limb
 from ..model.pose import ModelPose
 from ..model.skeleton import Skeleton
-from .kinematics import turn_joints
 
 STRAIGHT = 1e-3  # a middle joint nearer than this share of the bone to the limb's line shows no bend direction
 
@@ -21,26 +22,44 @@ def two_bone_turns(
     `bend` is the way the middle joint points now, needed only where the limb may be straight. `pole` is the way it
     should point afterwards; without one, the limb swings by the shortest arc and so cannot flip. All are `(3, N)`.
     """
-    upper, lower = middle - root, end - middle
-    upper_length, lower_length = length(upper), length(lower)
-    line, new_line = unit(end - root), unit(target - root)
+    turns, _ = _solve(root, middle, end, target, bend, pole)
+    return turns[:, 0], turns[:, 1]
 
-    outward = flattened(upper, line)
-    fallback = perpendicular(line) if bend is None else flattened(bend, line)
-    outward = unit(np.where(length(outward) > STRAIGHT * upper_length, outward, fallback))
+
+def _solve(
+    root: Floats, middle: Floats, end: Floats, target: Floats, bend: Floats | None, pole: Floats | None
+) -> tuple[Floats, Floats]:
+    """The two turns `(4, 2, N)`, and the two bones before them `(3, 2, N)`."""
+    lines = _beside(middle - root, end - middle, end - root, target - root)
+    lengths = length(lines)
+    upper_length, lower_length, _, distance = lengths
+    directions = lines / np.maximum(lengths, TINY)
+    line, new_line = directions[:, 2], directions[:, 3]
+
+    outward = flattened(lines[:, 0], line)
+    bent = length(outward) > STRAIGHT * upper_length
+    if not bent.all():
+        outward = np.where(bent, outward, perpendicular(line) if bend is None else flattened(bend, line))
+    outward = unit(outward)
     swing = quaternions.between(line, new_line)
     if pole is not None:
         swung = quaternions.rotate(swing, outward)
         swivel = np.arctan2(dot(cross(swung, pole), new_line), dot(swung, pole))
         swing = quaternions.multiply(quaternions.about(new_line, np.degrees(swivel)), swing)
 
-    span = np.clip(length(target - root), abs(upper_length - lower_length), upper_length + lower_length)
+    span = clamp(distance, abs(upper_length - lower_length), upper_length + lower_length)
     along = (span * span + upper_length * upper_length - lower_length * lower_length) / np.maximum(2 * span, TINY)
     new_upper = line * along + outward * np.sqrt(np.maximum(upper_length * upper_length - along * along, 0))
-    return (
-        quaternions.multiply(swing, quaternions.between(upper, new_upper)),
-        quaternions.multiply(swing, quaternions.between(lower, line * span - new_upper)),
-    )
+    folds = quaternions.between(lines[:, :2], _beside(new_upper, line * span - new_upper))
+    return quaternions.multiply(swing[:, None], folds), lines[:, :2]
+
+
+def _beside(*parts: Floats) -> Floats:
+    """Side by side on a new second axis, so that one call serves them all."""
+    result = np.empty((len(parts[0]), len(parts), *np.broadcast(*parts).shape[1:]), np.result_type(*parts))
+    for number, part in enumerate(parts):
+        result[:, number] = part
+    return result
 
 
 def reach(
@@ -53,18 +72,27 @@ def reach(
     pole: Floats | None = None,
 ) -> None:
     """Bring a limb's end to `target`, in place. The end takes the model-space `rotation`, or keeps the one it has."""
-    root, middle, end = (model.positions[:, joint].copy() for joint in (limb.upper, limb.lower, limb.end))
-    upper_turn, lower_turn = two_bone_turns(root, middle, end, target, bend, pole)
-    new_middle = root + quaternions.rotate(upper_turn, middle - root)
-    new_end = new_middle + quaternions.rotate(lower_turn, end - middle)
-
-    end_joints = skeleton.subtree(limb.end)
-    lower_joints = np.setdiff1d(skeleton.subtree(limb.lower), end_joints, assume_unique=True)
-    upper_joints = np.setdiff1d(skeleton.subtree(limb.upper), [*lower_joints, *end_joints], assume_unique=True)
-    turn_joints(model, upper_joints, upper_turn, root)
-    turn_joints(model, lower_joints, lower_turn, middle)
-    model.positions[:, lower_joints] += (new_middle - middle)[:, None]
+    pivots = model.positions.take((limb.upper, limb.lower, limb.end), axis=1)
+    root = pivots[:, 0]
+    turns, bones = _solve(root, pivots[:, 1], pivots[:, 2], target, bend, pole)
+    bones = quaternions.rotate(turns, bones)
+    end_turn = quaternions.identity(1)
     if rotation is not None:
         end_turn = quaternions.multiply(rotation, quaternions.inverse(model.rotations[:, limb.end]))
-        turn_joints(model, end_joints, end_turn, end)
-    model.positions[:, end_joints] += (new_end - end)[:, None]
+
+    joints, parts = _limb_parts(skeleton, limb)
+    turns = _beside(turns[:, 0], turns[:, 1], end_turn).take(parts, axis=1)
+    moved = _beside(root, root + bones[:, 0], root + bones[:, 0] + bones[:, 1]).take(parts, axis=1)
+    arms = model.positions.take(joints, axis=1) - pivots.take(parts, axis=1)
+    model.positions[:, joints] = moved + quaternions.rotate(turns, arms)
+    model.rotations[:, joints] = quaternions.multiply(turns, model.rotations.take(joints, axis=1))
+
+
+@lru_cache(maxsize=64)
+def _limb_parts(skeleton: Skeleton, limb: Limb) -> tuple[Ints, Ints]:
+    """The joints that a limb carries, and for each whether the upper bone, the lower or the end does: 0, 1 or 2."""
+    part_of = np.full(len(skeleton), -1)
+    for part, joint in enumerate((limb.upper, limb.lower, limb.end)):
+        part_of[skeleton.subtree(joint)] = part
+    joints = np.flatnonzero(part_of >= 0)
+    return joints, part_of[joints]

@@ -23,8 +23,8 @@ def approach_rate(curves: Curves, clip: Ints, time: Floats, remaining: Floats, d
 
 
 def split_pace(pace: Floats, stride_warping: bool) -> tuple[Floats, Floats]:
-    """A play rate and a stride scale for `pace` times the clip's own speed. The two share the difference."""
+    """A play rate and a stride scale for `pace` times the clip's own speed. The stride takes most of the difference."""
     if not stride_warping:
         return clamp(pace, CYCLE_RATES[0] / 2, FASTEST), np.ones_like(pace)
-    stride = clamp(pace / clamp(np.sqrt(pace), *CYCLE_RATES), *STRIDES)
+    stride = clamp(pace / clamp(np.cbrt(pace), *CYCLE_RATES), *STRIDES)
     return clamp(pace / stride, CYCLE_RATES[0], FASTEST), stride

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..maths.angles import turned, wrap
 from ..maths.arrays import Bools, Floats, clamp, smoothstep
-from ..maths.damping import approach, settled, spring
-from ..maths.vectors import length
+from ..maths.damping import settled, spring
+from ..maths.vectors import TINY, length
 from .library import Footing
 from .locomotion import LocomotionState, Situation
 from .movement_settings import REFERENCE_LEG
@@ -18,7 +18,9 @@ from .states import IDLE, TURN
 GRIP_HEIGHT, FREE_HEIGHT = 0.013, 0.024  # metres: a foot is pinned under the first, and free over the second
 CATCH_UP = 20.0  # rad/s: how quickly a swinging foot rejoins the clip
 LIFT_CATCH_UP = 30.0
-IK_FADE = 0.12  # seconds
+FASTEST = 1.4  # times the jog's speed
+FASTEST_TURN = 700.0  # degrees a second
+IK_FADE_IN, IK_FADE_OUT = 0.04, 0.12  # seconds
 MOST_TWIST = 50.0  # degrees; beyond it a planted foot swivels on its ball
 
 # A step of our own, for a foot that the clip has left behind. Lengths are shares of the leg.
@@ -62,38 +64,53 @@ class FeetState:
         return (self.lift <= GRIP_HEIGHT) & (self.ik > 0.5)
 
 
-def step_feet(state: FeetState, wanted: Footing, loco: LocomotionState, now: Situation) -> FeetState:
-    library, dt = now.library, now.dt
+def step_feet(state: FeetState, wanted: Footing, jumped: Bools, loco: LocomotionState, now: Situation) -> FeetState:
+    """`jumped` marks those whose wanted feet did not move on smoothly from the last tick's."""
     # With no clip to travel by, the character glides, which is more honest than a scramble of made-up steps.
-    gliding = library.is_idle[loco.clip] & (now.move.speed > 0)
+    gliding = now.library.is_idle[loco.clip] & (now.move.speed > 0)
     locking = ~now.move.airborne & ~gliding & now.techniques.foot_locking
-    ik = approach(state.ik, 1 - wanted.disable_ik, dt / IK_FADE)
+    ik = clamp(1 - wanted.disable_ik, state.ik - now.dt / IK_FADE_OUT, state.ik + now.dt / IK_FADE_IN)
     target = _channels(wanted)
 
     offset, drift = state.offset, state.drift
-    if loco.switched.any():
-        offset = np.where(loco.switched, _difference(state.feet + state.change, target), offset)
-        drift = drift * ~loco.switched
-    offset, drift = _let_go(offset, drift, dt)
+    if jumped.any():
+        offset = np.where(jumped, _difference(state.feet + state.change, target), offset)
+        drift = drift * ~jumped
+    offset, drift = _let_go(offset, drift, now.dt)
+    feet = target + offset
+    feet[3] = np.maximum(feet[3], 0.0)
+    lift_offset = feet[3] - target[3]
 
     step = np.where(_steps_due(state, target, loco, now) & locking, 0.0, state.step)
     step = np.minimum(step + _step_share(now), 1.0)
-    feet = target + offset
-    feet[3] = np.maximum(feet[3], 0.0)
-    clip_lift = feet[3].copy()
-    if (step < 1).any():
+    if step.min() < 1:
         feet = _stepped(state, feet, _step_goal(target, loco, now), step, now)
 
     # Judged by the higher of two ticks, so that a foot never moves between two moments at which it is down.
     free = smoothstep((np.maximum(feet[3], state.lift) - GRIP_HEIGHT) / (FREE_HEIGHT - GRIP_HEIGHT))
-    free = np.maximum(free, 1 - ik * locking)
-    feet[:3] = state.feet[:3] + _difference(feet, state.feet)[:3] * free
+    free = np.maximum(free, ~locking | (ik < 0.5))
+    change = _difference(feet, state.feet)
+    _limit_speed(change, _difference(target, state.feet - state.offset) * ~jumped, now)
+    change[:3] *= free
+    twist = wrap(state.yaw + change[2] - target[2])
+    change[2] -= (twist - clamp(twist, -MOST_TWIST, MOST_TWIST)) * (1 - free) * (1 - math.exp(-CATCH_UP * now.dt))
+
+    feet = state.feet + change
     offset = _difference(feet, target)
-    offset[2] = clamp(offset[2], -MOST_TWIST, MOST_TWIST)
-    feet[2] = target[2] + offset[2]
-    offset[3] = np.minimum(clip_lift, feet[3]) - target[3]
+    offset[3] = lift_offset
     drift[:3] *= free * (step == 1)
-    return FeetState(feet, _difference(feet, state.feet), settled(offset), settled(drift), step, ik)
+    return FeetState(feet, change, settled(offset), settled(drift), step, ik)
+
+
+def _limit_speed(change: Floats, clip_change: Floats, now: Situation) -> None:
+    """However far behind a foot is, it moves little faster against the body than a running foot does. In place."""
+    travel = now.move.velocity[:2, None] * now.dt
+    usual = FASTEST * now.dt * np.maximum(now.move.speed, now.movement.jog_speed)
+    relative = change[:2] - travel
+    allowed = np.maximum(usual, np.minimum(length(clip_change[:2] - travel), 2 * usual))
+    change[:2] = travel + relative * np.minimum(allowed / np.maximum(length(relative), TINY), 1.0)
+    turn = np.maximum(abs(clip_change[2]), FASTEST_TURN * now.dt)
+    change[2] = clamp(change[2], -turn, turn)
 
 
 def _step_share(now: Situation) -> float:

@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 
 from ..maths.angles import turned, wrap, yaw_of
-from ..maths.arrays import Bools, Floats, Ints
+from ..maths.arrays import Bools, Floats, Ints, clamp
 from ..maths.vectors import TINY, length
 from .direction import NO_DIRECTION, cardinal_of
-from .distance_matching import advance_rate, approach_rate, split_pace
+from .distance_matching import ADVANCE_RATES, advance_rate, approach_rate, split_pace
 from .inertia import Blends
 from .library import Library
 from .movement import MoveState, Wish
@@ -129,11 +129,14 @@ def _pace(state: LocomotionState, now: Situation, remaining: Floats, turning_bac
         return rate, np.ones_like(rate)
 
     cycling, own = library.is_cycle[clip], ~library.loops[clip]
-    leaving = own & ((state.state == START) | (state.state == PIVOT))
-    speed = np.where(cycling, move.travelled / now.dt, now.wish.top_speed)
-    cycle_rate, stride = split_pace(speed / np.maximum(library.speed[clip], TINY), now.techniques.stride_warping)
-    rate = np.where(cycling, cycle_rate, rate)
-    stride = np.where(cycling | (leaving & (speed > 0)), stride, state.stride)
+    setting_off = (state.state == START) | (state.state == PIVOT)
+    own_speed, leaving = np.maximum(library.speed[clip], TINY), own & setting_off
+    pace = move.travelled / now.dt / own_speed
+    wanted_pace = np.where(setting_off, now.wish.top_speed / own_speed, pace)
+    cycle_rate, stride = split_pace(wanted_pace, now.techniques.stride_warping)
+    stride = np.where(np.where(setting_off, wanted_pace > 0, cycling), stride, state.stride)
+    # A cycle that stands in for a start takes full strides, and waits for the ground to pass under it.
+    rate = np.where(cycling, np.where(setting_off, clamp(pace / stride, *ADVANCE_RATES), cycle_rate), rate)
     if not own.any():
         return rate, stride
 
@@ -201,19 +204,19 @@ def _entered(old: LocomotionState, now: Situation, who: Ints, rows: Ints) -> Loc
     frames = library.frame(old.clip[who], old.time[who]), old_pace, library.frame(clip, time), new_pace
     record = np.array([*frames, old.state[who], BLENDS[rows] * now.techniques.blend_scale])
     matched = now.techniques.distance_matching and now.techniques.stride_warping
-    speed = np.where(library.is_cycle[clip], now.move.speed[who], now.wish.top_speed[who])
+    setting_off = (state == START) | (state == PIVOT)
+    speed = np.where(setting_off, now.wish.top_speed[who], now.move.speed[who])
     _, stride = split_pace(speed / np.maximum(library.speed[clip], TINY), matched)
-    strides = library.is_cycle[clip] | (state == START) | (state == PIVOT)
 
     changes = {
         "state": state,
         "entered": now.now,
         "clip": clip,
         "time": time,
-        "stride": np.where(strides, stride, 1.0),
+        "stride": np.where(restarts, np.where(library.is_cycle[clip] | setting_off, stride, 1.0), old.stride[who]),
         "variant": variant,
         "pivoted": state != PIVOT,
-        "switched": restarts,
+        "switched": True,  # even where the clip plays on, its stride may change at once
     }
     fields = {name: getattr(old, name).copy() for name in changes}
     for name, values in changes.items():

@@ -45,7 +45,8 @@ def take_snapshot(inputs: Inputs, count: int, arsenal: Arsenal) -> Snapshot:
     _require_finite(numbers, "move", "move", "yaw", "pitch")
     weapon = None if inputs.weapon is None else _weapons(inputs.weapon, count, arsenal)
     target, position, velocity = (
-        _point(name, getattr(inputs, name), count) for name in ("target", "position", "velocity")
+        None if (value := getattr(inputs, name)) is None else checked_point(name, value, count)
+        for name in ("target", "position", "velocity")
     )
     fire, ads, walk, crouch, jump, reload = buttons
     return Snapshot(
@@ -80,9 +81,7 @@ def _vector(name: str, value: ArrayLike, size: int, count: int) -> Floats:
     raise AimstrideError(f"Inputs.{name} has the shape {array.shape}. Give {size} numbers, or ({size}, {count}).")
 
 
-def _point(name: str, value: ArrayLike | None, count: int) -> Floats | None:
-    if value is None:
-        return None
+def checked_point(name: str, value: ArrayLike, count: int) -> Floats:
     point = np.empty((3, count))
     point[:] = _vector(name, value, 3, count)
     _require_finite(point, name, name, name)

@@ -18,7 +18,7 @@ from .states import IDLE, YAW_MODES
 from .techniques import Techniques
 from .turn import TurnSettings, TurnState, step_turn
 from .turn_clips import turn_by_clip, turn_rate
-from .warping import CROUCH, WarpState, step_warp, warp_angle, warped_feet
+from .warping import CROUCH, WarpState, jumped, step_warp, warped_feet
 from .weapon import step_weapon
 from .weapon_arsenal import Arsenal
 from .weapon_events import WeaponEvents
@@ -65,8 +65,16 @@ class State:
         return self.yaw - self.turn.offset
 
 
-def placed(rules: Rules, inputs: Snapshot, tick: int, linked: Ints, position: Floats, weapons: WeaponState) -> State:
-    """Standing at rest, already aiming and holding as the inputs say."""
+def placed(
+    rules: Rules,
+    inputs: Snapshot,
+    tick: int,
+    linked: Ints,
+    position: Floats,
+    weapons: WeaponState,
+    facing: Floats | None = None,
+) -> State:
+    """Standing at rest, already aiming and holding as the inputs say. The legs face the aim, unless told otherwise."""
     library, count = rules.library, len(linked)
     move = replace(MoveState.at_rest(count), position=position if inputs.position is None else inputs.position)
     linked = _linked(rules, inputs, linked, weapons)
@@ -75,12 +83,12 @@ def placed(rules: Rules, inputs: Snapshot, tick: int, linked: Ints, position: Fl
     clip = library.clips[linked, IDLE, gait, 0]
     loco = replace(LocomotionState.idling(clip), time=tick / rules.tick_rate % library.duration[clip], heading=yaw)
     own = library.footing(clip, loco.time)
-    feet = FeetState.on(
-        Footing(move.position[:2, None] + turned(own.place, yaw), own.yaw + yaw, own.lift, own.disable_ik)
-    )
+    facing = yaw if facing is None else facing
+    place = move.position[:2, None] + turned(own.place, facing)
+    feet = FeetState.on(Footing(place, own.yaw + facing, own.lift, own.disable_ik))
     holds = full_hold(_hold(library, inputs, linked, move.airborne), library.hold_count)
     warp = replace(WarpState.upright(count), squat=(inputs.crouch & ~library.is_crouched[clip]) * 1.0)
-    turn, landing = TurnState.at_rest(count), Landing.none(count)
+    turn, landing = replace(TurnState.at_rest(count), held=wrap(yaw - facing)), Landing.none(count)
     return State(tick, yaw, pitch, inputs.target, gait, linked, holds, move, turn, loco, warp, feet, landing, weapons)
 
 
@@ -99,9 +107,8 @@ def step(state: State, inputs: Snapshot, rules: Rules) -> tuple[State, WeaponEve
     loco = step_locomotion(state.locomotion, now)
 
     body_yaw = yaw - turn.offset
-    angle = warp_angle(loco, now, body_yaw)
-    warp = step_warp(state.warp, loco, now, body_yaw, angle, yaw_change)
-    feet = step_feet(state.feet, warped_feet(loco, now, body_yaw, angle, warp.twist), loco, now)
+    warp = step_warp(state.warp, loco, now, body_yaw, yaw_change)
+    feet = step_feet(state.feet, warped_feet(warp, loco, now, body_yaw), jumped(state.warp, warp, loco, dt), loco, now)
 
     under_way = (wish.strength > 0) | move.airborne
     holds = step_holds(state.holds, _hold(library, inputs, linked, under_way), dt / rules.techniques.stance_time)

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from ..maths.angles import ground_direction, turned, wrap
-from ..maths.arrays import Floats, clamp
+from ..maths.arrays import Bools, Floats, clamp
 from ..maths.damping import approach, settled, spring
 from .library import Footing
 from .locomotion import LocomotionState, Situation
@@ -14,6 +14,7 @@ from .states import PIVOT, START, STOP
 
 MOST_TWIST = 100.0  # degrees between the stance and the body
 TWIST_FREQUENCY = 16.0
+FASTEST_WARP = 1200.0  # degrees a second
 LEAN_FREQUENCY = 10.0
 LEAN_PER_YAW_RATE = 0.0375  # Lyra's, in degrees for each degree a second
 MOST_LEAN = 12.0
@@ -23,6 +24,7 @@ CROUCH = 2  # in `GAITS`
 
 @dataclass(frozen=True, slots=True, eq=False)
 class WarpState:
+    angle: Floats  # degrees from the way the clip travels to the way the character does
     twist: Floats  # degrees that the stance is turned to the right of the body
     twist_velocity: Floats
     lean: Floats  # (2, N): which way the top of the body tips, and by how many degrees, seen from the body
@@ -32,18 +34,14 @@ class WarpState:
     @classmethod
     def upright(cls, count: int) -> Self:
         zero, flat = np.zeros(count), np.zeros((2, count))
-        return cls(zero, zero, flat, flat, zero)
-
-
-def warp_angle(loco: LocomotionState, now: Situation, body_yaw: Floats) -> Floats:
-    """Degrees from the way the clip travels to the way the character does."""
-    travels = (now.library.speed[loco.clip] > 0) & now.techniques.orientation_warping
-    return wrap(loco.heading - body_yaw - now.library.direction[loco.clip]) * travels
+        return cls(zero, zero, zero, flat, flat, zero)
 
 
 def step_warp(
-    state: WarpState, loco: LocomotionState, now: Situation, body_yaw: Floats, angle: Floats, yaw_change: Floats
+    state: WarpState, loco: LocomotionState, now: Situation, body_yaw: Floats, yaw_change: Floats
 ) -> WarpState:
+    travels = (now.library.speed[loco.clip] > 0) & now.techniques.orientation_warping
+    angle = wrap(loco.heading - body_yaw - now.library.direction[loco.clip]) * travels
     # A stop keeps its steps on the line of travel, but squares the stance, so that it ends where the idle stands.
     target = clamp(angle, -MOST_TWIST, MOST_TWIST) * (loco.state != STOP)
     twist, twist_velocity = spring(state.twist - target, state.twist_velocity, TWIST_FREQUENCY, now.dt)
@@ -56,16 +54,21 @@ def step_warp(
     squats = (now.gait == CROUCH) & ~now.library.is_crouched[loco.clip] & ~now.move.airborne
     squat = approach(state.squat, squats * 1.0, now.dt / now.techniques.stance_time)
     return WarpState(
-        settled(twist) + target, settled(twist_velocity), settled(lean) + inward, settled(lean_velocity), squat
+        angle, settled(twist) + target, settled(twist_velocity), settled(lean) + inward, settled(lean_velocity), squat
     )
 
 
-def warped_feet(loco: LocomotionState, now: Situation, body_yaw: Floats, angle: Floats, twist: Floats) -> Footing:
+def jumped(before: WarpState, after: WarpState, loco: LocomotionState, dt: float) -> Bools:
+    """Whose warped feet do not follow on from the last tick's: the clip switched, or the way of travel did."""
+    return loco.switched | (abs(wrap(after.angle - before.angle)) > FASTEST_WARP * dt)
+
+
+def warped_feet(warp: WarpState, loco: LocomotionState, now: Situation, body_yaw: Floats) -> Footing:
     """Where the clip puts the feet in the world, with its strides scaled and turned about the stance."""
     library, feet = now.library, now.library.footing(loco.clip, loco.time)
     stance, way = library.stance.take(loco.clip, axis=2), library.way.take(loco.clip, axis=1)[:, None]
     reach = feet.place - stance
     reach = reach + way * ((reach * way).sum(axis=0) * (loco.stride - 1))
-    place = now.move.position[:2, None] + turned(stance, body_yaw + twist) + turned(reach, body_yaw + angle)
+    place = now.move.position[:2, None] + turned(stance, body_yaw + warp.twist) + turned(reach, body_yaw + warp.angle)
     lift = np.minimum(feet.lift, np.maximum(feet.lift * loco.stride, LOWEST_SWING))
-    return Footing(place, feet.yaw + (body_yaw + twist), lift, feet.disable_ik)
+    return Footing(place, feet.yaw + (body_yaw + warp.twist), lift, feet.disable_ik)

@@ -2,7 +2,9 @@
 
 from functools import cache
 
-from aimstride.runtime import AnimationSet, Pack, load_weapon
+import numpy as np
+
+from aimstride.runtime import AnimationSet, Inputs, Pack, load_weapon
 from aimstride.runtime.aiming.settings import AimSettings
 from aimstride.runtime.aiming.solve import solve_grid
 from aimstride.runtime.blockout.holds import hold_pose
@@ -38,3 +40,24 @@ def mannequin_pack(only=None):
     }
     clips = {clip.name: clip for each in slots.values() for clip in each.values()}
     return Pack(body, clips, sets, grids, {name: load_weapon(name) for name in ("rifle", "pistol")})
+
+
+def random_inputs(count, seed):
+    """Endless ticks of restless players: a new key about twice a second, with looks, stances, jumps and shots."""
+    random = np.random.default_rng(seed)
+    keys = np.array([(0, 0)] * 3 + [(0, 1)] * 2 + [(0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-0.3, -0.3)]).T
+    # The chance a tick that ADS, crouch, jump and fire are pressed, and that they are let go.
+    presses, releases = np.array([[[1 / 300], [1 / 300], [1 / 300], [1 / 120]], [[1 / 60], [1 / 60], [0.3], [1 / 40]]])
+    key, weapon = np.zeros((2, count), int)
+    yaw, pitch, look = np.zeros((3, count))
+    buttons = np.zeros((4, count), bool)
+    while True:
+        key = np.where(random.random(count) < 1 / 35, random.integers(0, keys.shape[1], count), key)
+        weapon = np.where(random.random(count) < 1 / 400, random.integers(-1, 2, count), weapon)
+        look = np.where(
+            random.random(count) < 1 / 40, random.normal(0, 1.5, count) * (random.random(count) < 0.5), look
+        )
+        yaw, pitch = yaw + look, np.clip(pitch + random.normal(0, 0.5, count), -60, 60)
+        buttons = buttons ^ (random.random((4, count)) < np.where(buttons, releases, presses))
+        ads, crouch, jump, fire = buttons
+        yield Inputs(keys[:, key], yaw, pitch, fire, ads, crouch=crouch, jump=jump, weapon=weapon)
