@@ -36,8 +36,6 @@ def make_parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"aimstride {VERSION}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name in COMMAND_NAMES:
-        if not Path(__file__).with_name(f"{name}.py").exists():  # TEMPORARY
-            continue
         command = command_named(name)
         each = commands.add_parser(name, help=command.help, description=command.help, allow_abbrev=False)
         if command.run_file:
