@@ -49,7 +49,8 @@ def fbx_takes(path: Path, objects: list[Any], actions: list[Any]) -> Takes:
     for action in sorted(actions, key=lambda each: each.session_uid):
         owners = [each for each in objects if action.name.startswith(fitted(f"{each.name}|", NAME_BYTES - 4))]
         if not owners:
-            takes |= {action: (each, action.name) for each in objects if each.type == "ARMATURE"}
+            if armature := next((each for each in objects if each.type == "ARMATURE"), None):
+                takes[action] = armature, action.name
             continue
         owner = max(owners, key=lambda each: len(each.name))
         rest = action.name[len(owner.name) + 1 :]

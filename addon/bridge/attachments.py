@@ -21,7 +21,7 @@ _VERTICES_SAMPLED = 500
 
 def find_attachment(armature: Any, binding: Binding, name: str, action: Any, frame: float, metres: float) -> Attachment:
     joints = binding.skeleton.names
-    if name and name in joints:
+    if name and name in joints and name not in binding.controls:
         return Attachment(joints.index(name), quaternions.identity(), np.zeros(3, np.float32))
     is_bone = name in armature.pose.bones
     thing = armature.pose.bones[name] if is_bone else bpy.data.objects.get(name)
@@ -35,6 +35,7 @@ def find_attachment(armature: Any, binding: Binding, name: str, action: Any, fra
             f'"{name}" does not follow any deforming bone of "{armature.name}". '
             "Parent it to the hand's bone (Ctrl+P, Bone), or to a weapon that is."
         )
+    carrier = binding.controls[carrier] if binding.controls.get(carrier) in joints else carrier
     with Stage(armature, binding, () if is_bone else [thing]) as stage:
         stage.play(None if skinned else action, resting_switches(armature, binding))
         world = stage.world_matrices(np.array([frame], float))[:, 0]

@@ -137,9 +137,8 @@ def _skeleton(joints: Mapping[str, str], rows: dict[str, int], world: Floats, le
 
 
 def single_precision(pose: Pose) -> Pose:
-    return Pose(
-        quaternions.continuous(pose.rotations).astype(np.float32, copy=False), pose.positions.astype(np.float32)
-    )
+    rotations = quaternions.continuous(pose.rotations)
+    return Pose(rotations.astype(np.float32, copy=False), pose.positions.astype(np.float32, copy=False))
 
 
 def live_constraints(holder: Any) -> list[Any]:

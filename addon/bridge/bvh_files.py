@@ -65,7 +65,7 @@ def _require_rows(rows: list[str], width: int, declared: int) -> None:
             numbers = False
         if not numbers:
             raise AimstrideError(
-                f"frame {number} holds a value that is not a number (NaN, a word or a decimal comma). Correct that line."
+                f"frame {number} holds a value that is not a number (NaN, a word or a decimal comma). Correct it."
             )
 
 

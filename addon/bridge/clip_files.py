@@ -72,7 +72,10 @@ def _read_clips(rig: Rig, source: Any, new_actions: list[Any], rate: float, foun
             except AimstrideError as error:
                 found.failures.append(str(error))
             else:
-                found.clips.append(Clip(without_number(action.name), single_precision(pose), rate))
+                # A take is numbered either by its author, or because this file has an action of its name.
+                plain = without_number(action.name)
+                own = plain not in bpy.data.actions or bpy.data.actions[plain] in actions
+                found.clips.append(Clip(action.name if own else plain, single_precision(pose), rate))
 
 
 def _placement(rig: Rig, source: Any, actions: list[Any], fitted: Fit) -> Placement:

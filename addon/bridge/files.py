@@ -35,7 +35,7 @@ def _import(path: Path) -> list[str]:
     for each in bpy.data.objects:
         if scene and each.type == "ARMATURE" and each.animation_data and (action := each.animation_data.action):
             with suppress(AimstrideError):  # reported when the clip is read
-                scene.frame_start, scene.frame_end = (round(min(abs(end), 1e6)) for end in clip_range(action, each))
+                scene.frame_start, scene.frame_end = (round(min(max(end, 0), 1e6)) for end in clip_range(action, each))
     return warnings
 
 

@@ -1,4 +1,4 @@
-"""Where the armature object stands, and how large its bones are, when no clip says: whatever frame or action is current."""
+"""Where the armature object stands, and how large its bones are, whatever frame or action is current."""
 
 import json
 from dataclasses import dataclass

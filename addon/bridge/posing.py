@@ -63,10 +63,8 @@ class Poser:
     def _directly(self, pose: Pose) -> tuple[list[int], Floats, Floats]:
         binding = self._rig.binding
         turns = quaternions.multiply(self._undo_rest, pose.rotations)
-        shifts = (
-            quaternions.rotate(self._undo_rest, pose.positions - binding.skeleton.rest.positions) / binding.home.size
-        )
-        return binding.joint_rows[1:].tolist(), turns[:, 1:], shifts[:, 1:]
+        shifts = quaternions.rotate(self._undo_rest, pose.positions - binding.skeleton.rest.positions)
+        return binding.joint_rows[1:].tolist(), turns[:, 1:], shifts[:, 1:] / binding.home.size
 
     def _through_controls(self, pose: Pose, world: Floats) -> tuple[list[int], Floats, Floats]:
         binding, mechanism = self._rig.binding, self.mechanism

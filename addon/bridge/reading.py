@@ -70,6 +70,8 @@ class Sampler:
             poses = (pose_from(binding, channels[:, :, part]) for part in parts)
         with np.errstate(all="ignore"):  # refused just below
             pose = single_precision(Pose.joined([self._placement.to_character(each) for each in poses]))
+        if self._stage:
+            self._stage.stop()
         _require_numbers(action, pose, binding)
         return pose
 

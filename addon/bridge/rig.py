@@ -15,12 +15,12 @@ from ...runtime.mapping.settings import RigSettings
 from ...runtime.model.body import Body
 from ...runtime.model.placement import Placement
 from ...runtime.model.pose import Pose
-from ...runtime.model.skeleton import OBJECT_NAME
 from . import rigify
 from .actions import clip_range, rig_actions
 from .binding import Binding, bind
 from .channels import PROPERTIES
 from .frame_rates import scene_rate
+from .hierarchy import hierarchy
 from .home import Home, assigned_curves, find_bone_scales, find_home, is_users
 from .reading import Sampler, listed
 
@@ -92,10 +92,7 @@ def bind_armature(armature: Any, actions: list[Any], controls: dict[str, str] | 
         if name not in armature.pose.bones:
             hint = did_you_mean(name, armature.pose.bones.keys())
             raise AimstrideError(f'rig.controls names "{name}", but "{armature.name}" has no such bone.{hint}')
-    if rigify.is_generated(armature):
-        joints = rigify.clean_hierarchy(armature)
-    else:
-        joints = {bone.name: bone.parent.name if bone.parent else OBJECT_NAME for bone in armature.pose.bones}
+    joints = rigify.clean_hierarchy(armature) if rigify.is_generated(armature) else hierarchy(armature, controls or {})
     return bind(armature, home, find_bone_scales(armature, actions), joints, controls or {})
 
 

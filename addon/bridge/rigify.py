@@ -1,18 +1,20 @@
 """What is particular to rigs that Rigify generates."""
 
+import re
 from typing import Any
 
 from ...runtime.model.skeleton import OBJECT_NAME
+from .hierarchy import hangs_from
 
 ROOT = "root"
+_LIMB_CONTROL = re.compile(r"_(?:ik|fk|tweak)(?=[._-][LR]|$)")
 
 
 def is_generated(armature: Any) -> bool:
     """An exported Rigify rig keeps the names but not the machinery, and is a plain rig."""
     bones = armature.pose.bones
-    return any(bone.name.startswith("ORG-") for bone in bones) and any(
-        bone.name.startswith("DEF-") and bone.constraints for bone in bones
-    )
+    marked = "rig_id" in armature.data or "MCH-torso.parent" in bones
+    return marked and any(bone.name.startswith("DEF-") and bone.constraints for bone in bones)
 
 
 def is_metarig(armature: Any) -> bool:
@@ -32,8 +34,9 @@ def is_control(name: str) -> bool:
 
 
 def deforming_twin(bone: Any) -> str | None:
-    """The DEF bone that follows an ORG bone."""
-    twin = bone.id_data.data.bones.get(f"DEF-{bone.name[4:]}") if bone.name.startswith("ORG-") else None
+    """The DEF bone that moves with an ORG bone or a limb's control."""
+    name = bone.name[4:] if bone.name.startswith("ORG-") else _LIMB_CONTROL.sub("", bone.name)
+    twin = bone.id_data.data.bones.get(f"DEF-{name}") if name != bone.name else None
     return twin.name if twin and twin.use_deform else None
 
 
@@ -53,12 +56,6 @@ def _deforming_parent(bone: Any, parents: dict[str, str]) -> str | None:
     for start in filter(None, (bone, original)):
         for above in start.parent_recursive:
             name = above.name if above.bone.use_deform else deforming_twin(above)
-            if name and name != ROOT and not _hangs_from(name, bone.name, parents):
+            if name and name != ROOT and not hangs_from(name, bone.name, parents):
                 return name
     return None
-
-
-def _hangs_from(name: str, ancestor: str, parents: dict[str, str]) -> bool:
-    while name and name != ancestor:
-        name = parents.get(name, "")
-    return bool(name)

@@ -147,7 +147,7 @@ class RigifyControls:
         """The joint that each control outside the limbs moves with: the one that copies it, or shares its name."""
         binding, rows = self._binding, self._binding.rows
         limb_bones = {binding.names[row] for limb in self._limbs for row in limb.deforming}
-        leaders = {}
+        leaders: dict[int, int] = {}
         for row in binding.joint_rows[1:].tolist():
             if row in self._face or {binding.names[row], binding.names[row].rpartition(".")[0]} & limb_bones:
                 continue

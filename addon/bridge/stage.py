@@ -45,6 +45,7 @@ class Stage:
 
         Given its `curves`, those that hold still are set once instead of on every frame, which can halve the work.
         """
+        self.stop()
         data, channels = self._rig.animation_data, self._binding.neutral()[:, :, 0]
         slot = slot_for(action, self._source) if HAS_SLOTS and action is not None else None
         played = action
@@ -62,12 +63,16 @@ class Stage:
         self.pose(channels)
 
     def _muted_copy(self, action: Any, slot: Any, muted: Bools) -> Any:
-        if earlier := self._copies.pop("action", None):
-            bpy.data.actions.remove(earlier)
         copy = self._copies["action"] = action.copy()
         bag = next(each for each in channelbags(copy) if slot is None or each.slot_handle == slot.handle)
         bag.fcurves.foreach_set("mute", muted)
         return copy
+
+    def stop(self) -> None:
+        """Leaves the file's actions, and their counts of users, as they were."""
+        self._rig.animation_data.action = None
+        if copy := self._copies.pop("action", None):
+            bpy.data.actions.remove(copy)
 
     def pose(self, channels: Floats) -> None:
         set_object_channels(self._rig, channels[:, 0])

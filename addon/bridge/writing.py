@@ -92,7 +92,7 @@ class ClipWriter(_Writer):
         super().__init__(rig)
         armature = rig.object
         self._keys_object = rig.binding.home.keyed or any(
-            find_curve(action, armature, "location") for action in rig_actions(armature) if WRITTEN in action
+            find_curve(action, armature, "location") for action in rig_actions(armature) if action.get(WRITTEN)
         )
 
     def write(self, clip: Clip, first_frame: float = 1) -> bpy.types.Action:

@@ -29,17 +29,17 @@ def import_clips(rig: Rig, recipe: Recipe, source: Path | Sequence[Path]) -> Wor
         yield Progress(done, 2 * len(paths), f"Reading {path.name}")
         clips += [(path, clip) for clip in _read(rig, recipe, path, stem, outcome)]
     rig = _adopt_rate(rig, recipe, [clip.rate for _, clip in clips], outcome)
-    written = 0
+    written: set[str] = set()
     with ClipWriter(rig) as writer:
         for done, (path, clip) in enumerate(clips):
             yield Progress(len(clips) + done, 2 * len(clips), f"Keying {clip.name}")
             try:
-                _require_free_name(rig, clip.name)
+                _require_free_name(rig, clip.name, written)
                 mark_imported(writer.write(clip), rig.object, path.name)
-                written += 1
+                written.add(clip.name)
             except AimstrideError as error:
                 outcome.failures.append(f"{path.name}: {error}")
-    outcome.headline = f"Imported {written} clip{'' if written == 1 else 's'}"
+    outcome.headline = f"Imported {len(written)} clip{'' if len(written) == 1 else 's'}"
     return outcome
 
 
@@ -58,7 +58,7 @@ def _stems(paths: list[Path]) -> list[str]:
     """Files of one name take on their folder's, and then their type."""
     counts = Counter(path.stem for path in paths)
     in_folder = Counter((path.parent.name, path.stem) for path in paths)
-    stems = []
+    stems: list[str] = []
     for path in paths:
         twins = in_folder[path.parent.name, path.stem]
         parts = (path.parent.name * (counts[path.stem] > twins), path.stem, path.suffix[1:] * (twins > 1))
@@ -95,7 +95,9 @@ def _adopt_rate(rig: Rig, recipe: Recipe, rates: list[float], outcome: Outcome) 
     return rig
 
 
-def _require_free_name(rig: Rig, name: str) -> None:
+def _require_free_name(rig: Rig, name: str, written: set[str]) -> None:
+    if name in written:
+        raise AimstrideError(f'was not imported, as another file also gives a clip "{name}". Rename one of them.')
     existing = bpy.data.actions.get(action_name(name))
     if existing is not None and not is_as_imported(existing, rig.object):
         raise AimstrideError(

@@ -123,7 +123,7 @@ def new_action(name):
 
 
 def key(action, rig, bone, channel, frames, values, interpolation="LINEAR"):
-    """Key a property of a bone, or of the object if `bone` is None. `values` has a number or a vector for each frame."""
+    """Key a property of a bone, or of the object if `bone` is None. `values` has a number or vector a frame."""
     path = channel
     if bone is not None:
         path = f'pose.bones["{bpy.utils.escape_identifier(bone)}"]{"" if channel[0] == "[" else "."}{channel}'

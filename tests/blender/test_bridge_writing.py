@@ -7,7 +7,7 @@ from mathutils import Vector
 
 from aimstride.addon.bridge.actions import assign, clip_range, rig_actions
 from aimstride.addon.bridge.armatures import create_armature
-from aimstride.addon.bridge.reading import read_clip
+from aimstride.addon.bridge.reading import read_attachment, read_clip
 from aimstride.addon.bridge.restore import SavedState
 from aimstride.addon.bridge.rig import find_armature
 from aimstride.addon.bridge.verify import verify_clip
@@ -272,3 +272,51 @@ def test_a_rig_that_will_not_follow_is_refused_and_nothing_is_written():
         written(rig, jostled(rig))
     assert not bpy.data.actions
     assert data_counts() == counts
+
+
+def test_loose_deforming_bones_get_the_hierarchy_of_the_controls_that_they_copy():
+    armature = rigs.base_rig(rename=lambda name: f"c_{name}")
+    bpy.ops.object.mode_set(mode="EDIT")
+    bones = armature.data.edit_bones
+    for control in list(bones):
+        bone = bones.new(control.name[2:])
+        bone.head, bone.tail, control.use_deform = control.head, control.tail, False
+    bpy.ops.object.mode_set(mode="OBJECT")
+    for bone in [each for each in armature.pose.bones if each.bone.use_deform]:
+        copy = bone.constraints.new("COPY_TRANSFORMS")
+        copy.target, copy.subtarget = armature, f"c_{bone.name}"
+    rig = opened(armature)
+    skeleton = rig.body.skeleton
+    assert [skeleton.names[each] for each in skeleton.ancestors(rig.body.humanoid.joints["left_foot"])[:3]] == [
+        "calf_l",
+        "thigh_l",
+        "pelvis",
+    ]
+    pose = jostled(rig)
+    written(rig, pose)
+    assert max(errors(rig, pose, FRAMES, ["pelvis", "foot_l", "hand_r", "head"])) < 0.05
+
+
+def test_a_gun_on_rigifys_ik_control_is_carried_by_the_hand():
+    armature = rigs.rigify_human()
+    gun = bpy.data.objects.new("Gun", None)
+    gun.parent, gun.parent_type, gun.parent_bone = armature, "BONE", "hand_ik.R"
+    rig = opened(armature)
+    assert rig.body.skeleton.names[read_attachment(rig, "Gun").joint] == "DEF-hand.R"
+
+
+def test_a_linked_and_overridden_control_rig_is_read_and_written(tmp_path):
+    source = ik_rig()
+    bpy.data.libraries.write(str(tmp_path / "rig.blend"), {source})
+    bpy.data.batch_remove([source, source.data])
+    with bpy.data.libraries.load(str(tmp_path / "rig.blend"), link=True) as (_, wanted):
+        wanted.objects = ["Rig"]
+    bpy.context.scene.collection.objects.link(wanted.objects[0])
+    wanted.objects[0].override_create(remap_local_usages=True)
+    rig, counts = opened(find_armature()), data_counts()
+    assert rig.object.override_library
+    pose = jostled(rig, 8)
+    action = written(rig, pose)
+    assert max(errors(rig, pose, FRAMES, ["foot_l", "head"])) < 0.5
+    assert max(errors(rig, read_clip(rig, action).pose, FRAMES)) < 0.05
+    assert (data_counts(), len(bpy.data.actions)) == (counts, 1)
