@@ -5,6 +5,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+import pytest
 
 from aimstride.addon import registration
 from aimstride.addon.bridge.quiet import quietly
@@ -42,10 +43,13 @@ def _speed(armature: bpy.types.Object, folder: Path) -> Figure:
 
 
 def _accuracy(armature: bpy.types.Object, folder: Path, engine: str) -> Figure:
-    takes = shipped(armature, folder, engine, shares=(1.0,))["takes"]
+    reader = "FBX read by ufbx" if engine == "unreal" else "glTF read by three.js"
+    try:
+        takes = shipped(armature, folder, engine, shares=(1.0,))["takes"]
+    except pytest.skip.Exception as reason:
+        return Figure(reader, f"not measured: {reason}")
     actions = list(bpy.data.actions)[::4]
     found = [misses(takes[each.name]["samples"][0], armature, each, each.frame_range[1]) for each in actions]
     bone, angle, vertex = np.max(found, axis=0)
-    reader = "FBX read by ufbx" if engine == "unreal" else "glTF read by three.js"
     measured = f"bones {bone * 1000:.3f} mm and {angle:.3f}°, vertices {vertex * 1000:.3f} mm"
     return Figure(f"{reader}: worst difference", measured, "Blender's evaluation", "0.1 mm", bool(bone < 1e-4))

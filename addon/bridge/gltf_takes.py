@@ -26,7 +26,8 @@ class Glb:
     def add_take(self, nodes: Sequence[int], take: Take, scaled: set[int]) -> None:
         """`nodes` has the node of each of the take's joints, from joint 1."""
         times = self._accessor(take.times[None], bounded=True)
-        samplers, channels = [], []
+        samplers: list[dict[str, Any]] = []
+        channels: list[dict[str, Any]] = []
         for joint, node in enumerate(nodes, 1):
             tracks = {
                 "translation": take.pose.positions[:, joint],

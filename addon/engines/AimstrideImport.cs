@@ -19,7 +19,7 @@ public class AimstrideImport : AssetPostprocessor
 
     [Serializable] public class Sidecar { public int format; public Export export; }
     [Serializable] public class Export { public string engine, file, motion_bone; public Take[] takes; public Blend[] aim; }
-    [Serializable] public class Take { public string name, file; public float rate; public bool loop; public Curve[] curves; public Marker[] markers; }
+    [Serializable] public class Take { public string name, file; public float rate, additive_frame; public bool loop; public Curve[] curves; public Marker[] markers; }
     [Serializable] public class Curve { public string name; public float[] values; }
     [Serializable] public class Marker { public string name; public float time; }
     [Serializable] public class Blend { public string name, reference; public Sample[] samples; }
@@ -81,6 +81,7 @@ public class AimstrideImport : AssetPostprocessor
         AnimationUtility.SetAnimationClipSettings(clip, settings);
         foreach (Curve curve in take.curves) AddCurve(clip, curve, take.rate);
         AddEvents(clip, take.markers);
+        if (take.additive_frame >= 0) AnimationUtility.SetAdditiveReferencePose(clip, clip, take.additive_frame / take.rate);
         imported[take.name] = clip;
         foreach (Blend blend in export.aim.Where(each => imported.ContainsKey(each.reference)))
             foreach (Sample sample in blend.samples.Where(each => imported.ContainsKey(each.take)))

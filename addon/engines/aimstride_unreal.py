@@ -59,7 +59,7 @@ def import_takes(source, folder, stem, takes, skeleton):
     """Each take's sequence, by the take's name. A file is skipped if its takes are as they were last time."""
 
     def sequences():
-        found = {asset.get_name().casefold(): asset for asset in assets_in(folder, unreal.AnimSequence)}
+        found = {clean(asset.get_name()).casefold(): asset for asset in assets_in(folder, unreal.AnimSequence)}
         return {take["name"]: found.get(clean(f"{stem}_{take['name']}").casefold()) for take in takes}
 
     known = {name: remembered(sequence).get("digest") for name, sequence in sequences().items() if sequence}
@@ -111,6 +111,12 @@ def uniform_indexable(folder):
     return settings
 
 
+def make_additive(sequence, base_type, reference, frame):
+    Animation.set_additive_animation_type(sequence, unreal.AdditiveAnimationType.AAT_ROTATION_OFFSET_MESH_SPACE)
+    Animation.set_additive_base_pose_type(sequence, base_type)
+    sequence.set_editor_properties({"ref_pose_seq": reference, "ref_frame_index": frame})
+
+
 def set_up(sequence, take, folder):
     earlier = remembered(sequence)
     set_curves(sequence, take, earlier.get("curves", ()))
@@ -120,6 +126,8 @@ def set_up(sequence, take, folder):
     if take["root_motion"] and not earlier.get("root_motion"):
         Animation.set_root_motion_enabled(sequence, True)
         Animation.set_is_root_motion_lock_forced(sequence, True)
+    if take["additive_frame"] >= 0:
+        make_additive(sequence, unreal.AdditiveBasePoseType.ABPT_LOCAL_ANIM_FRAME, None, take["additive_frame"])
     if not earlier:
         sequence.set_editor_property("loop", take["loop"])
     names = {kind: [each["name"] for each in take[kind]] for kind in ("curves", "markers")}
@@ -151,9 +159,7 @@ def build_aim_offset(blend, sequences, folder, stem, skeleton):
         space.set_editor_property("blend_parameters", axes)
     for pose in blend["samples"]:
         sequence = sequences[pose["take"]]
-        Animation.set_additive_animation_type(sequence, unreal.AdditiveAnimationType.AAT_ROTATION_OFFSET_MESH_SPACE)
-        Animation.set_additive_base_pose_type(sequence, unreal.AdditiveBasePoseType.ABPT_ANIM_FRAME)
-        sequence.set_editor_properties({"ref_pose_seq": sequences[blend["reference"]], "ref_frame_index": 0})
+        make_additive(sequence, unreal.AdditiveBasePoseType.ABPT_ANIM_FRAME, sequences[blend["reference"]], 0)
         samples.append(unreal.BlendSample())
         place = unreal.Vector(pose["yaw"], pose["pitch"], 0.0)
         samples[-1].set_editor_properties({"animation": sequence, "sample_value": place, "rate_scale": 1.0})

@@ -18,11 +18,13 @@ from ..bridge.export_curves import joint_scales
 from ..bridge.export_model import Model, export_model
 from ..bridge.export_parts import find_parts
 from ..bridge.reading import listed
+from ..bridge.recordings import is_recording
 from ..bridge.rig import Rig
 from .aim import aim_grids
 from .aim_base import prefix_of
+from .bake import baked_clips
 from .bake_summary import counted
-from .export_clips import gather_clips
+from .export_clips import additive_frames, gather_clips
 from .export_files import Destination, change_lines, delivery, earlier_export, file_states
 from .outcome import Outcome
 from .pack import build_pack
@@ -46,6 +48,11 @@ def _export_pack(rig: Rig, recipe: Recipe, stem: str, destination: Destination) 
     _require_clips(clips, outcome)
     yield Progress(0, 1, f"Writing {path.name}")
     pack = build_pack(rig, recipe)
+    # A game may play any clip as a montage, so those that fill no slot go in too.
+    rest = [
+        each for each in rig_actions(rig.object) if each.name in clips.keys() - pack.clips and not is_recording(each)
+    ]
+    pack = replace(pack, clips={**pack.clips, **baked_clips(rig, recipe, rest)})
     entries = {name: clip_entry(clip) for name, clip in clips.items()}
     sets = {name: asdict(each) for name, each in pack.sets.items()}
     weapons = {weapon.name: to_table(weapon) for weapon in reversed(list(pack.weapons.values()))}
@@ -80,7 +87,7 @@ class _Export:
         clips = yield from gather_clips(rig, recipe, outcome)
         _require_clips(clips, outcome)
         yield Progress(0, 1, "Preparing the takes")
-        sets = set_entries(recipe, resolved_slots(rig, recipe, clips))
+        slots = resolved_slots(rig, recipe, clips)
         grids = aim_grids(rig, recipe, unbuilt=True, problems=outcome.warnings)
         blends = [
             add_aim_clips(rig.body.skeleton, name, prefix_of(recipe.aim[name]) or grid.base_clip, grid, clips, rig.rate)
@@ -89,12 +96,12 @@ class _Export:
         clips = {name: ready_to_ship(self.target, clip, self.settings.root_motion) for name, clip in clips.items()}
         grids = {each.name: replace(each.grid, clips=each.clips, frames=()) for each in blends}
         entries = {name: clip_entry(clip) for name, clip in clips.items()}
-        sidecar = sections(rig, recipe, entries, grids, sets, outcome.warnings)
+        sidecar = sections(rig, recipe, entries, grids, set_entries(recipe, slots), outcome.warnings)
 
         yield Progress(0, 1, "Exporting the skeleton and meshes")
         parts, left_out = find_parts(rig) if self.settings.meshes else ([], [])
         model = export_model(rig, self.target, parts)
-        files, listing = self._takes(clips, blends)
+        files, listing = self._takes(clips, blends, additive_frames(rig, clips, slots))
         skinned = any(not part.bone for part in parts)
         sidecar["export"] = {"digest": model.digest, "skinned": skinned, **listing}
 
@@ -108,19 +115,22 @@ class _Export:
         self._report(clips, before, sidecar, wanted, path)
         return outcome
 
-    def _takes(self, clips: Mapping[str, Clip], blends: list[AimBlend]) -> tuple[dict[str, list[Take]], Table]:
+    def _takes(
+        self, clips: Mapping[str, Clip], blends: list[AimBlend], additive: Mapping[str, int]
+    ) -> tuple[dict[str, list[Take]], Table]:
         """Each file's takes, and the sidecar's list of them."""
         names = take_names(clips)
         aim = aim_extras(blends, names)
         # An additive pose can only refer to a clip in its own file.
         together = aim.keys() | {blend.reference for blend in blends}
+        more = {name: {"additive_frame": frame} for name, frame in additive.items()} | aim
         lengths = [self.recipe.bake.curve_names()[standard] for standard in (DISTANCE, GROUND_DISTANCE)]
         files: dict[str, list[Take]] = {self.main_file: []}
         entries = []
         for name, clip in clips.items():
             alone = self.settings.file_per_clip and name not in together
             file = f"{self.stem}@{safe_stem(names[name])}{self.engine.suffix}" if alone else self.main_file
-            take = self._scaled(make_take(self.target, clip, names[name], lengths, aim.get(name, {})), name)
+            take = self._scaled(make_take(self.target, clip, names[name], lengths, more.get(name, {})), name)
             files.setdefault(file, []).append(take)
             entries.append(take_entry(self.target, take, name, file))
         return files, {

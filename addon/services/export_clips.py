@@ -1,5 +1,7 @@
 """Gathers a rig's clips for export: freshly baked, with the user's own curves and markers, and nothing written."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import replace
 
 import bpy
@@ -16,14 +18,21 @@ from ..bridge.rig import Rig
 from ..bridge.stored_bake import peek_bake_record, read_pins
 from .bake import bake_state, baked_clips
 from .outcome import Outcome
+from .weapon_bake import RECORD as FIRE_RECORD
 from .work import Progress, Work
 
+_RECOVERY_SLOT = "Jump_RecoveryAdditive"
 _CLIPS_A_STEP = 8  # each step sets up the reader again, which is slow on a control rig
 
 
 def gather_clips(rig: Rig, recipe: Recipe, outcome: Outcome) -> Work[dict[str, Clip]]:
     """Curves have the names that they are to have in the file. A clip that cannot be read is a failure."""
-    actions, clips = rig_actions(rig.object), {}
+    actions, clips = [], {}
+    for action in rig_actions(rig.object):
+        if _is_fire_layer(action):
+            outcome.notes.append(f"{action.name}: was left out, since it holds only differences, for Blender's NLA")
+        else:
+            actions.append(action)
     for done in range(0, len(actions), _CLIPS_A_STEP):
         yield Progress(done, len(actions), f"Reading {actions[done].name}")
         some = actions[done : done + _CLIPS_A_STEP]
@@ -37,6 +46,20 @@ def gather_clips(rig: Rig, recipe: Recipe, outcome: Outcome) -> Work[dict[str, C
             except AimstrideError as error:
                 outcome.failures.append(str(error))
     return clips
+
+
+def additive_frames(rig: Rig, clips: Mapping[str, Clip], slots: Mapping[str, Mapping[str, str]]) -> dict[str, int]:
+    """For each clip that plays as its difference from one of its own frames, that frame."""
+    fire = {action.name: 0 for action in rig_actions(rig.object) if FIRE_RECORD in action}
+    recoveries = [own[_RECOVERY_SLOT] for own in slots.values() if own.get(_RECOVERY_SLOT) in clips]
+    return fire | {name: clips[name].frames - 1 for name in recoveries}
+
+
+def _is_fire_layer(action: bpy.types.Action) -> bool:
+    try:
+        return bool(json.loads(action[FIRE_RECORD])["layer"])
+    except (KeyError, TypeError, ValueError):
+        return False
 
 
 def _with_edits(rig: Rig, recipe: Recipe, action: bpy.types.Action, clip: Clip) -> Clip:

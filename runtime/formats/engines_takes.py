@@ -83,15 +83,15 @@ def ready_to_ship(rig: EngineRig, clip: Clip, root_motion: RootMotion) -> Clip:
     return replace(clip, pose=clip.pose.repeated(2), bake=replace(clip.baked, curves=curves, root=root))
 
 
-def make_take(rig: EngineRig, clip: Clip, name: str, lengths: Collection[str], aim: Table) -> Take:
-    """`lengths` names the curves that are in metres. `aim` is what to add to the extras of an aim pose."""
+def make_take(rig: EngineRig, clip: Clip, name: str, lengths: Collection[str], more: Table) -> Take:
+    """`lengths` names the curves that are in metres. `more` is added to the extras."""
     bake = clip.baked
     pose = rig.convert(clip.pose, bake.root if bake.source == "root" else None)
     scale = rig.engine.units_per_metre
     curves = {curve: values * (scale if curve in lengths else 1.0) for curve, values in bake.curves.items()}
     extras = {key: value for key, value in clip_entry(clip).items() if key not in ("curves", "warnings")}
     single = Pose(pose.rotations.astype(np.float32), pose.positions.astype(np.float32))
-    return Take(name, single, clip.rate, curves, {"format": 1, **extras, **aim})
+    return Take(name, single, clip.rate, curves, {"format": 1, **extras, **more})
 
 
 def aim_extras(blends: Collection[AimBlend], take_names: Mapping[str, str]) -> dict[str, Table]:
@@ -111,6 +111,7 @@ def take_entry(rig: EngineRig, take: Take, clip: str, file: str) -> Table:
         "file": file,
         **{key: take.extras[key] for key in ("duration", "rate", "loop")},
         "root_motion": rig.has_root and _differ(top, top.take(0)),
+        "additive_frame": take.extras.get("additive_frame", -1),
         "curves": [{"name": name, "values": rounded(values)} for name, values in take.curves.items()],
         "markers": take.extras["markers"],
     }

@@ -39,7 +39,7 @@ def add_skin(rig):
 
 
 def add_box(name, place, scale, rig, bone):
-    box = _add_mesh(name, CORNERS + [0, 0, 0.5], FACES)
+    box = _add_mesh(name, CORNERS + np.array([0, 0, 0.5]), FACES)
     box.parent, box.parent_type, box.parent_bone = rig, "BONE", bone
     bpy.context.view_layer.update()
     box.matrix_world = Matrix.LocRotScale(place, Matrix.Rotation(0.3, 3, "Z"), scale)
@@ -81,7 +81,7 @@ def evaluated(armature, action, frame, meshes=()):
 
 
 def misses(sample, armature, action, frame, convert=lambda points: points):
-    """The worst bone in metres and in degrees, and the worst vertex in metres. `convert` takes scene points, `(N, 3)`."""
+    """The worst bone in metres and degrees, and the worst vertex in metres. `convert` takes `(N, 3)` scene points."""
     bones, meshes = evaluated(armature, action, frame, [name for name in sample["meshes"] if name in bpy.data.objects])
     names = [name for name in bones if name in sample["nodes"]]
     heads = convert(np.array([bones[name].translation for name in names]))

@@ -8,10 +8,12 @@ import bpy
 import numpy as np
 import pytest
 
-from aimstride.addon.bridge.rig import open_rig
+from aimstride.addon.bridge.files import open_input
+from aimstride.addon.bridge.rig import find_armature, open_rig
 from aimstride.addon.bridge.stored_recipe import read_recipe, write_recipe
 from aimstride.addon.services.aim import build_aim_sets
 from aimstride.addon.services.bake import bake_clips
+from aimstride.addon.services.weapon_bake import bake_fire
 from aimstride.addon.services.work import finish
 from aimstride.runtime.aiming.settings import AimSettings
 from aimstride.runtime.formats.sidecar import SCHEMA_PATH
@@ -159,6 +161,7 @@ def test_a_turn_to_the_right_counts_down_from_a_positive_angle_in_unreal(tmp_pat
     assert np.array(take["curves"]["RemainingTurnYaw"]["values"])[[0, -1]] == pytest.approx([90, 0], abs=0.1)
 
 
+@pytest.mark.one_blender
 @pytest.mark.parametrize("root", [(0, 0, 1), None])
 @pytest.mark.parametrize("mode", ["root", "hips", "none"])
 def test_root_motion_is_moved_on_a_copy(tmp_path, mode, root):
@@ -244,7 +247,9 @@ def aiming_rig(**settings):
 
 
 @FORMATS
-@pytest.mark.parametrize("made", ["actions", "strip", "never"])
+@pytest.mark.parametrize(
+    "made", ["actions", *(pytest.param(each, marks=pytest.mark.one_blender) for each in ("strip", "never"))]
+)
 def test_report_21_one_frame_poses_arrive_with_their_barrel_angles(tmp_path, engine, made):
     rig = aiming_rig(output="strip" if made == "strip" else "actions")
     if made != "never":
@@ -265,3 +270,32 @@ def test_report_21_one_frame_poses_arrive_with_their_barrel_angles(tmp_path, eng
     # The barrel is 5° off in the idle, so the centre pose would be the wrong reference.
     reference = found["takes"][blend["reference"]]["samples"][0]
     assert misses(reference, rig, bpy.data.actions["Idle"], 1)[1] < 0.01
+
+
+@pytest.mark.one_blender
+def test_a_fire_action_is_additive_and_an_nla_layer_stays_behind(tmp_path):
+    armature = aiming_rig()
+    recipe = read_recipe(armature)
+    rig = open_rig(armature, recipe.rig)
+    bake_fire(rig, recipe, aim_set="pistol")
+    bake_fire(rig, recipe, shots=3, aim_set="pistol", layer=True)
+    takes = shipped(armature, tmp_path, "unreal")["sidecar"]["export"]["takes"]
+    assert {take["name"]: take["additive_frame"] for take in takes if "_A" not in take["name"]} == {
+        "Idle": -1,
+        "Idle_Fire": 0,
+    }
+
+
+@pytest.mark.one_blender
+@FORMATS
+@pytest.mark.parametrize("file", ["godot_platformer_robot.glb", "cesium_man.gltf", "pab_locomotions.fbx"])
+def test_real_characters_arrive_as_blender_plays_them(tmp_path, data, engine, file):
+    open_input(data / "rigs" / file)
+    armature = find_armature()
+    place = open_rig(armature, read_recipe(armature).rig).placement.points_to_character
+    found = shipped(armature, tmp_path, engine, shares=(1.0,))
+    assert found["takes"] and not found["outcome"].failures
+    for name, take in found["takes"].items():
+        action = bpy.data.actions[name]
+        worst = misses(take["samples"][0], armature, action, action.frame_range[1], lambda points: place(points.T).T)
+        assert np.all(np.array(worst) < (1e-4, 0.01, 2e-4)), name

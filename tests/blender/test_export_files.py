@@ -13,7 +13,7 @@ from aimstride.runtime import Inputs, Simulation, load_pack
 from aimstride.runtime.errors import AimstrideError
 from aimstride.runtime.formats.sidecar import load_sidecar
 from tests.blender import rigs
-from tests.blender.exporting import add_box, add_skin, start_export
+from tests.blender.exporting import add_box, add_skin, lopsided, start_export
 from tests.oracles.exported import read_export
 
 
@@ -175,7 +175,9 @@ def test_the_command_takes_its_flags_and_never_replaces_its_input(rig, tmp_path)
 
 
 def test_the_pack_plays_as_the_preview_does(rig, tmp_path):
+    lopsided(rig, rigs.new_action("Reload"))
     run(rig, tmp_path, "runtime")
+    assert "Reload" in load_pack(tmp_path / "hero.aimpack").clips
     recipe = read_recipe(rig)
     players = [
         Simulation(build_pack(open_rig(rig, recipe.rig), recipe)),

@@ -142,7 +142,7 @@ def test_unreal_script_run_again_replaces_its_own_and_keeps_the_users(monkeypatc
     )
     set_up = runpy.run_path(str(SCRIPTS["unreal"]))["set_up"]
     set_up.__globals__["uniform_indexable"] = lambda folder: None
-    take = {"rate": 2.0, "loop": True, "root_motion": True, "digest": "a"}
+    take = {"rate": 2.0, "loop": True, "root_motion": True, "additive_frame": -1, "digest": "a"}
     curves = [{"name": "Distance", "values": [0, 50, 100]}, {"name": "Old", "values": [1, 1, 1]}]
     markers = [{"name": "L", "time": 0.25}, {"name": "MagOut", "time": 0.5}]
     sequence = Sequence()
