@@ -4,7 +4,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from typing import Any, get_args
 
@@ -57,9 +57,9 @@ def peek_bake_record(action: bpy.types.Action) -> BakeRecord | None:
 
 
 def write_bake_record(action: bpy.types.Action, record: BakeRecord) -> None:
-    table = {"format": FORMAT, **asdict(record)}
+    table = {"format": FORMAT, **_fields_of(record)}
     del table["markers"]
-    action[KEY] = json.dumps(table, separators=(",", ":"))
+    action[KEY] = json.dumps(table, separators=(",", ":"), default=_fields_of)
 
 
 def has_curve(action: bpy.types.Action, armature: bpy.types.Object, name: str) -> bool:
@@ -95,6 +95,10 @@ def write_pins(action: bpy.types.Action, pins: Sequence[Pin]) -> None:
             action.pose_markers.remove(marker)
     for name, frame in sorted(wanted.elements(), key=lambda pin: pin[::-1]):
         action.pose_markers.new(name).frame = frame
+
+
+def _fields_of(value: Any) -> dict[str, Any]:
+    return {field.name: getattr(value, field.name) for field in fields(value)}
 
 
 @lru_cache(maxsize=2048)

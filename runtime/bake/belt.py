@@ -27,8 +27,7 @@ def guess_belt(motion: Motion, steady: bool | None) -> Floats:
     low = heights <= windows(heights, round(0.4 * motion.rate)).min(axis=-1) + LOW * motion.size
     if _is_steady(steps[:, low]) if steady is None else steady:
         return _even(steps[:, low], motion.frames)
-    padded = np.pad(steps[:, low], [(0, 0), (reach := max(1, round(0.07 * motion.rate)),) * 2], "edge")
-    return _varying(median(windows(padded, reach))[:, reach:-reach], low)
+    return _varying(median(windows(steps[:, low], max(1, round(0.07 * motion.rate)))), low)
 
 
 def refine_belt(motion: Motion, guess: Floats, stances: list[Stance], steady: bool | None) -> Floats:

@@ -9,18 +9,20 @@ from ..maths.angles import turned, wrap, yaw_of
 from ..maths.vectors import length
 from ..model.body import Body
 from ..model.clip import Bake, Clip, Kind
+from .air import in_the_air
 from .curves import bake_curves
 from .doubts import doubts_about
-from .footing import Footing, find_footing
-from .kind import Evidence, find_kind, walks_in_place
-from .loops import closes
+from .footing import find_footing
+from .in_place import belt_to_expect, walks_in_place
+from .kind import Evidence, find_kind
+from .loops import closed_by_a_frame, closes
 from .markers import place_markers
 from .motion import Motion, measure_motion
 from .names import named_kind, named_loop
-from .root_track import find_carrier, find_root, lifted
+from .path import extent
+from .root_track import find_carrier, find_root
 from .settings import BakeSettings, ClipSettings
 from .signals import median
-from .stances import Stance, planted_height
 
 GRAVITY = 9.81
 SHORT_SECONDS = 2.05  # a longer take that nearly closes does so by chance
@@ -36,7 +38,7 @@ def bake_clip(body: Body, clip: Clip, settings: BakeSettings = DEFAULTS, own: Cl
     found = _gather(motion, hint, own, clip.duration < SHORT_SECONDS or named_loop(clip.name))
     kind = find_kind(found) if own.kind == "auto" else own.kind
     if kind in ("jump", "fall", "land"):
-        found = _in_the_air(found, kind)
+        found = in_the_air(found, kind)
     loop = own.loop == "yes" or (found.closed and _may_loop(found, kind))
     contacts = () if kind in ("idle", "pose") else found.footing.contacts(clip.rate, loop)
     curves = bake_curves(found, kind, settings, own)
@@ -60,39 +62,22 @@ def bake_clip(body: Body, clip: Clip, settings: BakeSettings = DEFAULTS, own: Cl
     return replace(clip, bake=replace(bake, warnings=doubts_about(found, bake, own)))
 
 
-def _gather(motion: Motion, hint: Kind | None, own: ClipSettings, meant: bool) -> Evidence:
-    closed = motion.frames > 2 and (closes(motion, meant) if own.loop == "auto" else own.loop == "yes")
+def _gather(motion: Motion, hint: Kind | None, own: ClipSettings, meant_to_loop: bool) -> Evidence:
+    closed = motion.frames > 2 and (closes(motion, meant_to_loop) if own.loop == "auto" else own.loop == "yes")
     carrier = find_carrier(motion, closed, hint)
     # A start or a pivot may end in the pose that it began in, but its speed does not carry over.
     repeats = closed and (own.loop == "yes" or hint not in ("start", "stop", "pivot", "turn", "land"))
-    changes_speed = hint in ("start", "stop", "pivot")
-    footing = find_footing(motion, repeats, "even" if carrier.travels else "changing" if changes_speed else "unknown")
+    belt_speed = "even" if carrier.travels else belt_to_expect(motion, hint, closed)
+    nearly = meant_to_loop and not closed and own.loop == "auto" and hint in (None, "cycle")
+    whole = closed_by_a_frame(motion) if nearly else None
+    footing = find_footing(whole or motion, repeats or whole is not None, belt_speed).cut(motion.frames)
+    if footing.belt is not None and carrier.bodily and extent(footing.belt) > 3 * extent(carrier.track.positions[:2]):
+        carrier = replace(carrier, source="none", travels=False)  # someone wandering a little on a treadmill
     in_place = not carrier.travels and walks_in_place(motion, footing, hint)
     if footing.belt is not None and not in_place and not carrier.travels:
         footing = find_footing(motion, repeats, "none")
     root = find_root(motion, carrier, footing, repeats)
     return Evidence(motion, carrier, footing, root, repeats, hint, footing.belt if in_place else None)
-
-
-def _in_the_air(found: Evidence, kind: Kind) -> Evidence:
-    """An air clip that is keyed in place holds its feet still, but they do not stand on anything."""
-    motion = found.motion
-    heights = motion.sole_heights
-    stances = found.footing.stances
-    if kind == "fall" or (kind == "jump" and np.ptp(heights, axis=-1).max(initial=0.0) < 0.05 * motion.size):
-        stances = ()
-    elif found.carrier.source == "none" or np.ptp(found.root.positions[2]) < 0.01:
-        floor = min(heights.min(initial=np.inf), 0.0) if length(motion.hips.positions[:2, 0]) < 0.4 else np.inf
-        stances = tuple(each for each in stances if planted_height(motion, each) < max(floor, 0) + 0.04 * motion.size)
-    if kind == "jump" and not found.carrier.travels:  # a leg that hangs down has not landed
-        stances = tuple(a for a in stances if a.down < 0 or any(_together(a, b) for b in stances))
-    footing = Footing(motion.frames, stances, None)
-    root = lifted(motion, found.root, footing, kind == "land") if found.carrier.bodily else found.root
-    return replace(found, footing=footing, root=root, belt=None)
-
-
-def _together(a: Stance, b: Stance) -> bool:
-    return a.side != b.side and a.down < b.up and b.down < a.up
 
 
 def _may_loop(found: Evidence, kind: Kind) -> bool:

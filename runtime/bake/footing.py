@@ -7,11 +7,12 @@ import numpy as np
 
 from ..maths.arrays import Bools, Floats
 from ..model.clip import Contact
+from ..posing.feet import BALL, HEEL
 from .belt import guess_belt, refine_belt
 from .loops import repeated
 from .motion import FEET, Motion
 from .path import extent
-from .stances import Stance, find_stances
+from .stances import STEP_RISE, Stance, find_stances
 
 BeltSpeed = Literal["none", "even", "changing", "unknown"]  # of the ground under a clip that is keyed in place
 BELT_LENGTH = 0.15  # metres: feet that imply less travel than this only shuffle
@@ -27,6 +28,10 @@ class Footing:
     def landings(self, side: int | None = None) -> list[Stance]:
         last = self.frames - 1 - SEAM_SLACK
         return [each for each in self.stances if -SEAM_SLACK <= each.down < last and side in (None, each.side)]
+
+    def cut(self, frames: int) -> "Footing":
+        stances = tuple(each for each in self.stances if each.down < frames - 1)
+        return Footing(frames, stances, None if self.belt is None else self.belt[:, :frames])
 
     def airborne(self) -> Bools:
         """The frames on which neither foot is down."""
@@ -46,7 +51,8 @@ class Footing:
             )
 
         def seconds(frame: float) -> float | None:
-            return frame / rate if 0 < frame < last else None
+            # A cycle that lacks its last frame may land a foot just before its first.
+            return max(frame, 0) / rate if -1 <= frame < last else None
 
         return tuple(Contact(FEET[each.side], seconds(each.down), seconds(each.up)) for each in self.stances)
 
@@ -54,6 +60,8 @@ class Footing:
 def find_footing(motion: Motion, loop: bool, belt_speed: BeltSpeed) -> Footing:
     if not motion.has_feet or motion.frames < 3:
         return Footing(motion.frames, (), None)
+    if np.ptp(motion.feet[:, [HEEL, BALL]], axis=-1).max() < STEP_RISE * motion.size:  # most of a pack's clips
+        return Footing(motion.frames, (Stance(0, -np.inf, np.inf), Stance(1, -np.inf, np.inf)), None)
     last = motion.frames - 1
     whole = repeated(motion) if loop else motion
     stances, belt = _on_best_ground(whole, "even" if loop and belt_speed != "none" else belt_speed, 3 if loop else 1)

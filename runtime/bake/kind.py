@@ -12,10 +12,9 @@ from .footing import Footing
 from .loops import limb_turns
 from .motion import Motion
 from .path import extent, progress, turning_point
-from .root_track import HIPS_TRAVEL, HIPS_TURN, KEYED_TRAVEL, LONG_DROP, ON_THE_SPOT, Carrier
+from .root_track import HIPS_TURN, KEYED_TRAVEL, LONG_DROP, ON_THE_SPOT, TOPPLED, Carrier
 from .signals import smoothed
 
-TOPPLED = 70.0  # degrees of tilt at which hips are lying, rolling or swimming
 AT_REST = 0.4  # of the top speed: a clip that opens or closes slower than this starts or stops
 LEAP_SECONDS = 0.25  # in the air: longer than the flight of a run
 OFF_FLOOR = 0.08  # metres
@@ -64,24 +63,6 @@ class Evidence:
     @cached_property
     def pivot(self) -> int | None:
         return turning_point(self.path[:2], self.motion.size, KEYED_TRAVEL * self.motion.size)
-
-
-def walks_in_place(motion: Motion, footing: Footing, hint: Kind | None) -> bool:
-    """Whether the feet tread as on a treadmill, as against shuffling through a punch or a dance."""
-    if footing.belt is None or motion.hips.tilts.max() > TOPPLED or hint in ("jump", "fall", "land"):
-        return False
-    if hint in ("start", "stop", "pivot", "cycle"):
-        return bool(footing.landings()) or hint != "cycle"
-    if abs(motion.head.yaws[-1] - motion.head.yaws[0]) > HIPS_TURN or hint in ("idle", "turn"):
-        return False
-    if hint == "other" and footing.airborne().mean() > 0.1:  # treading water, say
-        return False
-    straight = length(footing.belt[:, -1]) > 0.9 * length(np.diff(footing.belt)).sum()
-    both_step = footing.landings(0) and footing.landings(1)
-    under_way = (length(np.diff(footing.belt))[[0, -1]] * motion.rate).max() > 0.15 * motion.size
-    return bool(
-        straight and both_step and under_way and extent(footing.belt) > (2 if hint else 1) * HIPS_TRAVEL * motion.size
-    )
 
 
 def find_kind(found: Evidence) -> Kind:

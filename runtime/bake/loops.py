@@ -22,10 +22,41 @@ def closes(motion: Motion, meant: bool) -> bool:
     allowed = SEAM_ANGLE + SEAM_SHARE * limb_turns(limbs[..., 1:], limbs[..., :-1]).max(axis=-1)
     if np.any(limb_turns(limbs[..., 0], limbs[..., -1]) > slack * allowed):
         return False
+    feet = _feet_from_hips(motion)
+    gaps = length(feet[..., -1] - feet[..., 0])
+    if gaps.sum() > 1.5 * _misses(feet).sum() + SEAM_GAP * motion.size:  # it would close on the frame after
+        return False
+    return bool(np.all(gaps / slack <= SEAM_GAP * motion.size + SEAM_SHARE * length(np.diff(feet)).max(axis=-1)))
+
+
+def closed_by_a_frame(motion: Motion) -> Motion | None:
+    """Many cycles leave out the last frame, since it would repeat the first. This puts it back, if the feet agree."""
+    if motion.frames < 8 or not motion.has_feet:
+        return None
+    feet = _feet_from_hips(motion)
+    if np.any(_misses(feet) > 0.7 * length(np.diff(feet)).max(axis=-1)):
+        return None
+    hips = motion.hips
+    ahead = (hips.positions[:, 1] - hips.positions[:, 0] + 3 * hips.positions[:, -1] - hips.positions[:, -2]) / 2
+    shift = (ahead - hips.positions[:, 0]) * [1, 1, 0]
+    again = np.arange(motion.frames + 1) % motion.frames
+    longer = Track(hips.positions[:, again], hips.yaws[again], hips.tilts[again])
+    points = motion.feet[..., again]
+    longer.positions[:, -1] += shift
+    points[..., -1] += shift[:, None, None]
+    return replace(motion, hips=longer, feet=points) if abs(hips.yaws[-1] - hips.yaws[0]) < 3 * SEAM_ANGLE else None
+
+
+def _misses(feet: Floats) -> Floats:
+    """How far from their first place the feet would be, one frame past the end."""
+    step = (feet[..., 1] - feet[..., 0] + feet[..., -1] - feet[..., -2]) / 2
+    return length(feet[..., -1] + step - feet[..., 0])
+
+
+def _feet_from_hips(motion: Motion) -> Floats:
     feet = motion.feet - motion.hips.positions[:, None, None]
     feet[:2] = turned(feet[:2], -motion.hips.yaws)
-    gaps = length(feet[..., -1] - feet[..., 0])
-    return bool(np.all(gaps / slack <= SEAM_GAP * motion.size + SEAM_SHARE * length(np.diff(feet)).max(axis=-1)))
+    return feet
 
 
 def limb_turns(a: Floats, b: Floats) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..maths.angles import turned, wrap, yaw_of
-from ..maths.arrays import Floats, spans
+from ..maths.arrays import Floats
 from ..maths.vectors import length
 from ..model.clip import Kind, RootTrack, TravelSource
 from ..posing.feet import ANKLE
@@ -20,6 +20,7 @@ KEYED_TRAVEL, KEYED_TURN = 0.015, 10.0  # metres and degrees: a root or an objec
 HIPS_TRAVEL, HIPS_TURN = 0.35, 40.0  # hips also shift and twist over planted feet
 ON_THE_SPOT = 0.7  # metres that a turn in place may shift
 LONG_DROP = 0.6  # metres: more than a crouch
+TOPPLED = 70.0  # degrees of tilt at which hips are lying, rolling or swimming
 AT_HOME = 0.4  # metres from the origin: an authored clip starts there, and a captured take anywhere in the room
 BLADED = 35.0  # degrees by which the squarer of hips and head may be off the way that an authored clip faces
 STRIDE = 1.5  # metres, where the feet do not tell
@@ -82,25 +83,6 @@ def find_root(motion: Motion, carrier: Carrier, footing: Footing, closed: bool) 
     return RootTrack(np.array([*ground, heights]), yaws)
 
 
-def lifted(motion: Motion, root: RootTrack, footing: Footing, landing: bool) -> RootTrack:
-    """The track of a jump or fall that is keyed on the hips: it leaves the floor with them."""
-    hips, heights = motion.hips.positions[2], root.positions[2].copy()
-    flights = spans(footing.airborne())
-    if landing and flights:  # all of it is a fall, to where the feet touch
-        touch = min(flights[-1][1] + 1, motion.frames - 1)
-        heights[: touch + 1] = heights[touch] + np.maximum(hips[: touch + 1] - hips[touch], 0)
-        flights = []
-    for first, last in flights:
-        grounded = [frame for frame in (first - 1, last + 1) if 0 <= frame < motion.frames]
-        flight = np.arange(first, last + 1)
-        if grounded:
-            stature = np.interp(flight, grounded, (hips - heights)[grounded])
-            heights[flight] = np.maximum(heights[flight], hips[flight] - stature)
-        elif np.ptp(hips) > HIPS_TRAVEL * motion.size:
-            heights = hips.copy()
-    return RootTrack(np.array([*root.positions[:2], heights]), root.yaws)
-
-
 def _moves(track: Track, size: float) -> bool:
     return bool(extent(track.positions) > KEYED_TRAVEL * size or np.ptp(track.yaws) > KEYED_TURN)
 
@@ -145,7 +127,7 @@ def _facing(motion: Motion, carrier: Carrier, ground: Floats, footing: Footing, 
     body = smoothed(hips - base, window)
     # Hips alone also turn to lead a strafe. In a turn, the head goes with them.
     turns = all(abs(yaws[-1] - yaws[0]) > HIPS_TURN for yaws in (hips - base, body, motion.head.yaws - base))
-    turns = turns and motion.hips.tilts.max() < 60
+    turns = turns and motion.hips.tilts.max() < TOPPLED
     opening = slice(0, max(1, round(0.2 * motion.rate)) if turns else None)
     off = min(abs(wrap((yaws - base)[opening].mean())) for yaws in (hips, motion.head.yaws))
     travel = ground[:, -1] - ground[:, 0] if footing.belt is None or carrier.travels else footing.belt[:, -1]
@@ -153,8 +135,8 @@ def _facing(motion: Motion, carrier: Carrier, ground: Floats, footing: Footing, 
     along_axis = (
         heading is None or turns or abs(np.radians(wrap(heading * 8) / 8)) < 0.02 + SWAY * motion.size / length(travel)
     )
-    if not carrier.bodily or motion.hips.tilts[0] > 60:
-        authored = off < 80 or motion.hips.tilts[0] > 60
+    if not carrier.bodily or motion.hips.tilts[0] > TOPPLED:
+        authored = off < 80 or motion.hips.tilts[0] > TOPPLED
     else:
         authored = at_home and off < (BLADED if carrier.travels else 2 * BLADED) and (along_axis or not carrier.travels)
     if turns:

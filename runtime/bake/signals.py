@@ -1,7 +1,7 @@
 """Filters along the last axis. All take time in step with the length."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided
 
 from ..maths.arrays import Floats, Number
 
@@ -30,9 +30,9 @@ def summed(steps: Floats) -> Floats:
 
 
 def windows(values: Floats, reach: int) -> Floats:
-    """Each sample's neighbours within `reach`, on a new last axis, with the ends mirrored."""
-    padding = [(0, 0)] * (values.ndim - 1) + [(reach, reach)]
-    return sliding_window_view(np.pad(values, padding, "symmetric"), 2 * reach + 1, axis=-1)
+    """Each sample's neighbours within `reach`, on a new last axis, with the ends held."""
+    padded = values.take(np.arange(-reach, values.shape[-1] + reach), axis=-1, mode="clip")
+    return as_strided(padded, (*values.shape, 2 * reach + 1), (*padded.strides, padded.strides[-1]), writeable=False)
 
 
 def median(values: Floats) -> Floats:

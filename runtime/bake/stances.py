@@ -27,7 +27,7 @@ ROLL_SLACK = 0.25  # a locked foot may roll about a point this many foot lengths
 STEP_RISE, STEP_LENGTH = 0.012, 0.14  # metres: a foot that neither rises nor moves this much has not stepped
 FLOOR_BAND = 0.07  # metres above the floor nearby, within which a foot may be planted
 OFF_FLOOR = 0.07  # metres above its planted height at which a foot is in the air, however slowly it moves
-SWING_SECONDS = 0.08  # no step is quicker
+SWING_SECONDS = 0.05  # no step is quicker
 LEDGE_SECONDS = 0.2  # a foot that carries the body this long is planted at any height, as on stairs
 NOISE_RATE = 30.0  # speeds are averaged over one frame at this rate
 

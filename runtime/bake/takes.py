@@ -15,7 +15,7 @@ from ..model.pose import Pose
 from ..posing.kinematics import to_model
 from ..posing.travel import in_place
 from .clip import bake_clip
-from .motion import HUMAN_LEG
+from .motion import HUMAN_LEG, measure_motion
 from .moves import find_moves
 from .path import progress
 from .root_motion import keyed_on, whole_path
@@ -45,7 +45,8 @@ def split_into_moves(body: Body, clip: Clip) -> list[Clip]:
     pieces, kinds = [], [kind for kind, _, _ in moves]
     for index, (kind, first, last) in enumerate(moves):
         number = kinds[: index + 1].count(kind) if kinds.count(kind) > 1 else ""
-        piece = straightened(body, _piece(clip, kind, first, last))
+        # Once along the take's track, and again along the piece's own, which fits it more closely.
+        piece = straightened(body, straightened(body, _piece(clip, kind, first, last)))
         pieces.append(replace(piece, name=f"{clip.name}_{kind.capitalize()}{number}"))
     return pieces
 
@@ -63,7 +64,12 @@ def trimmed_to_loop(body: Body, clip: Clip) -> Clip:
     count, ahead = last - first, np.zeros(last - first + 1)
     even = np.linspace(0, root.positions[:, -1] * [1, 1, 0], count + 1, axis=1)
     # What the track had beyond an even speed goes back into the pose, or the feet would slide by that much.
-    loop = _closed(keyed_on(body, still, RootTrack(root.positions - even, ahead), "hips"))
+    surge = root.positions - even
+    if bake.source == "hips":  # over this one stride, they need not be centred on the whole take's track
+        surge[:2] -= (surge[:2] + measure_motion(body, replace(clip, pose=still)).hips.positions[:2]).mean(axis=1)[
+            :, None
+        ]
+    loop = _closed(keyed_on(body, still, RootTrack(surge, ahead), "hips"))
     landings = [
         int(each.down * clip.rate - 0.2) for each in bake.contacts if each.foot == "L" and each.down is not None
     ]
@@ -140,8 +146,9 @@ def _stride_windows(clip: Clip) -> tuple[Ints, Ints]:
     strides = np.concatenate(
         [np.diff([each.down for each in bake.contacts if each.foot == foot and each.down is not None]) for foot in "LR"]
     )
-    if bake.loop and bake.contacts:
-        strides = np.append(strides, clip.duration / max(1, len(bake.contacts) // 2))
+    downs = [marker.time for marker in bake.markers] if bake.kind == "cycle" else []
+    if not strides.size and len(downs) == 2 and (bake.loop or abs(downs[1] - downs[0]) < 0.55 * clip.duration):
+        strides = np.array([clip.duration])  # one stride and no more
     if not strides.size or not bake.speed:
         raise AimstrideError(
             f'clip "{clip.name}" holds no whole stride, so it cannot loop. Use a take in which one foot lands twice, '

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -74,6 +76,15 @@ def test_a_contact_across_the_seam_counts_once():
         pytest.approx((0.2, 0.8), abs=0.01),
         pytest.approx((0.7, 0.3), abs=0.01),
     ]
+
+
+@pytest.mark.parametrize("on", [ROOT, HIPS, None])
+@pytest.mark.parametrize("gait", [WALK, RUN])
+def test_a_cycle_that_lacks_its_last_frame_keeps_the_landing_on_its_first(on, gait):
+    clip, _ = walker.walk(**gait, strides=1, on=on)
+    bake = bake_clip(BODY, replace(clip, pose=clip.pose.take(slice(-1)))).baked
+    assert (bake.kind, bake.loop, bake.speed) == ("cycle", False, pytest.approx(gait["speed"], abs=0.01))
+    assert {each.name: each.time for each in bake.markers} == pytest.approx({"L": 0, "R": clip.duration / 2}, abs=0.015)
 
 
 def test_a_contact_that_the_clip_cuts_has_no_end_there():
