@@ -9,6 +9,7 @@ from ..sim.inertia import DURATION, NEW_FRAME, NEW_PACE, OLD_FRAME, OLD_PACE, Bl
 from ..sim.library import NO_CLIP
 from ..sim.step import State
 from .bank import Bank
+from .holds import Hold
 from .posture import upper_joints
 from .sampled import Sampled
 
@@ -23,6 +24,7 @@ class HoldShares:
     held: Floats  # all of those together
     grids: Floats  # (grids, N)
     exact: Floats
+    gripped: Floats  # of the grids' shares, how much the support hand obeys
     gridless: Floats
 
 
@@ -36,7 +38,7 @@ class BasePose:
                 [
                     *(hold.take == self._hold_takes),
                     *(hold.grid == name for name in bank.grids),
-                    *(hold.take != NO_CLIP, hold.exact, hold.aims and not hold.grid),
+                    *(hold.take != NO_CLIP, hold.exact, _grips(bank, hold), hold.aims and not hold.grid),
                 ]
                 for hold in bank.holds
             ],
@@ -45,7 +47,9 @@ class BasePose:
 
     def shares(self, holds: Floats) -> HoldShares:
         sums, takes = weighted(self._sums, holds), len(self._hold_takes)
-        return HoldShares(sums[:takes], sums[-3], sums[takes:-3], sums[-2], sums[-1])
+        # A weapon that is being lowered is let go of early. Held on the aim, it would wring the torso and the other arm.
+        exact, gripped = smoothstep(2 * sums[-3:-1] - 1)
+        return HoldShares(sums[:takes], sums[-4], sums[takes:-4], exact, gripped, sums[-1])
 
     def sample(self, state: State, shares: HoldShares, now: float, recovery: bool) -> Sampled:
         library, loco = self._library, state.locomotion
@@ -81,3 +85,7 @@ class BasePose:
             clip, weight = clip[who], landing.impact[who] * smoothstep(since[who] / RECOVERY_FADE)
             rows[who] += self._frames.rows(library.frame(clip, time[who]), weight)
             rows[who] -= self._frames.rows(library.frame(clip, library.duration[clip]), weight)
+
+
+def _grips(bank: Bank, hold: Hold) -> bool:
+    return hold.exact and bank.grids[hold.grid].grip is not None

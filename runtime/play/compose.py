@@ -75,7 +75,7 @@ class Composer:
         elif self.aimer is not None and shares.grids.any():
             aimed = self._aim(self.aimer, pose, state, rules, shares, aim, on_weapon)
             if self.settings.support_hand and "left_hand" not in layers:
-                self.aimer.hold(aimed, shares.grids, on_weapon)
+                self.aimer.hold(aimed, shares.grids, shares.gripped * on_weapon)
             self.aimer.write(aimed, pose)
         if "left_hand" in layers:
             pose = layers["left_hand"](pose)

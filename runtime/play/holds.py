@@ -11,7 +11,7 @@ from ..maths.arrays import Ints
 from ..maths.vectors import length
 from ..model.aim_grid import AimGrid
 from ..model.body import SIDES, Body
-from ..model.slots import IDLES, SLOTS, Gait
+from ..model.slots import GAITS, IDLES, SLOTS, Gait
 from ..posing.kinematics import to_model
 from ..sim.library import NO_CLIP
 from .casting import Cast, Takes
@@ -46,16 +46,16 @@ def cast_holds(
         elif moving and not holds_other_weapon and _hangs(takes.body, grids[name]):
             hold = Hold(NO_CLIP, name)
         else:
-            hold = Hold(base_take(takes, grids[name], cast.idle(gait)), name, exact=True)
+            hold = Hold(base_take(takes, grids[name], *map(cast.idle, GAITS)), name, exact=True)
         if hold not in holds:
             holds.append(hold)
         table[ads, crouched, moving] = holds.index(hold)
     return table
 
 
-def base_take(takes: Takes, grid: AimGrid, idle: int = NO_CLIP) -> int:
+def base_take(takes: Takes, grid: AimGrid, *idles: int) -> int:
     """The idle that the grid was built from, so that it breathes; or else just the grid's base pose."""
-    candidates = [] if idle == NO_CLIP else [idle]
+    candidates = list(idles)
     if grid.base_clip in takes.clips and takes.clips[grid.base_clip].baked.kind == "idle":
         candidates.append(takes.for_slot(grid.base_clip, SLOTS[IDLES["Jog"]]))
     candidates.sort(key=lambda number: takes.all[number].name != grid.base_clip)

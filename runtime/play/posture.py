@@ -1,4 +1,4 @@
-"""Hips, spine and legs: the pelvis turns with the stride, the chest stays on the aim, and the feet go to their prints."""
+"""The pelvis turns with the stride, the chest stays on the aim, and the feet go to their prints."""
 
 import numpy as np
 

@@ -3,7 +3,7 @@
 A message is a dict that JSON can hold. Send link messages reliably; an aim message replaces the one before it.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +17,10 @@ from .status import Events
 
 FORMAT = 1
 Message = dict[str, Any]
-CODECS = {8: (packing.pack_byte, packing.unpack_byte), 16: (packing.pack_short, packing.unpack_short)}
+CODECS: dict[int, tuple[Callable[..., Any], Callable[..., Any]]] = {
+    8: (packing.pack_byte, packing.unpack_byte),
+    16: (packing.pack_short, packing.unpack_short),
+}
 
 
 def link_messages(events: Events) -> list[Message]:

@@ -166,7 +166,7 @@ class Simulation:
         blend_out: float = 0.25,
         weight: float = 1.0,
     ) -> None:
-        """Play a clip of the pack once, in place of whatever is in the slot. `mask` weights bones and all below them."""
+        """Play a clip of the pack once, in place of whatever is in the slot. `mask` weights whole branches."""
         if clip not in self.pack.clips:
             raise AimstrideError(f'the pack has no clip "{clip}".{did_you_mean(clip, self.pack.clips)}')
         for bone in mask or ():

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..maths import quaternions
 from ..maths.angles import wrap
-from ..maths.arrays import Floats
+from ..maths.arrays import Bools, Floats, Ints
 from ..model.body import Body
 from ..model.clip import DISABLE_FOOT_IK, DISTANCE, GROUND_DISTANCE, REMAINING_TURN_YAW, Clip, Kind, RootTrack
 from ..model.pose import Pose
@@ -94,7 +94,7 @@ def played_backward(take: Take) -> Take:
     )
 
 
-def _first_time(take: Take, mask: Floats) -> float:
+def _first_time(take: Take, mask: Bools) -> float:
     return int(np.argmax(mask)) / take.rate
 
 
@@ -144,7 +144,7 @@ def _phase(clip: Clip, times: Floats) -> Floats | None:
     return np.interp(times, at, strides) + beyond
 
 
-def _loop_frames(clip: Clip, pose: Pose, kind: Kind) -> Floats:
+def _loop_frames(clip: Clip, pose: Pose, kind: Kind) -> Ints:
     """The frames to repeat. A cycle that does not loop gives its most regular stride."""
     everything = np.arange(clip.frames)
     if clip.baked.loop or kind != "cycle" or clip.frames < 3:

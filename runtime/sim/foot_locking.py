@@ -140,7 +140,7 @@ def _steps_due(state: FeetState, target: Floats, loco: LocomotionState, now: Sit
     if due.any():
         reach = length(state.place - now.move.position[:2, None])
         due &= (reach > STRANDED_REACH * leg) & (reach > length(target[:2] - now.move.position[:2, None]))
-        due |= down & (astray > 2 * STRANDED * leg)
+        due |= down & (astray > 2 * STRANDED * leg) & (state.step[::-1] == 1)
 
     untidiness = np.maximum(astray / (UNTIDY * leg), abs(state.offset[2]) / UNTIDY_TWIST)
     tidies = (loco.state == IDLE) & down[0] & down[1] & (np.maximum(untidiness[0], untidiness[1]) > 1)

@@ -93,12 +93,13 @@ def _on_ground(state: MoveState, wish: Wish, movement: Movement, dt: float) -> t
 
 def _pushed(velocity: Floats, wish: Wish, limit: Floats, movement: Movement, dt: float) -> tuple[Floats, Floats]:
     """Solve `dV/dt = A - friction * (V - way * |V|)`: exactly head on, and closely at an angle."""
-    friction = movement.ground_friction
+    friction, speed = movement.ground_friction, length(velocity)
     along = (velocity * wish.way).sum(axis=0)
     across = velocity - along * wish.way
     half_decay = math.exp(-friction * dt / 2)
-    steering = friction * (np.hypot(along, length(across) * half_decay) - abs(along))
-    push = np.maximum(movement.acceleration * wish.strength + steering, TINY)
+    push = movement.acceleration * wish.strength
+    midway = np.minimum(along + (push + friction * (speed - along)) * (dt / 2), limit)
+    push = np.maximum(push + friction * (np.hypot(midway, length(across) * half_decay) - abs(midway)), TINY)
 
     against = np.maximum(-along, 0.0)
     reversing = np.minimum(braking_time(against, 2 * friction, push), dt)

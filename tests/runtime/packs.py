@@ -7,7 +7,6 @@ import numpy as np
 from aimstride.runtime import AnimationSet, Inputs, Pack, load_weapon
 from aimstride.runtime.aiming.settings import AimSettings
 from aimstride.runtime.aiming.solve import solve_grid
-from aimstride.runtime.blockout.holds import hold_pose
 from aimstride.runtime.blockout.mannequin import mannequin_body, mannequin_muzzle
 from aimstride.runtime.blockout.mannequin_clips import mannequin_clips
 
@@ -20,9 +19,10 @@ def _parts():
     slots = {"default": mannequin_clips("rifle")} | {
         hold: mannequin_clips(hold, IDLES) for hold in ("pistol", "unarmed")
     }
+    bases = {"rifle": ("default", 0, "rifle"), "rifle ads": ("default", 1, "rifle"), "pistol": ("pistol", 0, "pistol")}
     grids = {
-        name: solve_grid(body, hold_pose(hold, ads), AimSettings(), mannequin_muzzle(hold))
-        for name, hold, ads in (("rifle", "rifle", False), ("rifle ads", "rifle", True), ("pistol", "pistol", False))
+        name: solve_grid(body, slots[owner][IDLES[idle]].pose.take(0), AimSettings(), mannequin_muzzle(weapon))
+        for name, (owner, idle, weapon) in bases.items()
     }
     return body, slots, grids
 
