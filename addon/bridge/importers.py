@@ -69,7 +69,7 @@ def _importing(kind: str) -> Iterator[Any]:
             yield printed
     except RuntimeError as error:
         said = next((line for line in reversed(str(error).splitlines()) if line[:9] not in ("", "Location:")), "")
-        said = re.sub(r"^(\w*Error|\w+\.error): |Couldn't open file '.*' ", "", said.strip())[:160]
+        said = re.sub(r"^(\w*Error|\w+\.error): |Couldn't open file '.*' ", "", said.strip())[:160].strip("()")
         raise AimstrideError(
             f"is cut short, damaged or not {kind} (Blender's importer: {said}). Export or copy it again."
         ) from None
@@ -102,6 +102,8 @@ def _import_fbx(path: Path) -> float:
     if b"FBX" in start and len(start) > 27 and (not binary or int.from_bytes(start[23:27], "little") < 7100):
         if bpy.app.version < (4, 5, 0):
             raise AimstrideError("is a text or pre-2011 FBX. Export a binary one, or use Blender 4.5 or later.")
+        if not binary and (text := path.read_bytes()).count(b"{") > text.count(b"}"):  # the importer would not mind
+            raise AimstrideError("is cut short: a block is never closed. Export or copy it again.")
         with _importing("FBX"):
             bpy.ops.wm.fbx_import(filepath=str(path))
         return scene_rate(scene)

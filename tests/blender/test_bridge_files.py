@@ -41,7 +41,7 @@ Frame Time: 0.033333
 """ + "".join(f"{frame} 0 0 0 0 0 0 0 0\n" for frame in range(4))
 
 
-def gltf(path, clips, moving=2, chest_turn=(0, 0, 0, 1)):
+def gltf(path, clips, moving=2):
     """By hand, so that no exporter has a say. Node `moving` goes along X at 1 m/s; `clips` gives its key times."""
     data, accessors, animations = b"", [], []
     for name, times in clips.items():
@@ -60,7 +60,7 @@ def gltf(path, clips, moving=2, chest_turn=(0, 0, 0, 1)):
             {"name": "World", "children": [1]},
             {"name": "Rig", "children": [2]},
             {"name": "Hips", "children": [3]},
-            {"name": "Chest", "translation": [0, 1, 0], "rotation": chest_turn},
+            {"name": "Chest", "translation": [0, 1, 0]},
         ],
         "skins": [{"joints": [2, 3]}],
         "buffers": [
@@ -106,6 +106,21 @@ def test_clips_at_30_and_60_share_a_file_and_lose_no_key(tmp_path):
     assert (rig.rate, warnings) == (60, [])
     assert [read_clip(rig, each).duration for each in actions.values()] == pytest.approx([1, 0.5, 41 / 60, 0])
     assert find_action(rig.object, f"A_{rig.object.name}") == actions["A"]
+
+
+def test_one_bad_clip_in_a_gltf_costs_only_itself(tmp_path):
+    good = np.arange(31) / 30
+    rig, actions, _ = load(gltf(tmp_path / "a.gltf", {"Good": good, "Stray": [*good, 3e7], "NaN": [*good, np.nan]}))
+    assert read_clip(rig, actions["Good"]).duration == 1
+    for name, words in (("Stray", "stray key"), ("NaN", "not a number")):
+        with pytest.raises(AimstrideError, match=words):
+            read_clip(rig, actions[name])
+
+
+def test_too_many_bones_are_refused_before_the_import(tmp_path):
+    (tmp_path / "a.gltf").write_text(json.dumps({"skins": [{"joints": list(range(50_000))}]}))
+    with pytest.raises(AimstrideError, match="past the limit of 5,000 bones"):
+        open_input(tmp_path / "a.gltf")
 
 
 def test_travel_on_a_node_above_the_armature_counts(tmp_path):

@@ -287,11 +287,8 @@ def test_loose_deforming_bones_get_the_hierarchy_of_the_controls_that_they_copy(
         copy.target, copy.subtarget = armature, f"c_{bone.name}"
     rig = opened(armature)
     skeleton = rig.body.skeleton
-    assert [skeleton.names[each] for each in skeleton.ancestors(rig.body.humanoid.joints["left_foot"])[:3]] == [
-        "calf_l",
-        "thigh_l",
-        "pelvis",
-    ]
+    above = skeleton.ancestors(rig.body.humanoid.joints["left_foot"])[:3]
+    assert [skeleton.names[each] for each in above] == ["calf_l", "thigh_l", "pelvis"]
     pose = jostled(rig)
     written(rig, pose)
     assert max(errors(rig, pose, FRAMES, ["pelvis", "foot_l", "hand_r", "head"])) < 0.05
