@@ -57,10 +57,13 @@ def create_mannequin() -> Mannequin:
 
 
 def show_weapon(armature: bpy.types.Object, set_name: str) -> None:
-    """Of the rig's children that name a set, show only that set's. Other rigs have none, and are left alone."""
-    for child in armature.children:
-        if child.get(HELD_IN) is not None and child.hide_render != (hidden := child[HELD_IN] != set_name):
-            child.hide_render = child.hide_viewport = hidden
+    """Show that set's weapon, or the default set's if it has none. Other rigs have no such children."""
+    weapons = [child for child in armature.children if child.get(HELD_IN) is not None]
+    if set_name != "unarmed" and all(weapon[HELD_IN] != set_name for weapon in weapons):
+        set_name = DEFAULT_SET
+    for weapon in weapons:
+        if weapon.hide_render != (hidden := weapon[HELD_IN] != set_name):
+            weapon.hide_render = weapon.hide_viewport = hidden
 
 
 def _add_skin(armature: Any) -> None:

@@ -46,6 +46,7 @@ class Footprint:
     landing: float = 1.0  # how much of the style's roll there is at each end
     leaving: float = 1.0
     detour: tuple[float, float] = (0.0, 0.0)  # how far the swing that ends here bows out, on the ground
+    turns_late: bool = False  # that swing keeps its yaw until it has passed the other leg
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +93,8 @@ def _swing(leg: Leg, before: Footprint, after: Footprint, progress: Floats) -> F
     # A foot that barely clears the floor rises before it sets off, and arrives before it comes down.
     wait = 0.045 * least / (least + lift)
     channels = start + (end - start) * smoothstep((progress - wait) / (1 - 2 * wait))
+    if after.turns_late:
+        channels[YAW] = start[YAW] + (end - start)[YAW] * smoothstep(2 * progress - 1)
     floor = channels[Z] + least * (4 * progress * (1 - progress)) ** 0.6
     channels[Z] = floor + lift * _hump(progress, 1.3, 2.1)
     channels[PITCH] += style.kick * effort * _hump(progress, 1.0, 2.6)

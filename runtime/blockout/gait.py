@@ -82,7 +82,7 @@ def _footprint(anatomy: Anatomy, side: Side, figures: Figures, speed: float, hea
     sideways, backward = float(np.sin(np.radians(heading))), abs(heading) > 135
     down, stance = figures.period * (side == "right") / 2, figures.period * figures.duty
     # A foot rolls off further behind the hips than it lands ahead of them.
-    lead = speed * stance * (0.61 if backward else 0.33 if figures.running else 0.41)
+    lead = speed * stance * ((0.64 if figures.running else 0.61) if backward else 0.37 if figures.running else 0.385)
     # Each foot keeps to its own lane. In a strafe one lane is in front of the other, and wide enough for the knees.
     lane = max(anatomy.half_width - (0.04 if figures.running else 0.02) * size, 0.06 * size) + 0.1 * drop * size
     lane += abs(sideways) * ((0.1 + 0.1 * drop) * size - 0.3 * anatomy.half_width)

@@ -93,4 +93,4 @@ def _within_reach(leg: Leg, hip: Floats, channels: Floats) -> Floats:
     stretch = length(span) / leg.length
     room, over = LONGEST - EASED_FROM, np.maximum(stretch - EASED_FROM, 0)
     eased = stretch - (over - room * np.tanh(over / room)) * smoothstep((channels[Z] / clearance(leg) - 0.45) / 1.3)
-    return hip + unit(span) * np.minimum(eased, 0.998) * leg.length
+    return hip + unit(span) * np.minimum(eased, LONGEST + 0.002) * leg.length

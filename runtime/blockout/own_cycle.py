@@ -31,7 +31,9 @@ def stride_of(anatomy: Anatomy, clip: Clip, rate: float) -> Stride | None:
     begin, period = window
     frames = max(4, round(period * rate))
     still = replace(clip, pose=in_place(anatomy.body, clip.pose, bake.root))
-    pose = _closed(sample(still, begin + np.linspace(0, period, frames + 1)))
+    pose = sample(still, begin + np.linspace(0, period, frames + 1))
+    if not (bake.loop and period == clip.duration):  # a whole loop's frames are joined exactly as they are
+        pose = _closed(pose)
     model = anatomy.model_of(pose)
     stretch = frames / rate / period
     speed = bake.speed / stretch

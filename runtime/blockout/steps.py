@@ -125,10 +125,12 @@ def plan_pivot(anatomy: Anatomy, course: Course, stance: Stance, before: Stride,
     flat[:2] += before.way * (min(0.8 * before.lead(plant), 0.3 * anatomy.size) - flat[:2] @ before.way)
     flat[YAW] += 0.35 * (leaving.flat[YAW] - flat[YAW])
     style = replace(planted.style, leave=leaving.style.leave, peel=leaving.style.peel, stance_accent=None)
-    # In a strafe its knee now turns toward the other lane, so it passes wider.
+    # In a strafe its knee now turns toward the other lane, so it passes wider, and turns late.
     lane = planted.flat[:2] - prints[other(plant)][-1].flat[:2]
     x, y = unit(lane - before.way * (lane @ before.way)) * 0.12 * anatomy.size * _is_strafe(before)
-    prints[plant][-1] = replace(planted, flat=flat, style=style, landing=0.6, leaving=1.0, detour=(x, y))
+    prints[plant][-1] = replace(
+        planted, flat=flat, style=style, landing=0.6, leaving=1.0, detour=(x, y), turns_late=True
+    )
     earliest = max(planted.down + 0.3 * anatomy.beat, prints[other(plant)][-1].up + 0.4 * after.period)
     clock_out = _set_off(course, after, prints, other(plant), earliest)
     # The free foot follows the body in before it turns back, or it would hang behind in a split.

@@ -82,8 +82,9 @@ def test_the_demo_character_is_skinned_armed_and_baked():
     assert slots_of(armature)["Jog_Fwd"] == "MM_Rifle_Jog_Fwd"
     assert slots_of(armature, "pistol")["Idle_ADS"] == "MM_Pistol_Idle_ADS"
     assert (objects["Rifle"].hide_render, objects["Pistol"].hide_render) == (False, True)
-    show_weapon(armature, "pistol")
-    assert (objects["Rifle"].hide_render, objects["Pistol"].hide_render) == (True, False)
+    for set_name, shown in (("pistol", ["Pistol"]), ("unarmed", []), ("rifle", ["Rifle"])):
+        show_weapon(armature, set_name)
+        assert [name for name in ("Rifle", "Pistol") if not objects[name].hide_render] == shown
     assert_good(armature, ("Jog_Fwd_Start", "Jog_Fwd", "Jog_Fwd_Stop"))
 
 
@@ -194,3 +195,15 @@ def test_rigify(monkeypatch):
     armature = rigs.rigify_human()
     run(armature)
     assert_good(armature, SAMPLE[:4])
+
+
+def test_a_start_too_sudden_to_recognise_keeps_its_kind_through_a_rebake(monkeypatch):
+    only(monkeypatch, ["Jog_Fwd_Start"])
+    armature = rigs.base_rig()
+    recipe = read_recipe(armature)
+    write_recipe(armature, replace(recipe, movement=replace(recipe.movement, acceleration=5000.0)))
+    run(armature)
+    (action,) = bpy.data.actions
+    assert bake_state(armature, read_recipe(armature), action, 30.0) == "baked"
+    bpy.ops.aimstride.bake()
+    assert read_bake_record(action).kind == "start"

@@ -271,3 +271,11 @@ def test_bad_requests_say_what_to_change():
         generate_clips(BODY, Movement(jog_speed=30.0))
     with pytest.raises(AimstrideError, match="acceleration is so low"):
         generate_clips(BODY, Movement(acceleration=0.01))
+
+
+def test_with_no_pose_to_follow_the_arms_hang_and_the_fingers_curl_inward():
+    idle = generate_clips(BODY, Movement(), slots=["Idle_Hipfire"])["Idle_Hipfire"]
+    for side in "lr":
+        hand, knuckle, tip = (at(idle, f"{bone}_{side}")[:, 0] for bone in ("hand", "middle_01", "middle_03"))
+        assert hand[2] < 0.95 and 0.2 < abs(hand[0]) < 0.35
+        assert abs(tip[0]) < abs(knuckle[0]) - 0.02
