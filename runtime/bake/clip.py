@@ -88,7 +88,10 @@ def _may_loop(found: Evidence, kind: Kind) -> bool:
 
 
 def _speed(found: Evidence, kind: Kind) -> float:
-    return float(found.speeds.mean()) if kind == "cycle" and found.speeds.size else found.top_speed
+    speeds = found.speeds
+    if kind == "stop" and speeds.size > 1 and not found.carrier.bodily:  # it may be braking from its very first frame
+        return max(found.top_speed, float(speeds[0] + min(speeds[0] - speeds[1], 0.3 * speeds[0]) / 2))
+    return float(speeds.mean()) if kind == "cycle" and speeds.size else found.top_speed
 
 
 def _direction(found: Evidence, kind: Kind) -> float:

@@ -1,6 +1,7 @@
 """What the feet do in a clip: their stances, and the ground speed that those imply."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -66,9 +67,23 @@ def find_footing(motion: Motion, loop: bool, belt_speed: BeltSpeed) -> Footing:
     whole = repeated(motion) if loop else motion
     stances, belt = _on_best_ground(whole, "even" if loop and belt_speed != "none" else belt_speed, 3 if loop else 1)
     if loop:
-        stances = [Stance(each.side, each.down - last, each.up - last) for each in stances]
+        stances = [Stance(each.side, each.down - last, each.up - last) for each in _alternating(stances)]
         stances = [each for each in stances if each.up > 0 and each.down < last]
     return Footing(motion.frames, tuple(stances), None if belt is None else belt[:, : motion.frames])
+
+
+def _alternating(stances: list[Stance]) -> list[Stance]:
+    """In a loop, a foot that lands twice in quick succession, with no step of the other between, only stumbled."""
+    longest = [0.0, 0.0]
+    for side in range(2):
+        own = [each for each in stances if each.side == side]
+        longest[side] = max((after.down - before.up for before, after in pairwise(own)), default=0.0)
+    joined: list[Stance] = []
+    for each in stances:
+        if joined and joined[-1].side == each.side and each.down - joined[-1].up < longest[each.side] / 2:
+            each = Stance(each.side, joined.pop().down, each.up)
+        joined.append(each)
+    return joined
 
 
 def _on_best_ground(motion: Motion, belt_speed: BeltSpeed, laps: int) -> tuple[list[Stance], Floats | None]:

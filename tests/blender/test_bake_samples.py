@@ -119,6 +119,11 @@ def test_packs_fill_their_slots_with_cycles_that_loop(data, pack):
         )
 
 
+def test_the_fox_steps_once_with_each_named_foot(data):
+    _, clips = opened(data / "rigs" / "fox.glb", left_foot="b_LeftFoot01_017", right_foot="b_RightFoot01_021")
+    assert [sorted(each.name for each in clips[name].baked.markers) for name in ("Walk", "Run")] == [["L", "R"]] * 2
+
+
 def test_the_mech_bakes_once_its_feet_are_named(data):
     _, clips = opened(data / "rigs" / "godot_tps_red_robot.blend", left_foot="L-RearFoot", right_foot="R-RearFoot")
     assert clips["TurnLeft-cycle"].baked.curves["RemainingTurnYaw"][0] == pytest.approx(-45, abs=0.1)
