@@ -10,6 +10,7 @@ import bpy
 import numpy as np
 
 from ...runtime.errors import AimstrideError
+from ...runtime.limits import MAX_GRID_SIDE
 from .actions import fcurves, fingerprint, is_user_curve
 
 RECORD = "aimstride_aim"
@@ -60,12 +61,19 @@ def read_aim_record(action: Any) -> AimRecord | None:
         if table.pop("format") > FORMAT:
             raise AimstrideError(f'"{action.name}" was made by a newer Aimstride. Update Aimstride.')
         record = AimRecord(**table)
-        for axis in (record.yaws, record.pitches):
-            if not np.all(np.diff(np.array(axis, float)) > 0):
-                return None
-        return record if record.name == action.name and {**record.digests, **record.frames} else None
+        return record if record.name == action.name and _is_sound(record) else None
     except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
         return None
+
+
+def _is_sound(record: AimRecord) -> bool:
+    axes = [np.array(axis, float) for axis in (record.yaws, record.pitches)]
+    texts = [record.prefix, record.base, record.headline, *record.summary, *record.digests.values()]
+    return (
+        all(axis.ndim == 1 and len(axis) <= MAX_GRID_SIDE and np.all(np.diff(axis) > 0) for axis in axes)
+        and all(isinstance(text, str) for text in texts)
+        and all(isinstance(frame, int) for frame in record.frames.values())
+    )
 
 
 def write_aim_record(action: Any, record: AimRecord) -> None:

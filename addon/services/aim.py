@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import count
 
 import bpy
 import numpy as np
@@ -133,5 +134,6 @@ def _key_pose_if_none(rig: Rig) -> bpy.types.Action | None:
     """A rig with no actions at all aims from the pose that it stands in, which engines need as a clip."""
     if default_action(rig.object) is not None:
         return None
-    name = bpy.data.actions.new(UNKEYED_POSE).name
+    names = (f"{UNKEYED_POSE}_{number}" if number > 1 else UNKEYED_POSE for number in count(1))
+    name = next(each for each in names if each not in bpy.data.actions)
     return write_clip(rig, Clip(name, read_live_pose(rig), rig.rate))

@@ -103,10 +103,10 @@ def _draw_built(layout: Any, armature: Any, record: AimRecord) -> None:
                 line.operator("aimstride.aim_show_pose", text=code, depress=shown, translate=False).code = code
         table.operator("aimstride.aim_show_pose", text="Base Pose")
     header, body = box.panel("aimstride_aim_figures", default_closed=True)
-    header.label(text=str(record.headline), translate=False)
+    header.label(text=record.headline, translate=False)
     if body is not None:
         for sentence in record.summary:
-            draw_text(body, str(sentence))
+            draw_text(body, sentence)
         line = body.row(align=True)
         line.operator("aimstride.aim_error_map")
         line.operator("aimstride.aim_sheet")

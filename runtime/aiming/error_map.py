@@ -9,7 +9,7 @@ import numpy as np
 
 from ..maths import quaternions
 from ..maths.angles import direction
-from ..maths.arrays import Floats
+from ..maths.arrays import Floats, weighted
 from ..maths.vectors import angle_between, unit
 from ..model.aim_grid import AimGrid, Blending, pose_angles
 from ..model.pose import Pose
@@ -70,7 +70,7 @@ def error_map(
     barrel = quaternions.rotate(grid.muzzle.rotation, ALONG)
 
     def misses(yaw: Floats, pitch: Floats, crossed: bool) -> Floats:
-        turns = unit(table @ axis_weights(grid.yaws, grid.pitches, yaw, pitch, blending, crossed))
+        turns = unit(weighted(table, axis_weights(grid.yaws, grid.pitches, yaw, pitch, blending, crossed)))
         parts = quaternions.multiply(turns, under) if space == "mesh" else quaternions.multiply(under, turns)
         pointing = quaternions.rotate(reduce(quaternions.multiply, parts.swapaxes(0, 1)), barrel)
         return angle_between(pointing, direction(yaw, pitch))

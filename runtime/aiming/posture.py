@@ -14,7 +14,7 @@ from ..posing.kinematics import ray_of
 from ..posing.two_bone import reach
 from .settings import AimSettings
 from .shares import Trunk, check_bones, joint_limits, named_shares, turn_by, within
-from .stance import Stance, arm_length, head_turn
+from .stance import Stance, arm_length, turn_from_standing
 
 # The adjustments, a row each: more trunk yaw and pitch; the weapon's shift in its own frame; each elbow's swing.
 TRUNK, SHIFT, SWING = slice(0, 2), slice(2, 5), slice(5, 7)
@@ -92,14 +92,14 @@ class Posture:
         self._collars = [humanoid.joints[role] for each in sides if (role := f"{each}_shoulder") in humanoid.joints]
         self.head = humanoid.joints.get("head")
         line = [] if self.head is None else [self.head, *skeleton.ancestors(self.head)][::-1]
-        self._neck = [joint for joint in line if joint not in self.trunk and not set(self.trunk).isdisjoint(line)]
-        self._neck = [joint for joint in self._neck if joint > max(set(self.trunk) & set(line))] or line[-1:]
+        chest = max(set(self.trunk) & set(line), default=None)
+        self._neck = line[-1:] if chest is None else line[line.index(chest) + 1 :]
 
     def _head_in_base(self, barrel: Floats, aimed: Floats | None) -> tuple[Floats, Floats]:
         """The angles that the head turns from, and how far from the aim it then looks."""
         if self.head is None or self.stance.ads or aimed is not None:
             return self.start, np.zeros(2)
-        look = barrel_angles(quaternions.rotate(head_turn(self.body, self.base), FORWARD)[:, 0])
+        look = barrel_angles(quaternions.rotate(turn_from_standing(self.body, self.base, "head"), FORWARD)[:, 0])
         # Putting a crooked barrel right turns the head only as far as it was crooked the same way.
         start = np.median([np.zeros(2), self.start, look], axis=0)
         return start, look - start
@@ -113,7 +113,7 @@ class Posture:
         wanted = (angles - self._trunk_start[:, None]) * total
         wanted = np.array([wanted[0], np.minimum(wanted[1], wanted[1] * self._stoop)]) + more
         steps = (self._shares / np.maximum(total, 1e-9))[:, :, None] * wanted[:, None]
-        reached = np.cumsum(within(steps, self.limits[self.trunk]), axis=1)
+        reached = np.cumsum(within(steps, self.limits[self.trunk] * 0.999), axis=1)
         each = turn_by(reached, self._trunk_start[0])
         for place, joint in enumerate(self.trunk):
             self._set(turns, joint, each[:, place])

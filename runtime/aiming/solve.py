@@ -54,8 +54,9 @@ def solve_poses(
     strain = Strain(posture)
     model, fine = strain.eased(angles, rough)
     if not rough and not fine.all():
-        nearest = strain.eased(_nearest_in_reach(strain, angles[:, ~fine]))[0]
-        model.rotations[:, :, ~fine], model.positions[:, :, ~fine] = nearest.rotations, nearest.positions
+        nearest, found = strain.eased(_nearest_in_reach(strain, angles[:, ~fine]))
+        model.rotations[:, :, ~fine] = np.where(found, nearest.rotations, posture.base.rotations)
+        model.positions[:, :, ~fine] = np.where(found, nearest.positions, posture.base.positions)
     poses = base.repeated(angles.shape[1])
     posture.joints.write(model, poses)
     return poses

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..errors import AimstrideError
 from ..maths import quaternions
-from ..maths.angles import FORWARD, UP
+from ..maths.angles import FORWARD, UP, heading_of
 from ..maths.arrays import Floats
 from ..maths.vectors import angle_between, flattened, length
 from ..model.body import SIDES, Attachment, Body, Side, other
@@ -26,6 +26,8 @@ CARRIED = 0.6  # from the hand to a weapon bone that does not hang from it
 EYE_UP, EYE_AHEAD = 0.15, 0.15  # from the head's joint
 
 CROOKED = 50.0  # degrees off straight ahead, past which the muzzle's axis is in doubt
+BACKWARD = 125.0  # and past which no arm could bring it round
+SIDEWAYS = 80.0  # degrees of the hips, past which a stance is more than bladed
 AXES: dict[Axis, tuple[int, int, int]] = {
     "+Y": (0, 1, 0), "-Y": (0, -1, 0), "+X": (1, 0, 0), "-X": (-1, 0, 0), "+Z": (0, 0, 1), "-Z": (0, 0, -1),
 }  # fmt: skip
@@ -58,6 +60,9 @@ def find_stance(
         bones = ", ".join(body.skeleton.names[joint] for joint in chain)
         return Stance(muzzle or _ahead_from(model, chain[-1]), None, chain, notes=(f"by {bones}",), warnings=warnings)
 
+    if muzzle and _off_ahead(model, muzzle) > BACKWARD:
+        raise AimstrideError(warnings[0])
+    warnings = warnings or _turned_away(body, model)
     muzzle = muzzle or _ahead_from(model, _arm_end(body, side))
     grip, why = _grip(body, model, settings, side, muzzle, weapon)
     ads = "head" in body.humanoid.joints and _is_ads(body, model, settings, side, muzzle)
@@ -106,11 +111,11 @@ def arm_length(body: Body, model: ModelPose, side: Side) -> float:
     return float(length(np.diff(model.positions[:, [arm.upper, arm.lower, arm.end], 0], axis=1)).sum())
 
 
-def head_turn(body: Body, model: ModelPose) -> Floats:
-    """How the head is turned from looking straight ahead, `(4, N)`."""
-    head = body.humanoid.joints["head"]
-    upright = to_model(body.skeleton, body.standing).rotations[:, head]
-    return quaternions.multiply(model.rotations[:, head], quaternions.inverse(upright))
+def turn_from_standing(body: Body, model: ModelPose, role: str) -> Floats:
+    """How a joint is turned from standing and facing straight ahead, `(4, N)`."""
+    joint = body.humanoid.joints[role]
+    upright = to_model(body.skeleton, body.standing).rotations[:, joint]
+    return quaternions.multiply(model.rotations[:, joint], quaternions.inverse(upright))
 
 
 def _along(muzzle: Attachment, axis: Axis) -> Attachment:
@@ -119,14 +124,30 @@ def _along(muzzle: Attachment, axis: Axis) -> Attachment:
 
 
 def _doubts(model: ModelPose, muzzle: Attachment, settings: AimSettings) -> tuple[str, ...]:
-    off = {axis: float(angle_between(ray_of(model, _along(muzzle, axis))[1][:, 0], FORWARD)) for axis in AXES}
+    off = {axis: _off_ahead(model, _along(muzzle, axis)) for axis in AXES}
     if off[settings.muzzle_axis] < CROOKED:
         return ()
     best = min(off, key=lambda axis: off[axis])
     return (
         f"in the base pose the muzzle's {settings.muzzle_axis} axis points {off[settings.muzzle_axis]:.0f}° away from "
-        f'straight ahead. If the barrel runs along its {best} axis ({off[best]:.0f}°), set muzzle_axis to "{best}"; '
-        "if not, pick a base pose that aims ahead.",
+        f'straight ahead. If the barrel runs along its {best} axis ({off[best]:.0f}°), set muzzle_axis to "{best}" '
+        f"(--muzzle-axis={best}); if not, pick a base pose that aims ahead.",
+    )
+
+
+def _off_ahead(model: ModelPose, muzzle: Attachment) -> float:
+    return float(angle_between(ray_of(model, muzzle)[1][:, 0], FORWARD))
+
+
+def _turned_away(body: Body, model: ModelPose) -> tuple[str, ...]:
+    heading = (
+        abs(float(heading_of(turn_from_standing(body, model, "hips"))[0])) if "hips" in body.humanoid.joints else 0
+    )
+    if heading < SIDEWAYS:
+        return ()
+    return (
+        f"in the base pose the hips face {heading:.0f}° away from the rig's facing, which the angles count from. "
+        "Pick a base pose that faces ahead, or set the facing under Rig.",
     )
 
 
@@ -222,7 +243,7 @@ def _is_ads(body: Body, model: ModelPose, settings: AimSettings, side: Side, muz
     if _SIGHTS.search(settings.action):
         return True
     reach = arm_length(body, model, side)
-    ahead = quaternions.rotate(head_turn(body, model), (UP * EYE_UP + FORWARD * EYE_AHEAD) * reach)
+    ahead = quaternions.rotate(turn_from_standing(body, model, "head"), (UP * EYE_UP + FORWARD * EYE_AHEAD) * reach)
     origin, barrel = ray_of(model, muzzle)
     eye = model.positions[:, body.humanoid.joints["head"]] + ahead
     return bool(length(flattened(eye - origin, barrel))[0] < SIGHTED * reach)

@@ -21,6 +21,7 @@ LONGEST, SHORTEST, SPAN_UNIT = 0.98, 0.35, 0.001  # from shoulder to wrist
 CLEARANCE_UNIT = 0.025
 TORSO_RADIUS, HEAD_RADIUS, THIGH_RADIUS = 0.33, 0.24, 0.2
 WEAPON_PROBES = 12
+UNTURNED = 0.01  # degrees
 TOO_FAR = 0.002  # metres that a wrist may fall short
 
 # How far toward the aim, and the most rounds there. Going by stages keeps a weapon on its own side of the body.
@@ -63,7 +64,7 @@ class Strain:
 
     def _judged(self, angles: Floats, tries: Floats) -> tuple[ModelPose, Bools]:
         model, spans = self.posture.pose(angles, tries * self._units)
-        held = self._turns(model) <= self.posture.limits[:, None] + 1e-3
+        held = self._turns(model) <= np.maximum(self.posture.limits[:, None] * 0.9995, UNTURNED)
         return model, held.all(axis=0) & (spans <= self._lengths + TOO_FAR).all(axis=0)
 
     def _settle(self, angles: Floats, tries: Floats, rounds: int, comfort: float = 1.0) -> None:

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..maths import quaternions
-from ..maths.arrays import Floats, Ints
+from ..maths.arrays import Floats, Ints, weighted
 from ..model.body import SIDES, Attachment, Body, HumanoidMap, Side
 from ..model.pose import ModelPose, Pose
 from ..model.skeleton import OBJECT, Skeleton, depth_order
@@ -47,7 +47,7 @@ class AimJoints:
         for below, above in self._hops:
             rotations[:, below] = quaternions.multiply(rotations.take(above, axis=1), rotations[:, below])
         if len(self.riders):
-            positions = self._rig_lines @ _turned(rotations, self._rig_parents, offsets)
+            positions = weighted(self._rig_lines, _turned(rotations, self._rig_parents, offsets))
             carriers = self._parents[self.riders]
             gaps = positions[:, self.riders] - positions[:, carriers]
             offsets[:, self.riders] = quaternions.rotate(quaternions.inverse(rotations[:, carriers]), gaps)
@@ -55,7 +55,7 @@ class AimJoints:
 
     def join(self, rotations: Floats, offsets: Floats) -> ModelPose:
         """The pose of `body` that those two make."""
-        return ModelPose(rotations, self._lines @ _turned(rotations, self._parents, offsets))
+        return ModelPose(rotations, weighted(self._lines, _turned(rotations, self._parents, offsets)))
 
     def read(self, pose: Pose) -> ModelPose:
         return self.join(*self.split(pose))

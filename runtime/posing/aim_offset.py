@@ -6,7 +6,7 @@ import numpy as np
 
 from ..maths import quaternions
 from ..maths.angles import pitch_of, yaw_of
-from ..maths.arrays import Floats, Number
+from ..maths.arrays import Floats, Number, weighted
 from ..maths.vectors import TINY, length, unit
 from ..model.aim_grid import AimGrid, Blending
 from ..model.body import SIDES, Body, Side
@@ -57,14 +57,16 @@ class Aimer:
         total = mix.sum(axis=0)
         mix = self._whole(mix, total)
         rotations, offsets = self.joints.split(pose)
+        if not total.any():
+            return self.joints.join(rotations, offsets)
         blended = sum(
-            table @ (grid_weights(grid, yaw, pitch, self.blending) * share)
+            weighted(table, grid_weights(grid, yaw, pitch, self.blending) * share)
             for grid, table, share in zip(self.grids, self._tables, mix, strict=True)
             if share.any()
         )
-        parts = np.reshape(blended, (7, -1, pose.count))
+        parts = np.asarray(blended).reshape(7, -1, pose.count)
         turns, shifts = unit(parts[:4]), parts[4:]
-        if np.any(correction):
+        if np.count_nonzero(correction):
             turns = quaternions.multiply(self._corrections(rotations, turns, mix, yaw, pitch, correction), turns)
         if total.min() < 1 - 1e-6:
             fade = total.astype(np.float32)

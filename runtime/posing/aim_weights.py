@@ -43,5 +43,5 @@ def _steps_from(axis: Floats, angle: Floats) -> Floats:
 
 
 def _cell_middle(axis: Floats, angle: Floats) -> Floats:
-    after = np.clip(np.searchsorted(axis, angle), 1, max(len(axis) - 1, 1))
+    after = axis[1:-1].searchsorted(angle) + 1
     return axis[after - 1] + axis[after % len(axis)]

@@ -60,15 +60,16 @@ def _point_bone(rig, name, along, to=None):
 
 def _place_hand(rig, bones, wrist, outward):
     if len(bones) == 3:
-        shoulder, elbow, hand = (rigs.world_matrices(rig)[name].translation for name in bones)
-        upper, lower, line = (elbow - shoulder).length, (hand - elbow).length, wrist - shoulder
+        shoulder = rigs.world_matrices(rig)[bones[0]].translation
+        upper, lower = (rig.data.bones[name].length * rig.scale.x for name in bones[:2])
+        line = wrist - shoulder
         along = (line.length**2 + upper**2 - lower**2) / (2 * line.length)
         pole = Vector((outward, 0.3, -1))
         pole = (pole - pole.project(line)).normalized()
         elbow = shoulder + line.normalized() * along + pole * math.sqrt(upper**2 - along**2)
         _point_bone(rig, bones[0], elbow - shoulder)
         _point_bone(rig, bones[1], wrist - elbow)
-    _point_bone(rig, bones[-1], Vector((0, -1, 0)), wrist if len(bones) == 1 else None)
+    _point_bone(rig, bones[-1], Vector((0, -1, 0)), wrist)
 
 
 def hold_rifle(rig, name="Hold", names=PLAIN, *, blade=35, crooked=10, left=False, apart=0.2, raised=0.0):

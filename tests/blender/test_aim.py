@@ -7,10 +7,12 @@ import pytest
 from mathutils import Quaternion, Vector
 
 from aimstride.addon.bridge.rig import open_rig
-from aimstride.addon.bridge.stored_recipe import read_recipe
+from aimstride.addon.bridge.stored_recipe import read_recipe, write_recipe
 from aimstride.addon.services.aim import aim_grids, build_aim_sets
+from aimstride.addon.services.simulate import simulate
 from aimstride.addon.services.work import finish
 from aimstride.runtime.aiming.settings import AimSettings
+from aimstride.runtime.formats.scenario import load_scenario
 from tests.blender import aiming, rigs
 from tests.blender.aiming import CODES, figures, hold_rifle, miss, seen
 
@@ -78,6 +80,40 @@ def test_report_14_rigify_is_aimed_through_its_controls(arms):
     assert not any('"DEF-' in path or '"ORG-' in path for path in paths)
 
 
+def test_another_control_rig_works_once_its_controls_are_named():
+    bones = rigs._bones()
+    driven = [name for name in bones if name.startswith(("spine", "neck", "head"))]
+    bones |= {f"c{at}": (f"c{at - 1}" if at else "pelvis", *bones[name][1:]) for at, name in enumerate(driven)}
+    rig = rigs.armature_from("Rig", bones)
+    for at, name in enumerate(driven):
+        rig.data.bones[f"c{at}"].use_deform = False
+        follow = rig.pose.bones[name].constraints.new("COPY_TRANSFORMS")
+        follow.target, follow.subtarget = rig, f"c{at}"
+    action, _ = hold_rifle(rig, names=replace(aiming.PLAIN, chest="c1", look="c4"))
+    recipe = read_recipe(rig)
+    controls = {f"c{at}": name for at, name in enumerate(driven)}
+    write_recipe(rig, replace(recipe, rig=replace(recipe.rig, controls=controls)))
+    assert not build(rig).warnings
+    assert_exact(figures(rig, action))
+
+
+@pytest.mark.parametrize("kind", ["plain", pytest.param("IK", marks=pytest.mark.one_blender)])
+def test_played_through_a_turn_the_barrel_and_the_grip_hold_on_every_frame(kind, tmp_path):
+    rig, names = (rigs.base_rig(), aiming.PLAIN) if kind == "plain" else (rigs.rigify_human(kind), aiming.RIGIFY[kind])
+    action, _ = hold_rifle(rig, names=names)
+    rigs.key_turns(action, rig, "spine_01" if kind == "plain" else "torso", [1, 10, 19], [0, 4, 0], (1, 0, 0.4))
+    base, path, recipe = seen(rig, action), tmp_path / "turn.toml", read_recipe(rig)
+    path.write_text(
+        'format = 1\nseconds = 1\nidle = "Hold"\nmuzzle = "Muzzle"\n[[at]]\ntime = 1\nyaw = 150\npitch = -60'
+    )
+    finish(simulate(open_rig(rig, recipe.rig), recipe, load_scenario(path), "turn"))
+    recorded = bpy.data.actions["turn"]
+    for step in range(31):
+        world = seen(rig, recorded, recorded.frame_range[0] + step)
+        assert miss(world, 5 * step, -2 * step) < 0.1
+        assert aiming.drift(world, base, *(names.arm[2].format(side) for side in names.sides)) < 0.005
+
+
 def test_lyras_grid_turns_the_pelvis_and_keeps_the_feet():
     rig = rigs.base_rig()
     action, _ = hold_rifle(rig)
@@ -135,6 +171,7 @@ def test_first_person_arms(top):
 def test_a_weapon_bone_and_a_hand_that_hang_from_the_root_go_along():
     bones = rigs._bones()
     bones["gun"] = ("root", (-0.1, -0.25, 1.33), (-0.1, -0.7, 1.33))
+    bones["hand_l"] = ("root", *bones["hand_l"][1:])
     rig = rigs.armature_from("Rig", bones)
     action, _ = hold_rifle(rig, crooked=0)
     assert not build(rig, muzzle="gun").warnings
@@ -143,6 +180,8 @@ def test_a_weapon_bone_and_a_hand_that_hang_from_the_root_go_along():
         world = seen(rig, f"Hold_AO_{code}")
         assert miss(world, *angles, "gun") < 0.1
         assert aiming.drift(world, base, "gun", "hand_r") < 0.001
+        assert aiming.drift(world, base, "hand_l", "gun") < 0.001
+        assert aiming.drift(world, base, "hand_l", "lowerarm_l") < 0.001
 
 
 def turret():

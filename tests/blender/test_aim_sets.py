@@ -54,6 +54,14 @@ def test_a_second_build_changes_nothing_and_a_hand_fix_survives_until_discarded(
     assert keys() == solved
 
 
+@pytest.mark.parametrize("damage", [{"yaws": [[1, 2]]}, {"frames": {"LD": "one"}}, {"digests": 3}, {"summary": None}])
+def test_a_pose_whose_record_is_damaged_counts_as_the_users(rig, damage):
+    build(rig, grid="1x2")
+    pose = bpy.data.actions["Hold_AO_CD"]
+    pose["aimstride_aim"] = json.dumps(json.loads(pose["aimstride_aim"]) | damage)
+    assert any(note.endswith("fixes to CD") for note in build(rig, grid="1x2").notes)
+
+
 def test_a_smaller_grid_removes_its_old_poses_but_not_edited_ones(rig):
     build(rig)
     nudge("Hold_AO_LD")
@@ -116,6 +124,7 @@ def test_one_button_builds_every_set_and_a_broken_one_does_not_stop_the_rest(rig
         ({"muzzle": "Muzle"}, 'no bone or object "Muzle"'),
         ({"muzzle": "Loose"}, "does not follow"),
         ({"muzzle": "foot_l"}, "which aiming does not move"),
+        ({"muzzle_axis": "-Y"}, r'set muzzle_axis to "\+Y"'),
         ({"hand": "left"}, "follows the right arm"),
         ({"chain": ("spine_01", "nope")}, 'no bone "nope"'),
         ({"chain": ("thigh_l", "head")}, "not a chain"),
@@ -137,6 +146,7 @@ def test_bad_input_is_named_and_changes_nothing(rig, settings, message):
 def test_report_14_a_rig_that_ignores_its_keys_is_refused(rig):
     target = bpy.data.objects.new("Fixed", None)
     bpy.context.scene.collection.objects.link(target)
+    target.rotation_euler = rigs.world_matrices(rig)["hand_r"].to_euler()
     rig.pose.bones["hand_r"].constraints.new("COPY_ROTATION").target = target
     with pytest.raises(AimstrideError, match=r"rig\.controls"):
         build(rig)

@@ -97,6 +97,12 @@ def test_sights_are_told_by_the_eye():
     assert find_stance(BODY, hold_pose("rifle", True), AimSettings("Take"), mannequin_muzzle("rifle")).ads
 
 
+def test_a_base_pose_that_faces_away_is_pointed_out():
+    turned = bent(hold_pose("rifle"), JOINTS["hips"], (0, 0, 1), 150)
+    assert "away from the rig's facing" in find_stance(BODY, turned, AimSettings()).warnings[0]
+    assert not find_stance(BODY, hold_pose("rifle"), AimSettings()).warnings
+
+
 def test_report_19_one_hand_leaves_the_other_arm_free():
     grid = solved("pistol", hands="one")
     assert grid.grip is None
