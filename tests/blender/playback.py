@@ -1,0 +1,84 @@
+"""Plays the course on a rig, and measures the recorded action as Blender evaluates it."""
+
+import bpy
+import numpy as np
+from mathutils import Vector
+
+from aimstride.addon.bridge.files import open_input
+from aimstride.addon.bridge.rig import find_armature, open_rig
+from aimstride.addon.bridge.stored_recipe import read_recipe
+from aimstride.addon.services.blockout import block_out
+from aimstride.addon.services.demo_character import add_demo_character
+from aimstride.addon.services.import_clips import import_clips
+from aimstride.addon.services.simulate import simulate
+from aimstride.addon.services.work import finish
+from aimstride.runtime.formats.scenario import COURSE, load_scenario
+from aimstride.runtime.posing.kinematics import to_model
+from tests.oracles.foot_slide import step_slides
+
+QUATERNIUS = "rigs/quaternius_ual/AnimationLibrary_Godot_Standard.gltf"
+KAYKIT = "rigs/kaykit_rogue.glb"
+ACCAD = "mocap/accad_idle_look_around.bvh"
+
+
+def opened(armature):
+    return open_rig(armature, read_recipe(armature).rig)
+
+
+def mannequin():
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.context.scene.render.fps = 30
+    return opened(add_demo_character())
+
+
+def sample_rig(data, name):
+    """With its own clips. For ACCAD those are all the takes, just as they were recorded."""
+    open_input(data / name)
+    rig = opened(find_armature())
+    if name == ACCAD:
+        takes = sorted(set(data.glob("mocap/accad_*.bvh")) - {data / name})
+        finish(import_clips(rig, read_recipe(rig.object), takes))
+    return opened(rig.object)
+
+
+def blocked_out(rig, keep_clips=False):
+    if not keep_clips:
+        bpy.data.batch_remove(list(bpy.data.actions))
+    finish(block_out(rig, read_recipe(rig.object)))
+    return opened(rig.object)
+
+
+def course_slides(rig, recipe=None, scenario=None):
+    """Metres of slide in every step."""
+    scenario = scenario or load_scenario(COURSE)
+    finish(simulate(rig, recipe or read_recipe(rig.object), scenario, "course"))
+    for each in bpy.data.objects:
+        each.hide_viewport = each.type == "MESH"  # skinning would take most of the time
+    scene, feet = bpy.context.scene, {side: [] for side in rig.body.soles}
+    for frame in range(scene.frame_start, scene.frame_end + 1):
+        scene.frame_set(frame)
+        for side, track in feet.items():
+            track.append(_foot(rig, side))
+    slides = []
+    for side, track in feet.items():
+        points = rig.placement.points_to_character(np.array(track).T)
+        slides += step_slides(points.transpose(1, 2, 0).tolist(), _planted_heights(rig.body, side))
+    return np.array(slides)
+
+
+def _foot(rig, side):
+    """Heel, ankle and ball in the scene. The ball is the toe bone's head, where there is one."""
+
+    def matrix(role):
+        joint = rig.body.humanoid.joints[f"{side}_{role}"]
+        return rig.object.matrix_world @ rig.object.pose.bones[rig.body.skeleton.names[joint]].matrix
+
+    ankle, turn, _ = matrix("foot").decompose()
+    sole = rig.body.soles[side]
+    heel, ball = (ankle + turn @ Vector(point / rig.placement.metres_per_unit) for point in (sole.heel, sole.ball))
+    return heel, ankle, matrix("toe").translation if f"{side}_toe" in rig.body.humanoid.joints else ball
+
+
+def _planted_heights(body, side):
+    heights, joints = to_model(body.skeleton, body.standing).positions[2, :, 0], body.humanoid.joints
+    return [0.0, heights[joints[f"{side}_foot"]], heights[joints[f"{side}_toe"]] if f"{side}_toe" in joints else 0.0]
