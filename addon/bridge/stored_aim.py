@@ -3,6 +3,7 @@
 import hashlib
 import json
 import zlib
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -80,10 +81,10 @@ def write_aim_record(action: Any, record: AimRecord) -> None:
     action[RECORD] = json.dumps({"format": FORMAT, **asdict(record)})
 
 
-def aim_actions(prefix: str) -> dict[bpy.types.Action, AimRecord]:
+def aim_actions(prefix: str) -> Iterator[tuple[bpy.types.Action, AimRecord]]:
     start = short_prefix(prefix)[:-5]
     named = (action for action in bpy.data.actions if action.name.startswith(start) and RECORD in action)
-    return {action: record for action in named if (record := read_aim_record(action)) and record.prefix == prefix}
+    return ((action, record) for action in named if (record := read_aim_record(action)) and record.prefix == prefix)
 
 
 def pose_digest(action: bpy.types.Action, armature: bpy.types.Object) -> str:

@@ -85,6 +85,11 @@ def plan_set(rig: Rig, base: Base, keep_fixes: bool = True) -> Plan:
     errors = engine_errors(rig.body.skeleton, grid)
     engine = base.settings.engine
     headline = f"Between poses: {errors[engine].worst:.1f}° in {ENGINE_LABELS[engine]}"
+    if (goal := base.settings.max_error) is not None and errors[engine].worst > goal + ON_TARGET:
+        warnings.append(
+            f"with your own poses in it, the grid misses by up to {errors[engine].worst:.1f}°, not the {goal:g}° asked "
+            "for. Discard the fixes, or ask for less error to get a finer grid."
+        )
     summary = [*describe(base, grid, measured, errors), *(describe_authored(each, grid.codes) for each in authored)]
     summary += [f"Kept your fixes to {', '.join(fixes)}"] if fixes else []
     return Plan(base, grid, poses, fixes, headline, summary, warnings)

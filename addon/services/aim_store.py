@@ -39,7 +39,7 @@ class Stored:
 
 def built_record(prefix: str) -> AimRecord | None:
     """The record of a set's last build."""
-    return next((record for record in aim_actions(prefix).values() if record.yaws and record.pitches), None)
+    return next((record for _, record in aim_actions(prefix) if record.yaws and record.pitches), None)
 
 
 def read_poses(rig: Rig, prefix: str, record: AimRecord, codes: tuple[str, ...]) -> dict[str, Stored]:
@@ -78,7 +78,7 @@ def write_poses(
     record = AimRecord(
         "", base.prefix, base.settings.action, *axes, bool(grid.grip), grid.ads, {}, {}, headline, summary
     )
-    earlier = aim_actions(base.prefix)
+    earlier = dict(aim_actions(base.prefix))
     if base.settings.output == "strip":
         notes = _set_aside_strip(rig, earlier, grid.codes)
         written = [_write_strip(rig, record, grid, poses, fixes)]

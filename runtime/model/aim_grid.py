@@ -1,6 +1,7 @@
 """An aim offset: poses at known angles, as differences from one base pose."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -48,7 +49,7 @@ class AimGrid:
         """Each pose's yaw and pitch, `(2, poses)`."""
         return pose_angles(self.yaws, self.pitches)
 
-    @property
+    @cached_property
     def codes(self) -> tuple[str, ...]:
         return pose_codes(self.yaws, self.pitches)
 
