@@ -21,6 +21,7 @@ from ..bridge.rig import Rig, scene_of
 from ..bridge.writing import action_name, write_clip
 from .outcome import Outcome
 from .pack import build_pack
+from .slots import slot_problems
 from .weapon import current_weapon
 from .work import Progress, Work
 
@@ -44,6 +45,7 @@ def simulate(
     outcome = Outcome(f'Recorded "{action.name}": {frames} frames, {len(recording.shots)} shots')
     if action.name != action_name(name):
         outcome.warnings.append(f'the action "{name}" is your own, so the recording is called "{action.name}".')
+    outcome.warnings += slot_problems(recipe, bpy.data.actions.keys())
     outcome.notes += _notes(pack, scenario)
     return recording, outcome
 
