@@ -105,8 +105,10 @@ def bind(armature: Any, home: Home, scales: Floats, joints: Mapping[str, str], c
     skeleton, joint_rows = _skeleton(joints, rows, home.matrix @ rests, lengths)
     connected = np.array([False, *(bone.use_connect and bone.parent is not None for bone in bones)])
     modes = (armature.rotation_mode, *(each.rotation_mode for each in posed))
+    as_bones = joints == {name: names[parent] for name, parent in zip(names[1:], parents[1:], strict=True)}
+    obstacle = _obstacle(armature) or ("" if as_bones else "its skeleton is not its bones' hierarchy")
     return Binding(
-        names, parents, offsets, scales, sizes, rests, lengths, connected, modes, home, _obstacle(armature), skeleton,
+        names, parents, offsets, scales, sizes, rests, lengths, connected, modes, home, obstacle, skeleton,
         joint_rows, controls,
     )  # fmt: skip
 

@@ -54,7 +54,7 @@ def retime(actions: list[Any], scene: Any, imported_at: float, stated: float | N
 
 
 def disconnect_bones(armatures: list[Any]) -> None:
-    """The FBX importer connects bones that line up, such as hips above a root. Blender then ignores their travel."""
+    """Importers connect bones that line up, such as hips above a root. Blender then ignores their travel."""
     for armature in armatures:
         if any(bone.use_connect for bone in armature.data.bones) and armature.visible_get():
             select_only(armature)

@@ -83,6 +83,7 @@ def _import_bvh(path: Path) -> list[str]:
         clean.write_text(bvh.text, errors="replace")  # in the encoding that the importer will assume
         old = set(bpy.data.objects)
         bpy.ops.import_anim.bvh(filepath=str(clean))
+        disconnect_bones(list(set(bpy.data.objects) - old))
     for armature in set(bpy.data.objects) - old:
         armature.name = armature.data.name = fitted(path.stem)  # type: ignore[union-attr]
         if armature.animation_data and (action := armature.animation_data.action):

@@ -2,8 +2,10 @@
 
 import hashlib
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ...runtime.maths.arrays import Bools, Floats, Ints
@@ -42,32 +44,31 @@ class Keys:
         self.points: Floats = np.empty((total, 2), np.float32)
         self.kinds: Ints = np.empty(total, np.uint8)  # Blender's own types, or foreach_get takes a slow way round
         points_view, kinds_view = self.points.reshape(-1).data, self.kinds.data
+        fetch: Any = bpy.types.bpy_prop_collection.foreach_get  # looked up once: bpy's attributes are slow
         end = 0
         for points, count in zip(lists, self.counts.tolist(), strict=True):
             if count:
                 start, end = end, end + count
-                points.foreach_get("co", points_view[2 * start : 2 * end])
-                points.foreach_get("interpolation", kinds_view[start:end])
+                fetch(points, "co", points_view[2 * start : 2 * end])
+                fetch(points, "interpolation", kinds_view[start:end])
 
     def any_key(self, test: Bools) -> Bools:
         """For each curve, whether any of its keys passes."""
-        passed = np.concatenate([[0], np.cumsum(test, dtype=np.int32)])
-        return passed[self.starts + self.counts] > passed[self.starts]
+        return np.logical_or.reduceat(np.append(test, False), self.starts) & (self.counts > 0)
 
     def still(self) -> Bools:
         """For each curve, whether it surely has one value on every frame."""
-        values = self.points[:, 1]
-        changes = values != values[np.repeat(self.starts, self.counts)]
+        values, keyed = self.points[:, 1], self.counts > 0
+        changes = values != np.repeat(values[self.starts[keyed]], self.counts[keyed])
         bends = self.any_key(self.kinds > LINEAR) & (self.counts > 1)
-        return (self.counts > 0) & ~(self.any_key(changes) | bends | self.modified | self.extrapolates)
+        return keyed & ~(self.any_key(changes) | bends | self.modified | self.extrapolates)
 
     def fingerprint(self, ignore_paths: Collection[str] = ()) -> str:
         """Whatever order the curves are in."""
-        channels = zip(self.paths, self.indices.tolist(), range(len(self.paths)), strict=True)
-        order = np.array([place for path, _, place in sorted(channels) if path not in ignore_paths], int)
+        order, listing = _sorted_channels(tuple(self.paths), tuple(self.indices.tolist()), frozenset(ignore_paths))
         counts = self.counts[order]
         picks = np.repeat(self.starts[order] - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
-        digest = hashlib.sha256("\n".join([self.paths[place] for place in order.tolist()]).encode(errors="replace"))
+        digest = hashlib.sha256(listing)
         digest.update(np.array([self.indices[order], self.muted[order], self.extrapolates[order], counts], "<i4").data)
         digest.update(self.points.take(picks, axis=0).data)
         digest.update(self.kinds.take(picks).data)
@@ -78,6 +79,13 @@ class Keys:
             settings = [getattr(modifier, name, None) for name in _MODIFIER_SETTINGS]
             digest.update(repr([*settings, *getattr(modifier, "coefficients", ())]).encode())
         return digest.hexdigest()[:24]
+
+
+@lru_cache(maxsize=8)  # a rig's clips mostly have the same curves
+def _sorted_channels(paths: tuple[str, ...], indices: tuple[int, ...], ignored: frozenset[str]) -> tuple[Ints, bytes]:
+    kept = [each for each in sorted(zip(paths, indices, range(len(paths)), strict=True)) if each[0] not in ignored]
+    listing = "\n".join([path for path, _, _ in kept]).encode(errors="replace")
+    return np.array([place for _, _, place in kept], int), listing
 
 
 def _of_each(curves: Any, name: str, dtype: type) -> Any:

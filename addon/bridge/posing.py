@@ -4,13 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ...runtime.errors import AimstrideError
 from ...runtime.maths import quaternions
 from ...runtime.maths.arrays import Floats
-from ...runtime.maths.vectors import length
 from ...runtime.model.pose import Pose
 from ...runtime.model.skeleton import OBJECT
-from ...runtime.posing.kinematics import to_model
+from ...runtime.posing.kinematics import to_local, to_model
 from . import rigify
 from .channels import LOCATION, put_rotations
 from .matrices import compose, head, rigid, split, undo_rigid
@@ -19,8 +17,6 @@ from .other_controls import OtherControls
 from .rig import Rig
 from .rigify_controls import RigifyControls
 from .stage import Stage
-
-_CONNECTED_SLACK = 0.02  # of a leg's length
 
 
 class Poser:
@@ -46,9 +42,8 @@ class Poser:
                 )
 
     def channels(self, pose: Pose) -> tuple[list[int], Floats]:
-        """The bones' rows that were set, and all rows' channels."""
+        """The bones' rows that were set, and all rows' channels, for a pose that is `reachable`."""
         binding = self._rig.binding
-        self._require_free_hips(pose)
         pose = self._rig.placement.to_scene(Pose(pose.rotations.astype(float), pose.positions.astype(float)))
         world = compose(pose.rotations[:, OBJECT], pose.positions[:, OBJECT]) @ self._home_scale
         rows, turns, shifts = self._through_controls(pose, world) if self.controls else self._directly(pose)
@@ -81,17 +76,20 @@ class Poser:
         turns, _ = split(undo_rigid(turn_axes) @ poses[rows])
         return rows, turns, np.einsum("rfji,rfj->irf", shift_axes, head(poses[rows]) - head(carried))
 
-    def _require_free_hips(self, pose: Pose) -> None:
-        body, binding = self._rig.body, self._rig.binding
-        hips = body.humanoid.joints.get("hips")
-        if hips is None or not binding.connected[binding.joint_rows[hips]] or isinstance(self.controls, RigifyControls):
-            return
-        shift = length(pose.positions[:, hips] - body.skeleton.rest.positions[:, hips]).max()
-        if shift > _CONNECTED_SLACK * body.leg_length:
-            raise AimstrideError(
-                f'bone "{body.skeleton.names[hips]}" is connected to its parent, so Blender cannot move the hips. '
-                "Untick Connected on that bone in Edit Mode."
-            )
+    def reachable(self, pose: Pose) -> Pose:
+        """Blender cannot move hips that are connected to their parent, so the bones above them move instead."""
+        skeleton, binding = self._rig.body.skeleton, self._rig.binding
+        hips = self._rig.body.humanoid.joints.get("hips", OBJECT)
+        connected = binding.connected[binding.joint_rows]
+        if not connected[hips] or isinstance(self.controls, RigifyControls):
+            return pose
+        model, joint = to_model(skeleton, pose), hips
+        while connected[joint]:
+            parent = int(skeleton.parents[joint])
+            offset = quaternions.rotate(model.rotations[:, parent], skeleton.rest.positions[:, joint])
+            model.positions[:, parent] = model.positions[:, joint] - offset
+            joint = parent
+        return to_local(skeleton, model)
 
 
 def mapped_joints(rig: Rig) -> list[int]:

@@ -1,6 +1,7 @@
 """The fast path: poses straight from an action's curves, for rigs on which nothing else has a say."""
 
 from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,8 @@ def sort_curves(action: Any, keys: Keys, binding: Binding) -> Curves:
     live = ~keys.muted
     for place in np.flatnonzero(keys.counts == 0):
         live[place] &= not keys.curves[place].is_empty
-    rows, starts, sizes = np.array([binding.paths.get(path, _NOWHERE) for path in keys.paths], int).reshape(-1, 3).T
+    places_of = chain.from_iterable(map(binding.paths.get, keys.paths, repeat(_NOWHERE)))
+    rows, starts, sizes = np.fromiter(places_of, int, 3 * len(keys.paths)).reshape(-1, 3).T
     places = np.flatnonzero(live & (keys.indices < sizes))
     others = {keys.paths[place]: bone_of(keys.paths[place]) for place in np.flatnonzero(live & (sizes == 0))}
     missing = {bone for bone in others.values() if bone is not None and bone not in binding.rows}
@@ -113,17 +115,19 @@ def pose_from(binding: Binding, channels: Floats) -> Pose:
     """In scene space, as Blender would evaluate it on a plain rig."""
     turns = rotations_of(channels, binding.mode_rows)
     shifts = channels[LOCATION] * ~binding.connected[:, None]
-    top = binding.home.world(channels[:, 0].astype(float))
-    size = binding.home.size
-    if size and (binding.scales == 1).all() and abs(channels[SCALE, 1:] - 1).max() < _UNSCALED:
-        rows, rest = binding.joint_rows, binding.skeleton.rest
-        if len(rows) == len(binding.names) and abs(even_scale(top) / size - 1) < _UNSCALED:
-            pose = Pose(
-                quaternions.multiply(rest.rotations, turns[:, rows]),
-                rest.positions + quaternions.rotate(rest.rotations, shifts[:, rows] * size),
-            )
-            pose.rotations[:, 0], pose.positions[:, 0] = split(top)
-            return pose
+    home, rows, rest = binding.home, binding.joint_rows, binding.skeleton.rest
+    at_home = (channels[:, 0] == home.channels[:, None].astype(np.float32)).all()
+    top = home.matrix[None] if at_home else home.world(channels[:, 0].astype(float))
+    unscaled = (binding.scales == 1).all() and abs(channels[SCALE, 1:] - 1).max() < _UNSCALED
+    if unscaled and home.size and (at_home or abs(even_scale(top) / home.size - 1) < _UNSCALED):
+        # Without scale, a bone's channels are all but its local pose already.
+        pose = Pose(
+            quaternions.multiply(rest.rotations, turns[:, rows]),
+            rest.positions + quaternions.rotate(rest.rotations, shifts[:, rows] * home.size),
+        )
+        place = (rest.rotations[:, 0], rest.positions[:, 0]) if at_home else split(top)
+        pose.rotations[:, 0], pose.positions[:, 0] = place
+        return pose
     world = binding.offsets[:, None] @ compose(turns.astype(float), shifts, channels[SCALE])
     world[0] = top
     parents = binding.parents.tolist()

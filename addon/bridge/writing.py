@@ -53,6 +53,7 @@ class _Writer:
             self._stage.play(None, self._switches)
             self._stage.world_matrices(_FRAME)
         poser = self._poser = self._poser or Poser(self._rig, self._stage)
+        pose = poser.reachable(pose)
         rows, channels = poser.channels(pose)
         if self._stage and poser.mechanism:
             columns, worlds = _telling_columns(pose), []
@@ -78,7 +79,7 @@ class PoseWriter(_Writer):
             with self:
                 *_, channels = self._solve(pose, "the pose")
         else:
-            _, channels = self._poser.channels(pose)
+            _, channels = self._poser.channels(self._poser.reachable(pose))
         self._sets_object = self._sets_object or _moves_object(self._rig, channels)
         if self._sets_object:
             set_object_channels(self._rig.object, channels[:, 0, 0])

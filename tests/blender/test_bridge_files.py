@@ -140,6 +140,7 @@ def test_bvh_is_read_at_its_frame_time(tmp_path, step, rate):
     rig, actions, _ = load(tmp_path / "Take 1.bvh")
     assert rig.rate == pytest.approx(rate, abs=1e-6)
     assert clip_range(actions["Take 1"], rig.object) == (1, 4)
+    assert not any(bone.use_connect for bone in rig.object.data.bones)  # or new clips could not move them
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

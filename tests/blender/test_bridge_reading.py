@@ -85,6 +85,13 @@ def test_a_baked_curve_changes_neither_range_nor_fingerprint():
     assert fingerprint(action, armature, ['["Distance"]']) != before
 
 
+def test_a_fingerprint_is_the_same_in_every_version():
+    """Bakes store it, so a change would make every one of them stale."""
+    armature = rigs.base_rig()
+    action = rigs.key(rigs.new_action("A"), armature, "root", "location", [1, 31], [(0, 0, 0), (0, -2, 0)])
+    assert fingerprint(action, armature) == "b76543752840bbc94fe0131b"
+
+
 def test_an_action_made_on_another_rig_is_read_and_plays():
     other = rigs.base_rig("Other")
     action = rigs.walk(other)

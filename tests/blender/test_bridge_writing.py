@@ -107,15 +107,15 @@ def test_a_clip_at_another_rate_keeps_its_duration():
     assert clip_range(write_clip(rig, Clip("Fast", jostled(rig, 21), 60.0), 0), rig.object) == (0, 10)
 
 
-def test_connected_hips_are_refused_and_nothing_is_written():
+def test_connected_hips_are_carried_by_their_parent():
     armature = rigs.base_rig(root=(0, 0, rigs.HIP_HEIGHT / 0.3))
     bpy.ops.object.mode_set(mode="EDIT")
     armature.data.edit_bones["pelvis"].use_connect = True
     bpy.ops.object.mode_set(mode="OBJECT")
     rig = opened(armature)
-    with pytest.raises(AimstrideError, match='"pelvis" is connected'):
-        written(rig, jostled(rig))
-    assert not bpy.data.actions
+    pose = jostled(rig)
+    written(rig, pose)
+    assert max(errors(rig, pose, FRAMES, rig.body.skeleton.names[2:])) < 0.05
 
 
 @pytest.mark.parametrize("state", ["nla", "tweak", "hidden"])
