@@ -4,6 +4,8 @@ import gc
 import sys
 from itertools import islice
 
+import numpy as np
+
 from aimstride.runtime import Simulation
 from tests.runtime.packs import mannequin_pack, random_inputs
 
@@ -19,7 +21,8 @@ def measure() -> list[Figure]:
         for tick, each in enumerate(islice(inputs, minutes * 3600)):
             simulation.step(each)
             if tick % 30 == 0:
-                simulation.pose(), simulation.status(), simulation.playing()
+                sound = np.isfinite(simulation.pose().rotations).all() and np.isfinite(simulation.status().feet).all()
+                assert sound, f"NaN at tick {simulation.tick}"
         gc.collect()
         return sys.getallocatedblocks()
 

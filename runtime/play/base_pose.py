@@ -21,11 +21,12 @@ class HoldShares:
     """The holds' weights, summed by what they do."""
 
     posed: Floats  # (holds with a take, N)
-    held: Floats  # all of those together
     grids: Floats  # (grids, N)
-    exact: Floats
-    gripped: Floats  # of the grids' shares, how much the support hand obeys
-    gridless: Floats
+    held: Floats  # has a take
+    gridless: Floats  # aims, but has no grid
+    sighted: Floats  # looks down the sights
+    exact: Floats  # has its barrel corrected
+    gripped: Floats  # keeps a support hand on the weapon
 
 
 class BasePose:
@@ -33,23 +34,20 @@ class BasePose:
         self._library, self._frames = bank.library, bank.frames
         self._upper = bank.frames.columns([*upper_joints(bank.body), len(bank.body.skeleton)])  # and the chest
         self._hold_takes = np.array(sorted({hold.take for hold in bank.holds} - {NO_CLIP}), int)
-        self._sums = np.array(
-            [
-                [
-                    *(hold.take == self._hold_takes),
-                    *(hold.grid == name for name in bank.grids),
-                    *(hold.take != NO_CLIP, hold.exact, _grips(bank, hold), hold.aims and not hold.grid),
-                ]
-                for hold in bank.holds
-            ],
-            np.float32,
-        ).T
+        self._sums = np.array([self._traits(bank, hold) for hold in bank.holds], np.float32).T
+
+    def _traits(self, bank: Bank, hold: Hold) -> list[bool]:
+        grid = bank.grids.get(hold.grid)
+        grips, sighted = (hold.exact and grid.grip is not None, grid.ads) if grid else (False, False)
+        flags = [hold.take != NO_CLIP, hold.aims and not grid, sighted, hold.exact, grips]
+        return [*flags, *(hold.take == self._hold_takes), *(hold.grid == name for name in bank.grids)]
 
     def shares(self, holds: Floats) -> HoldShares:
-        sums, takes = weighted(self._sums, holds), len(self._hold_takes)
-        # A weapon that is being lowered is let go of early. Held on the aim, it would wring the torso and the other arm.
-        exact, gripped = smoothstep(2 * sums[-3:-1] - 1)
-        return HoldShares(sums[:takes], sums[-4], sums[takes:-4], exact, gripped, sums[-1])
+        sums = weighted(self._sums, holds)
+        grids = 5 + len(self._hold_takes)
+        # A weapon that is being lowered is let go of early. Held on the aim, it would wring the torso.
+        exact, gripped = smoothstep(2 * sums[3:5] - 1)
+        return HoldShares(sums[5:grids], sums[grids:], sums[0], sums[1], sums[2], exact, gripped)
 
     def sample(self, state: State, shares: HoldShares, now: float, recovery: bool) -> Sampled:
         library, loco = self._library, state.locomotion
@@ -85,7 +83,3 @@ class BasePose:
             clip, weight = clip[who], landing.impact[who] * smoothstep(since[who] / RECOVERY_FADE)
             rows[who] += self._frames.rows(library.frame(clip, time[who]), weight)
             rows[who] -= self._frames.rows(library.frame(clip, library.duration[clip]), weight)
-
-
-def _grips(bank: Bank, hold: Hold) -> bool:
-    return hold.exact and bank.grids[hold.grid].grip is not None

@@ -61,7 +61,8 @@ class Composer:
 
         leg_ik = (state.feet.ik * ("skeletal_controls" not in layers)).astype(np.float32)
         gridless = aim * shares.gridless * ("aiming" not in layers)
-        self._posture.apply(sampled, state, self.settings.hip_twist, shares.held, gridless, leg_ik)
+        stoop = self.settings.torso_lean * (1 - shares.sighted)
+        self._posture.apply(sampled, state, self.settings.hip_twist, shares.held, stoop, gridless, leg_ik)
         pose = sampled.pose
         for name in (name for name in STATE_LAYERS if name in layers):
             pose = blend(pose, layers[name](pose.copy()), state_weight(state.locomotion, name, now))

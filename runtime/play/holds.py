@@ -11,7 +11,7 @@ from ..maths.arrays import Ints
 from ..maths.vectors import length
 from ..model.aim_grid import AimGrid
 from ..model.body import SIDES, Body
-from ..model.slots import GAITS, IDLES, SLOTS, Gait
+from ..model.slots import IDLES, SLOTS, Gait
 from ..posing.kinematics import to_model
 from ..sim.library import NO_CLIP
 from .casting import Cast, Takes
@@ -46,7 +46,7 @@ def cast_holds(
         elif moving and not holds_other_weapon and _hangs(takes.body, grids[name]):
             hold = Hold(NO_CLIP, name)
         else:
-            hold = Hold(base_take(takes, grids[name], *map(cast.idle, GAITS)), name, exact=True)
+            hold = Hold(base_take(takes, grids[name], cast.idle(gait), cast.idle("Jog")), name, exact=True)
         if hold not in holds:
             holds.append(hold)
         table[ads, crouched, moving] = holds.index(hold)

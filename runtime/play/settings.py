@@ -17,3 +17,4 @@ class PlaySettings(Techniques):
         "off", "Show the aim as another player sees it, packed to a byte or a short"
     )
     hip_twist: float = setting(0.75, "The share of orientation warping that the hips take", minimum=0, maximum=1)
+    torso_lean: float = setting(0.9, "How much of a clip's lean the torso keeps under a weapon", minimum=0, maximum=1)

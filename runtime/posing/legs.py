@@ -12,7 +12,7 @@ from .kinematics import to_model
 
 STRAIGHTEST = 0.99  # of its length: a leg is not stretched past this, unless its clip is
 MOST_DROP = 0.14  # of the leg: how far the pelvis may sink for a foot
-DROP_HEIGHT = 0.16  # of the leg: a foot this high no longer pulls the pelvis down
+DROP_HEIGHT = 0.11  # of the leg: a foot this high no longer pulls the pelvis down
 SHALLOWEST = 0.3  # of the leg
 KNEE_FOLLOWS = 0.7  # of a foot's yaw
 BENT = 0.25  # the sine of a bend that shows which way a knee folds

@@ -6,7 +6,7 @@ from ..maths.arrays import Floats, Ints, clamp
 from .library import Curves
 
 CYCLE_RATES = (0.8, 1.2)  # Lyra's
-STRIDES = (0.2, 1.15)  # longer strides than this drag the pelvis down
+STRIDES = (0.2, 1.1)  # longer strides than this drag the pelvis down
 ADVANCE_RATES = (0.2, 3.0)
 APPROACH_RATES = (0.0, 3.0)  # never backward, whatever the prediction does
 FASTEST = 4.0

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..maths.angles import ground_direction, turned, wrap
 from ..maths.arrays import Bools, Floats, clamp
-from ..maths.damping import approach, settled, spring
+from ..maths.damping import approach, damped, settled, spring
 from .library import Footing
 from .locomotion import LocomotionState, Situation
 from .states import PIVOT, START, STOP
@@ -19,6 +19,7 @@ LEAN_FREQUENCY = 10.0
 LEAN_PER_YAW_RATE = 0.0375  # Lyra's, in degrees for each degree a second
 MOST_LEAN = 12.0
 LOWEST_SWING = 0.035  # metres: a shortened stride is lowered too, but not under this
+SINK_PER_STRIDE, SINK_SPEED = 0.2, 8.0
 CROUCH = 2  # in `GAITS`
 
 
@@ -30,11 +31,12 @@ class WarpState:
     lean: Floats  # (2, N): which way the top of the body tips, and by how many degrees, seen from the body
     lean_velocity: Floats
     squat: Floats  # 0 to 1: a crouch made from standing clips
+    sink: Floats  # of the leg: how far the pelvis is lowered, so that lengthened strides do not lock the knees
 
     @classmethod
     def upright(cls, count: int) -> Self:
         zero, flat = np.zeros(count), np.zeros((2, count))
-        return cls(zero, zero, zero, flat, flat, zero)
+        return cls(zero, zero, zero, flat, flat, zero, zero)
 
 
 def step_warp(
@@ -53,8 +55,15 @@ def step_warp(
 
     squats = (now.gait == CROUCH) & ~now.library.is_crouched[loco.clip] & ~now.move.airborne
     squat = approach(state.squat, squats * 1.0, now.dt / now.techniques.stance_time)
+    sink = damped(state.sink, np.maximum(loco.stride - 1, 0.0) * SINK_PER_STRIDE, SINK_SPEED, now.dt)
     return WarpState(
-        angle, settled(twist) + target, settled(twist_velocity), settled(lean) + inward, settled(lean_velocity), squat
+        angle,
+        settled(twist) + target,
+        settled(twist_velocity),
+        settled(lean) + inward,
+        settled(lean_velocity),
+        squat,
+        settled(sink),
     )
 
 
