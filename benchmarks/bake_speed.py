@@ -1,31 +1,38 @@
 """A bake against the script that a technical animator would write: `frame_set`, then `keyframe_insert`."""
 
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
 
+from aimstride.addon import registration
 from aimstride.addon.bridge.actions import assign, rig_actions
-from aimstride.addon.bridge.files import open_input
+from aimstride.addon.bridge.files import open_input, save_copy
+from aimstride.addon.bridge.quiet import quietly
 from aimstride.addon.bridge.rig import find_armature, open_rig
 from aimstride.addon.bridge.writing import ClipWriter
-from aimstride.addon.services.bake import bake_clips
-from aimstride.addon.services.work import finish
+from aimstride.addon.operators.base import Status
 from aimstride.runtime.blockout.generate import generate_clips
 from aimstride.runtime.formats.recipe import Recipe
 from tests.blender import rigs
 
-from .figure import SAMPLE_DATA, Figure, best_time
+from .figure import SAMPLE_DATA, Figure
 
 QUATERNIUS = SAMPLE_DATA / "rigs" / "quaternius_ual" / "AnimationLibrary_Godot_Standard.gltf"
 RIGIFY_SLOTS = [f"{gait}_Fwd{part}" for gait in ("Walk", "Jog") for part in ("", "_Start", "_Stop", "_Pivot")]
 SKIN_VERTICES = 20_000
 
 
-def bake(armature: Any) -> None:
-    recipe = Recipe()
-    outcome = finish(bake_clips(open_rig(armature, recipe.rig), recipe))
-    assert not outcome.failures, outcome.failures
+def bake() -> None:
+    """What the button does, from reading the recipe and detecting the rig to the last marker."""
+    operators: Any = bpy.ops
+    with quietly():
+        operators.aimstride.bake()
+    assert Status.outcome.headline.startswith("Baked") and not Status.outcome.failures, Status.outcome
 
 
 def plain_script(armature: Any, bones: list[str]) -> None:
@@ -43,12 +50,29 @@ def plain_script(armature: Any, bones: list[str]) -> None:
             armature.keyframe_insert('["Scripted"]', frame=frame)
 
 
-def compare(work: str, armature: Any, target: float) -> Figure:
+def timed(path: Path, work: Callable[[], None]) -> tuple[float, float]:
+    """Seconds on the clock and of CPU, on a file that was just opened and so was never baked."""
+    open_input(path)
+    clock, cpu = time.perf_counter(), time.process_time()
+    work()
+    return time.perf_counter() - clock, time.process_time() - cpu
+
+
+def compare(work: str, armature: Any, target: float, rounds: int) -> Figure:
+    """The two take turns, so that both meet the same machine. The clock counts too, as `frame_set` uses every core."""
     body = open_rig(armature, Recipe().rig).body
     bones = [body.skeleton.names[body.humanoid.joints[role]] for role in ("hips", "left_foot", "right_foot")]
-    ours, theirs = best_time(lambda: bake(armature), 3), best_time(lambda: plain_script(armature, bones), 2)
-    measured = f"{ours:.2f} s, {theirs / ours:.1f}× faster"
-    return Figure(work, measured, f"script: {theirs:.2f} s", f"{target:g}× faster", theirs / ours >= target)
+    bakes, scripts = [], []
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "unbaked.blend")
+        save_copy(path)
+        for _ in range(rounds):
+            bakes.append(timed(path, bake))
+            scripts.append(timed(path, lambda: plain_script(find_armature(), bones)))
+    ours, theirs = np.min(bakes, axis=0), np.min(scripts, axis=0)
+    by_clock, by_cpu = theirs / ours
+    measured = f"{ours[0]:.2f} s, {by_clock:.1f}× faster ({by_cpu:.1f}× in CPU time)"
+    return Figure(work, measured, f"script: {theirs[0]:.2f} s", f"{target:g}× faster", bool(by_clock >= target))
 
 
 def skin(armature: Any) -> None:
@@ -77,8 +101,10 @@ def rigify_with_clips() -> Any:
 
 
 def measure() -> list[Figure]:
+    registration.register()
     figures = []
     if QUATERNIUS.exists():
         open_input(QUATERNIUS)
-        figures.append(compare("Bake the 46 Quaternius clips, skinned", find_armature(), 8))
-    return [*figures, compare(f"Bake {len(RIGIFY_SLOTS)} clips on a skinned Rigify human", rigify_with_clips(), 2)]
+        figures.append(compare("Bake the 46 Quaternius clips, skinned", find_armature(), 8, rounds=5))
+    work = f"Bake {len(RIGIFY_SLOTS)} clips on a skinned Rigify human"
+    return [*figures, compare(work, rigify_with_clips(), 2, rounds=2)]

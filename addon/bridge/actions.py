@@ -14,6 +14,7 @@ from ...runtime.maths.arrays import Floats
 from .channels import PROPERTIES
 from .keys import LINEAR as LINEAR
 from .keys import Keys
+from .keys import is_user_curve as is_user_curve
 from .keys import key_values as key_values
 
 HAS_SLOTS = bpy.app.version >= (4, 4, 0)
@@ -107,6 +108,8 @@ def rig_actions(armature: bpy.types.Object, among: Iterable[Any] | None = None) 
 
 def _belongs(action: Any, armature: Any, rivals: list[Any]) -> bool:
     curves = fcurves(action, armature)
+    if curves and not rivals and (first := bone_of(curves[0].data_path)) and first in armature.data.bones:
+        return True  # the usual case, and Blender walks its list from the start for each other curve asked for
     if bones := _bones_sampled(curves):
         share = _share_found(bones, armature)
         return share > 0 and all(_share_found(bones, rival) <= share for rival in rivals)
@@ -143,11 +146,6 @@ def require_editable(action: bpy.types.Action) -> None:
         )
 
 
-def is_user_curve(path: str) -> bool:
-    """A custom property of the object, such as a baked curve."""
-    return path.startswith('["')
-
-
 def clip_range(action: bpy.types.Action, armature: bpy.types.Object, keys: Keys | None = None) -> tuple[float, float]:
     """The first and last frame, a whole number of frames apart. They are ints, unless the clip starts between frames.
 
@@ -156,19 +154,14 @@ def clip_range(action: bpy.types.Action, armature: bpy.types.Object, keys: Keys 
     if action.use_frame_range:
         first, last = action.frame_start, action.frame_end
     else:
-        first, last = _keyed_range(action, armature, keys)
+        first, last = (keys and keys.span) or _keyed_range(action, armature)
     if not last - first < MAX_FRAMES:
         raise AimstrideError(_too_long(action, armature, first, last))
     first = round(first) if abs(first - round(first)) < _SAME_FRAME else first
     return first, first + max(0, math.ceil(last - first - _SAME_FRAME))
 
 
-def _keyed_range(action: Any, armature: Any, keys: Keys | None) -> tuple[float, float]:
-    if keys is not None and keys.counts.all():
-        own = np.array([path[:2] != '["' for path in keys.paths], bool)
-        if own.any():
-            starts = keys.starts[own]
-            return float(keys.points[starts, 0].min()), float(keys.points[starts + keys.counts[own] - 1, 0].max())
+def _keyed_range(action: Any, armature: Any) -> tuple[float, float]:
     curves = [curve for curve in fcurves(action, armature) if not curve.is_empty]
     ranges = [each.range() for each in curves if not is_user_curve(each.data_path)] or [each.range() for each in curves]
     return (min([each[0] for each in ranges]), max([each[1] for each in ranges])) if ranges else (0, 0)

@@ -26,7 +26,7 @@ def bone_path(name: str) -> str:
 
 
 def neutral_channels(rows: int, frames: int = 1) -> Floats:
-    return np.tile(NEUTRAL[:, None, None], (1, rows, frames))
+    return NEUTRAL.repeat(rows * frames).reshape(len(NEUTRAL), rows, frames)
 
 
 def group_modes(modes: Iterable[str]) -> Modes:

@@ -1,6 +1,7 @@
 """Where the armature object stands, and how large its bones are, whatever frame or action is current."""
 
 import json
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -70,8 +71,10 @@ def _usual_value(found: list[tuple[Any, Any]], name: str, index: int, channel: i
         if (remembered := _remembered(action)) is not None:
             return remembered[channel]
     starts = [curve.keyframe_points[0].co[1] for _, curve in found]
-    if (name, index) == ("location", 2):  # a fall starts in the air
-        starts = sorted([*starts, *(curve.keyframe_points[-1].co[1] for _, curve in found)], key=abs)
+    if (name, index) == ("location", 2):  # a fall starts in the air or ends below, so take the commonest height
+        starts += [curve.keyframe_points[-1].co[1] for _, curve in found]
+        counts = Counter(round(height, 3) for height in starts)
+        starts.sort(key=lambda height: (-counts[round(height, 3)], abs(height)))
     return next((value for value in starts if np.isfinite(value)), NEUTRAL[channel])
 
 

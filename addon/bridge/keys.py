@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import bpy
@@ -25,54 +25,86 @@ def key_values(curve: Any, name: str = "co", width: int = 2, dtype: type = np.fl
     return flat
 
 
+def is_user_curve(path: str) -> bool:
+    """A custom property of the object, such as a baked curve."""
+    return path.startswith('["')
+
+
+class Layout:
+    """Which curves an action has, in order. A rig's clips mostly share one, so what follows from it is found once."""
+
+    def __init__(self, paths: tuple[str, ...], indices: bytes) -> None:
+        self.paths = paths
+        self.indices: Ints = np.frombuffer(indices, np.int32)
+        self.own: Ints = np.flatnonzero([not is_user_curve(path) for path in paths])
+
+
+_shared_layout = lru_cache(maxsize=16)(Layout)
+
+
 class Keys:
     """A snapshot. Curve `i` has the keys from `starts[i]` up to `starts[i] + counts[i]`."""
 
     def __init__(self, curves: Any, groups_can_mute: bool) -> None:
         self.curves: list[Any] = curves[:]
-        self.paths: list[str] = [curve.data_path for curve in self.curves]
-        self.indices: Ints = _of_each(curves, "array_index", np.int32)
+        paths = tuple([curve.data_path for curve in self.curves])
+        self.layout = _shared_layout(paths, _of_each(curves, "array_index", np.int32).tobytes())
         self.muted: Bools = _of_each(curves, "mute", bool)
         if groups_can_mute and any(group.mute for curve in self.curves[:1] for group in curve.id_data.groups):
             self.muted |= [bool(curve.group and curve.group.mute) for curve in self.curves]
         self.extrapolates: Bools = _of_each(curves, "extrapolation", np.int32) != CONSTANT
-        self.modified: Bools = np.array([len(curve.modifiers) for curve in self.curves], bool)
+        self.modified: Bools = np.array([len(curve.modifiers) > 0 for curve in self.curves], bool)
         lists = [curve.keyframe_points for curve in self.curves]
-        self.counts: Ints = np.array([len(points) for points in lists], int)
-        self.starts: Ints = np.cumsum(self.counts) - self.counts
+        self.counts: Ints = np.fromiter(map(len, lists), int, len(lists))
+        ends = self.counts.cumsum()
+        self.starts: Ints = ends - self.counts
         total = int(self.counts.sum())
         self.points: Floats = np.empty((total, 2), np.float32)
         self.kinds: Ints = np.empty(total, np.uint8)  # Blender's own types, or foreach_get takes a slow way round
         points_view, kinds_view = self.points.reshape(-1).data, self.kinds.data
         fetch: Any = bpy.types.bpy_prop_collection.foreach_get  # looked up once: bpy's attributes are slow
-        end = 0
-        for points, count in zip(lists, self.counts.tolist(), strict=True):
-            if count:
-                start, end = end, end + count
+        for points, start, end in zip(lists, self.starts.tolist(), ends.tolist(), strict=True):
+            if start < end:
                 fetch(points, "co", points_view[2 * start : 2 * end])
                 fetch(points, "interpolation", kinds_view[start:end])
 
     def any_key(self, test: Bools) -> Bools:
         """For each curve, whether any of its keys passes."""
-        return np.logical_or.reduceat(np.append(test, False), self.starts) & (self.counts > 0)
+        if not np.count_nonzero(test):
+            return np.zeros(len(self.curves), bool)
+        return np.logical_or.reduceat(np.concatenate([test, [False]]), self.starts) & (self.counts > 0)
+
+    @cached_property
+    def bends(self) -> Bools:
+        """For each curve, whether some key is neither constant nor linear."""
+        return self.any_key(self.kinds > LINEAR)
+
+    @cached_property
+    def span(self) -> tuple[float, float] | None:
+        """Of the curves that are not custom properties. None if there are none, or some curve has no keys."""
+        own = self.layout.own
+        if not (len(own) and self.counts.all()):
+            return None
+        frames, starts = self.points[:, 0], self.starts[own]
+        return float(frames[starts].min()), float(frames[starts + self.counts[own] - 1].max())
 
     def still(self) -> Bools:
         """For each curve, whether it surely has one value on every frame."""
         values, keyed = self.points[:, 1], self.counts > 0
-        changes = values != np.repeat(values[self.starts[keyed]], self.counts[keyed])
-        bends = self.any_key(self.kinds > LINEAR) & (self.counts > 1)
+        changes = values != values[self.starts[keyed]].repeat(self.counts[keyed])
+        bends = self.bends & (self.counts > 1)
         return keyed & ~(self.any_key(changes) | bends | self.modified | self.extrapolates)
 
     def fingerprint(self, ignore_paths: Collection[str] = ()) -> str:
         """Whatever order the curves are in."""
-        order, listing = _sorted_channels(tuple(self.paths), tuple(self.indices.tolist()), frozenset(ignore_paths))
-        counts = self.counts[order]
-        picks = np.repeat(self.starts[order] - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
+        order, listing = _sorted_channels(self.layout, frozenset(ignore_paths))
+        counts, indices = self.counts[order], self.layout.indices[order]
+        picks = (self.starts[order] - (counts.cumsum() - counts)).repeat(counts) + np.arange(counts.sum())
         digest = hashlib.sha256(listing)
-        digest.update(np.array([self.indices[order], self.muted[order], self.extrapolates[order], counts], "<i4").data)
+        digest.update(np.array([indices, self.muted[order], self.extrapolates[order], counts], "<i4").data)
         digest.update(self.points.take(picks, axis=0).data)
         digest.update(self.kinds.take(picks).data)
-        for place in order[self.any_key(self.kinds > LINEAR)[order]]:
+        for place in order[self.bends[order]]:
             for side in ("handle_left", "handle_right"):
                 digest.update(key_values(self.curves[place], side).data)
         for modifier in (each for place in order[self.modified[order]] for each in self.curves[place].modifiers):
@@ -81,8 +113,9 @@ class Keys:
         return digest.hexdigest()[:24]
 
 
-@lru_cache(maxsize=8)  # a rig's clips mostly have the same curves
-def _sorted_channels(paths: tuple[str, ...], indices: tuple[int, ...], ignored: frozenset[str]) -> tuple[Ints, bytes]:
+@lru_cache(maxsize=16)
+def _sorted_channels(layout: Layout, ignored: frozenset[str]) -> tuple[Ints, bytes]:
+    paths, indices = layout.paths, layout.indices.tolist()
     kept = [each for each in sorted(zip(paths, indices, range(len(paths)), strict=True)) if each[0] not in ignored]
     listing = "\n".join([path for path, _, _ in kept]).encode(errors="replace")
     return np.array([place for _, _, place in kept], int), listing

@@ -151,6 +151,8 @@ def _oddities(curves: Curves, binding: Binding) -> list[str]:
             "Delete those channels, or rename the bones to match."
         )
     values, scales = curves.keys.points[:, 1], curves.channels >= SCALE.start
+    if not (scales & curves.keys.any_key(values < 1e-6)[curves.places]).any():
+        return warnings
     for fault, test in (("zero", abs(values) < 1e-6), ("a mirrored", values < -1e-6)):
         rows = curves.rows[scales & curves.keys.any_key(test)[curves.places]]
         if names := sorted({binding.names[row] or "the object" for row in rows}):

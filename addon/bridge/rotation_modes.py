@@ -4,7 +4,7 @@ import numpy as np
 
 from ...runtime.maths import quaternions
 from ...runtime.maths.arrays import Floats
-from ...runtime.maths.vectors import length, unit
+from ...runtime.maths.vectors import TINY, length, unit
 
 _AXES = np.eye(3)
 
@@ -16,8 +16,9 @@ def property_for(mode: str) -> str:
 def to_quaternions(values: Floats, mode: str) -> Floats:
     """`values` is that mode's property, `(3 or 4, ...)`."""
     if mode == "QUATERNION":
-        result = unit(values)
-        result[1] = np.where(length(result) < 0.5, 1, result[1])  # what Blender makes of all zeros
+        size = length(values)
+        result = values / np.maximum(size, TINY)
+        result[1, size < TINY / 2] = 1  # what Blender makes of all zeros
         return result
     if mode == "AXIS_ANGLE":
         return quaternions.about(unit(values[1:]), np.where(length(values[1:]) > 0, np.degrees(values[0]), 0))

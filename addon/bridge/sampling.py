@@ -1,7 +1,7 @@
 """The fast path: poses straight from an action's curves, for rigs on which nothing else has a say."""
 
 from dataclasses import dataclass
-from itertools import chain, repeat
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from ...runtime.model.pose import Pose
 from .actions import bone_of, describe_curve, is_user_curve
 from .binding import Binding
 from .channels import LOCATION, SCALE, rotations_of
-from .keys import LINEAR, Keys
+from .keys import CONSTANT, LINEAR, Keys, Layout
 from .matrices import compose, even_scale, split
 
 _ON_FRAME = 1e-4  # Blender takes a key this close to be on the frame
@@ -38,18 +38,23 @@ class Curves:
         return any(not path.endswith('"]') for path in self.other_paths)
 
 
+@lru_cache(maxsize=8)
+def _targets(layout: Layout, binding: Binding) -> Ints:
+    """For each curve: its row, its property's first channel, and how many that has (none if it is no transform)."""
+    return np.array([binding.paths.get(path, _NOWHERE) for path in layout.paths], int).reshape(-1, 3).T
+
+
 def sort_curves(action: Any, keys: Keys, binding: Binding) -> Curves:
-    live = ~keys.muted
-    for place in np.flatnonzero(keys.counts == 0):
+    live, paths, indices = ~keys.muted, keys.layout.paths, keys.layout.indices
+    for place in (keys.counts == 0).nonzero()[0]:
         live[place] &= not keys.curves[place].is_empty
-    places_of = chain.from_iterable(map(binding.paths.get, keys.paths, repeat(_NOWHERE)))
-    rows, starts, sizes = np.fromiter(places_of, int, 3 * len(keys.paths)).reshape(-1, 3).T
-    places = np.flatnonzero(live & (keys.indices < sizes))
-    others = {keys.paths[place]: bone_of(keys.paths[place]) for place in np.flatnonzero(live & (sizes == 0))}
+    rows, starts, sizes = _targets(keys.layout, binding)
+    places = (live & (indices < sizes)).nonzero()[0]
+    others = {paths[place]: bone_of(paths[place]) for place in (live & (sizes == 0)).nonzero()[0]}
     missing = {bone for bone in others.values() if bone is not None and bone not in binding.rows}
     other_paths = [path for path, bone in others.items() if bone not in missing and not is_user_curve(path)]
     _require_numbers(action, keys, places)
-    return Curves(keys, places, (starts + keys.indices)[places], rows[places], other_paths, missing)
+    return Curves(keys, places, (starts + indices)[places], rows[places], other_paths, missing)
 
 
 def _require_numbers(action: Any, keys: Keys, places: Ints) -> None:
@@ -77,7 +82,8 @@ def sample_channels(curves: Curves, binding: Binding, frames: Floats) -> Floats:
     """Curves with the same number of keys are sampled together. Blender is asked only about what bends between keys."""
     keys = curves.keys
     still, held = held_channels(curves, binding)
-    channels = held[:, :, None].astype(np.float32).repeat(len(frames), axis=2)
+    channels = np.empty((*held.shape, len(frames)), np.float32)
+    channels[:] = held.astype(np.float32)[:, :, None]
     counts = np.where(still | keys.modified[curves.places], 0, keys.counts[curves.places])
     waiting = ~still
     for count in set(counts.tolist()) - {0}:
@@ -97,7 +103,8 @@ def _sample_group(keys: Keys, places: Ints, count: int, frames: Floats) -> tuple
     times, values = keys.points[:, 0].take(picks), keys.points[:, 1].take(picks)
     if count == len(frames) and (abs(times - frames) < _ON_FRAME).all():
         return slice(None), values
-    straight = ~keys.extrapolates[places] & (keys.kinds.take(picks[:, :-1]) == LINEAR).all(axis=1)
+    kinds, level_ends = keys.kinds.take(picks[:, :-1]), ~keys.extrapolates[places]
+    straight, stepped = (level_ends & (kinds == kind).all(axis=1) for kind in (LINEAR, CONSTANT))
     result = values[:, :1].repeat(len(frames), axis=1)
     if straight.any():
         usual = times[np.argmax(straight)]
@@ -108,7 +115,10 @@ def _sample_group(keys: Keys, places: Ints, count: int, frames: Floats) -> tuple
         result[together] = ends[:, before] + (ends[:, before + 1] - ends[:, before]) * (between - before)
         for each in np.flatnonzero(straight & ~together):
             result[each] = np.interp(frames, times[each], values[each])
-    return straight, result
+    just_after = frames.astype(np.float32).astype(float) + _ON_FRAME
+    for each in stepped.nonzero()[0]:
+        result[each] = values[each, times[each, 1:].searchsorted(just_after, "right")]
+    return straight | stepped, result
 
 
 def pose_from(binding: Binding, channels: Floats) -> Pose:

@@ -7,7 +7,7 @@ from typing import Literal
 
 import bpy
 
-from ...runtime.bake.clip import bake_clip
+from ...runtime.bake.clip import UNCORRECTED, bake_clip
 from ...runtime.bake.marker_edits import Timing, merge_markers
 from ...runtime.bake.motion import FEET
 from ...runtime.bake.settings import ClipSettings
@@ -149,7 +149,7 @@ def bake_state(armature: bpy.types.Object, recipe: Recipe, action: bpy.types.Act
 
 def clip_settings(armature: bpy.types.Object, recipe: Recipe, action: bpy.types.Action, rate: float) -> ClipSettings:
     """The user's word on a clip. A marker gives the zero point where the recipe does not."""
-    own = recipe.clips.get(action.name, ClipSettings())
+    own = recipe.clips.get(action.name, UNCORRECTED)
     frames = [frame for name, frame in stored_bake.read_pins(action) if name.strip().casefold() in ZERO_MARKERS]
     if not frames or own.zero_time is not None or own.zero != "auto":
         return own

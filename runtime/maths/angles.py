@@ -18,7 +18,8 @@ def wrap(degrees: Number) -> Floats:
 
 def unwrap(degrees: Floats) -> Floats:
     """Remove the jumps at ±180 along the last axis."""
-    return np.unwrap(degrees, period=360.0)
+    jumps = abs(degrees[..., 1:] - degrees[..., :-1]) >= 180.0
+    return np.unwrap(degrees, period=360.0) if jumps.any() else degrees.copy()  # np.unwrap is slow on short rows
 
 
 def yaw_rotation(yaw: Number) -> Floats:

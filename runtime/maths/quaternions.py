@@ -118,9 +118,10 @@ def from_rotation_vector(vector: Floats) -> Floats:
 
 def continuous(rotations: Floats) -> Floats:
     """Flip signs along the last axis so that each rotation is on the same side as the one before."""
-    flips = np.where((rotations[..., 1:] * rotations[..., :-1]).sum(axis=0) < 0, -1, 1)
+    flips = (rotations[..., 1:] * rotations[..., :-1]).sum(axis=0) < 0
     result = rotations.copy()
-    result[..., 1:] *= np.cumprod(flips, axis=-1).astype(rotations.dtype)
+    if flips.any():
+        result[..., 1:] *= np.where(flips, -1, 1).cumprod(axis=-1).astype(rotations.dtype)
     return result
 
 
