@@ -25,7 +25,7 @@ def guess_belt(motion: Motion, steady: bool | None) -> Floats:
     lowest, intervals = heights.argmin(axis=0), np.arange(motion.frames - 1)
     steps, heights = steps[:, lowest, intervals], heights[lowest, intervals]
     low = heights <= windows(heights, round(0.4 * motion.rate)).min(axis=-1) + LOW * motion.size
-    if _is_steady(steps[:, low]) if steady is None else steady:
+    if _is_steady(motion, steps[:, low]) if steady is None else steady:
         return _even(steps[:, low], motion.frames)
     return _varying(median(windows(steps[:, low], max(1, round(0.07 * motion.rate)))), low)
 
@@ -45,7 +45,7 @@ def refine_belt(motion: Motion, guess: Floats, stances: list[Stance], steady: bo
         return guess
     steps = steps[:, heights[:, sides, intervals].argmin(axis=0), sides, intervals]
     sure = steps[:, depth >= min(0.15, depth.max())]
-    if _is_steady(sure) if steady is None else steady:
+    if _is_steady(motion, sure) if steady is None else steady:
         return _even(sure, motion.frames)
     return _varying(steps[:, depth >= 0], depth >= 0)
 
@@ -56,11 +56,21 @@ def _ends(motion: Motion) -> tuple[Floats, Floats]:
     return -np.diff(ends[:2]), np.maximum(ends[2, ..., 1:], ends[2, ..., :-1])
 
 
-def _is_steady(steps: Floats) -> bool:
+def _is_steady(motion: Motion, steps: Floats) -> bool:
     whole, count = median(steps), steps.shape[-1]
+    if _stands_at_an_end(motion, float(length(whole))):
+        return False
     reach = max(3, count // 6)
     parts = (steps[:, :reach], steps[:, : count // 2 + 1], steps[:, count // 2 :], steps[:, -reach:])
     return all(length(median(part) - whole) <= UNSTEADY * length(whole) for part in parts)
+
+
+def _stands_at_an_end(motion: Motion, usual_step: float) -> bool:
+    """A keyed start may be at full speed within a few frames, which a median passes over."""
+    heights = motion.sole_heights
+    down = (heights[:, [0, -1]] < heights.min() + LOW * motion.size).all(axis=0)
+    steps = length(motion.feet[:2, ..., [1, -1]] - motion.feet[:2, ..., [0, -2]]).min(axis=0)
+    return bool(np.any(down & (steps.max(axis=0) < 0.4 * usual_step)))
 
 
 def _even(steps: Floats, frames: int) -> Floats:

@@ -13,9 +13,9 @@ from .air import in_the_air
 from .curves import bake_curves
 from .doubts import doubts_about
 from .footing import find_footing
-from .in_place import belt_to_expect, walks_in_place
+from .in_place import belt_to_expect, pivot_in_place, walks_in_place
 from .kind import Evidence, find_kind
-from .loops import closed_by_a_frame, closes
+from .loops import closed_by_a_frame, closes, runs_on
 from .markers import place_markers
 from .motion import Motion, measure_motion
 from .names import named_kind, named_loop
@@ -66,7 +66,8 @@ def _gather(motion: Motion, hint: Kind | None, own: ClipSettings, meant_to_loop:
     closed = motion.frames > 2 and (closes(motion, meant_to_loop) if own.loop == "auto" else own.loop == "yes")
     carrier = find_carrier(motion, closed, hint)
     # A start or a pivot may end in the pose that it began in, but its speed does not carry over.
-    repeats = closed and (own.loop == "yes" or hint not in ("start", "stop", "pivot", "turn", "land"))
+    once = hint in ("start", "stop", "pivot", "turn", "land") or (hint is None and not runs_on(motion))
+    repeats = closed and (own.loop == "yes" or not once)
     belt_speed = "even" if carrier.travels else belt_to_expect(motion, hint, closed)
     nearly = meant_to_loop and not closed and own.loop == "auto" and hint in (None, "cycle")
     whole = closed_by_a_frame(motion) if nearly else None
@@ -74,6 +75,8 @@ def _gather(motion: Motion, hint: Kind | None, own: ClipSettings, meant_to_loop:
     if footing.belt is not None and carrier.bodily and extent(footing.belt) > 3 * extent(carrier.track.positions[:2]):
         carrier = replace(carrier, source="none", travels=False)  # someone wandering a little on a treadmill
     in_place = not carrier.travels and walks_in_place(motion, footing, hint)
+    if not in_place and belt_speed == "unknown" and hint is None and (pivot := pivot_in_place(motion)):
+        footing, in_place, repeats = pivot, True, False
     if footing.belt is not None and not in_place and not carrier.travels:
         footing = find_footing(motion, repeats, "none")
     root = find_root(motion, carrier, footing, repeats)

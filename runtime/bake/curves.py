@@ -68,7 +68,7 @@ def _first_standstill(found: Evidence) -> int | None:
     braking = int(np.flatnonzero(np.append(True, speeds[1:] > AT_REST * found.top_speed))[-1])
     frame = braking + int(np.argmax(np.append(speeds[braking:] < STANDSTILL * found.motion.size, True)))
     shifts = speeds.size - frame > 0.25 * rate and abs(speeds[-2:]).max() > 1e-4 * found.motion.size
-    return frame if shifts else None
+    return frame if shifts and np.ptp(found.path[:2, frame:], axis=1).max() > SETTLED[1] * found.motion.size else None
 
 
 def arrival(values: Floats, wander: tuple[float, float]) -> tuple[int, float]:

@@ -5,9 +5,14 @@ import numpy as np
 from ..model.clip import DISTANCE, GROUND_DISTANCE, REMAINING_TURN_YAW, Bake
 from .curves import MOVES
 from .kind import AT_REST, Evidence
+from .root_track import TOPPLED
 from .settings import ClipSettings
 
 IN_PLACE = "is in place, so its distance comes from the speed of its planted feet."
+LIES = (
+    "lies down from start to end, so it was not read as a walk or a run. If it should stand, its up axis is not the "
+    "scene's Z: turn it upright. Otherwise set its kind."
+)
 _FLAT = {
     DISTANCE: "has a flat distance curve: it does not travel along the chosen axes, and its feet imply no travel. "
     "Check the axes, the kind and the foot bones.",
@@ -21,9 +26,12 @@ def doubts_about(found: Evidence, bake: Bake, own: ClipSettings) -> tuple[str, .
     flat = [text for name, text in _FLAT.items() if name in bake.curves and np.ptp(bake.curves[name]) < 1e-3]
     zero_chosen = own.zero != "auto" or own.zero_time is not None
     duration = (found.motion.frames - 1) / found.motion.rate
+    gets_about = found.hint in MOVES or (found.hint is None and found.travels)
+    lies = bake.kind == "other" and gets_about and bool(found.motion.hips.tilts.min() > TOPPLED)
     rules = (
         (bake.belt is not None and DISTANCE in bake.curves, IN_PLACE),
-        (own.kind == "auto" and _misnamed(found, bake), _misnamed_text(found, bake)),
+        (own.kind == "auto" and lies, LIES),
+        (own.kind == "auto" and not lies and _misnamed(found, bake), _misnamed_text(found, bake)),
         (
             bake.kind == "stop" and not flat and not zero_chosen and found.speeds[-1] > AT_REST * found.top_speed,
             'never comes to rest, so its last frame is the stop. Put a marker named "Stop" where it ends, '

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ..maths.arrays import Bools, Floats
+from ..maths.vectors import length
 from ..model.clip import Contact
 from ..posing.feet import BALL, HEEL
 from .belt import guess_belt, refine_belt
@@ -61,7 +62,7 @@ class Footing:
 def find_footing(motion: Motion, loop: bool, belt_speed: BeltSpeed) -> Footing:
     if not motion.has_feet or motion.frames < 3:
         return Footing(motion.frames, (), None)
-    if np.ptp(motion.feet[:, [HEEL, BALL]], axis=-1).max() < STEP_RISE * motion.size:  # most of a pack's clips
+    if _takes_no_step(motion):  # most of a pack's clips
         return Footing(motion.frames, (Stance(0, -np.inf, np.inf), Stance(1, -np.inf, np.inf)), None)
     last = motion.frames - 1
     whole = repeated(motion) if loop else motion
@@ -70,6 +71,14 @@ def find_footing(motion: Motion, loop: bool, belt_speed: BeltSpeed) -> Footing:
         stances = [Stance(each.side, each.down - last, each.up - last) for each in _alternating(stances)]
         stances = [each for each in stances if each.up > 0 and each.down < last]
     return Footing(motion.frames, tuple(stances), None if belt is None else belt[:, : motion.frames])
+
+
+def _takes_no_step(motion: Motion) -> bool:
+    """The feet stand still, or are carried along as one piece, as when only the root is keyed."""
+    ends, least = motion.feet[:, [HEEL, BALL]], STEP_RISE * motion.size
+    if np.ptp(ends[2], axis=-1).max() >= least:
+        return False
+    return bool(np.ptp(length(ends[:, :, None, 0] - ends[:, None, :, 1]), axis=-1).max() < least)
 
 
 def _alternating(stances: list[Stance]) -> list[Stance]:

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from ..maths.arrays import Floats
 from ..maths.vectors import length
 from ..model.clip import Kind
-from .footing import BeltSpeed, Footing
+from .footing import BeltSpeed, Footing, find_footing
 from .motion import Motion
-from .path import extent
+from .path import extent, turning_point
 from .root_track import HIPS_TRAVEL, HIPS_TURN, TOPPLED
 
 UNDER_WAY = 0.15  # metres a second
@@ -32,7 +33,23 @@ def walks_in_place(motion: Motion, footing: Footing, hint: Kind | None) -> bool:
     if hint == "other" and footing.airborne().mean() > 0.1:  # treading water, say
         return False
     steps = length(np.diff(footing.belt))
-    straight = length(footing.belt[:, -1]) > 0.9 * steps.sum()
     under_way = steps[[0, -1]].max() * motion.rate > UNDER_WAY * motion.size
     far = extent(footing.belt) > (2 if hint else 1) * HIPS_TRAVEL * motion.size
-    return bool(straight and under_way and far and footing.landings(0) and footing.landings(1))
+    return bool(_is_straight(footing.belt) and under_way and far and footing.landings(0) and footing.landings(1))
+
+
+def pivot_in_place(motion: Motion) -> Footing | None:
+    """For a clip whose name says nothing: the ground runs one way under its feet, and then the other."""
+    footing = find_footing(motion, False, "changing")
+    belt, size = footing.belt, motion.size
+    if belt is None or not (footing.landings(0) and footing.landings(1)):
+        return None
+    frame = turning_point(belt, size, 1.5 * HIPS_TRAVEL * size)
+    if frame is None or not (_is_straight(belt[:, : frame + 1]) and _is_straight(belt[:, frame:])):
+        return None
+    steps = length(np.diff(belt))
+    return footing if steps[[0, -1]].min() > 0.4 * np.median(steps) else None
+
+
+def _is_straight(belt: Floats) -> bool:
+    return bool(length(belt[:, -1] - belt[:, 0]) > 0.9 * length(np.diff(belt)).sum())

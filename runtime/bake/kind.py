@@ -20,7 +20,7 @@ LEAP_SECONDS = 0.25  # in the air: longer than the flight of a run
 OFF_FLOOR = 0.08  # metres
 CALM = 150.0  # degrees a second that an idle's joints seldom pass
 POSE_SECONDS = 0.5  # a still clip that is shorter is a pose, and a longer one an idle
-LONG_LEG = 0.9  # metres out and back: from rest to rest, anything shorter is a lunge and not a pivot
+LONG_LEG = 0.9  # metres out and back: from rest to rest, hips that go less far only lunge
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,11 +144,12 @@ def _opens_and_closes(found: Evidence) -> tuple[bool, bool]:
     speeds = found.speeds
     # A take's first and last frames are often rough, while a keyed start may reach full speed in two frames.
     reach = max(1, round(0.1 * found.motion.rate)) if found.carrier.bodily and found.hint != "start" else 1
-    opening = speeds[:reach].max() if found.carrier.bodily else speeds[0]
+    closes = bool(speeds[-reach:].max() > AT_REST * found.top_speed)
+    opening = speeds[0] if closes and found.belt is not None else speeds[:reach].max()
     keyed = found.hint == "start" or not (found.carrier.bodily or found.closed)
     if keyed and speeds.size > 1 and speeds[0] < 0.75 * speeds[1]:
         opening = 0.0
-    return bool(opening > AT_REST * found.top_speed), bool(speeds[-reach:].max() > AT_REST * found.top_speed)
+    return bool(opening > AT_REST * found.top_speed), closes
 
 
 def _travel_kind(found: Evidence) -> Kind | None:
@@ -158,7 +159,8 @@ def _travel_kind(found: Evidence) -> Kind | None:
     opens, closes = _opens_and_closes(found)
     if found.pivot is not None and hint != "other":
         legs = length(path[:, [0, -1]] - path[:, found.pivot, None])
-        if hint == "pivot" or (opens and closes) or legs.min() > LONG_LEG * found.motion.size:
+        far = (LONG_LEG if found.carrier.bodily else LONG_LEG / 2) * found.motion.size
+        if hint == "pivot" or (opens and closes) or legs.min() > far:
             return "pivot"
     if opens and closes:
         return "cycle"

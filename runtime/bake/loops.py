@@ -8,10 +8,13 @@ from ..maths.angles import turned
 from ..maths.arrays import Floats
 from ..maths.vectors import length
 from .motion import Motion, Track
+from .path import extent
 
 SEAM_ANGLE = 3.0  # degrees by which a joint may differ between the first and the last frame
 SEAM_SHARE = 0.35  # or this share of its largest turn in one frame
 SEAM_GAP = 0.02  # metres, likewise for a foot
+SEAM_DROP = 0.6  # metres: more than a stride on stairs
+SEAM_SWAY = 0.15  # metres: hips that stay this near may jerk at the seam, as in a burst of fire
 
 
 def closes(motion: Motion, meant: bool) -> bool:
@@ -27,6 +30,18 @@ def closes(motion: Motion, meant: bool) -> bool:
     if gaps.sum() > 1.5 * _misses(feet).sum() + SEAM_GAP * motion.size:  # it would close on the frame after
         return False
     return bool(np.all(gaps / slack <= SEAM_GAP * motion.size + SEAM_SHARE * length(np.diff(feet)).max(axis=-1)))
+
+
+def runs_on(motion: Motion) -> bool:
+    """Whether the body ends at about the velocity and the height that it began with, so that a lap could follow."""
+    hips = motion.hips
+    if motion.frames < 3 or abs(hips.positions[2, -1] - hips.positions[2, 0]) > SEAM_DROP * motion.size:
+        return False
+    steps = np.diff(hips.positions[:2])
+    first, last = turned(steps[:, [0, -1]], -hips.yaws[[0, -1]]).T
+    return bool(
+        length(last - first) < 0.7 * length(steps).max() or extent(hips.positions[:2]) < SEAM_SWAY * motion.size
+    )
 
 
 def closed_by_a_frame(motion: Motion) -> Motion | None:

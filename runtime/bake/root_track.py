@@ -6,7 +6,7 @@ import numpy as np
 
 from ..maths.angles import turned, wrap, yaw_of
 from ..maths.arrays import Floats
-from ..maths.vectors import length
+from ..maths.vectors import length, unit
 from ..model.clip import Kind, RootTrack, TravelSource
 from ..posing.feet import ANKLE
 from .belt import guess_belt
@@ -18,6 +18,7 @@ from .stances import frames_of, planted_height
 
 KEYED_TRAVEL, KEYED_TURN = 0.015, 10.0  # metres and degrees: a root or an object moves only on purpose
 HIPS_TRAVEL, HIPS_TURN = 0.35, 40.0  # hips also shift and twist over planted feet
+PASSING = 0.4  # metres a second
 ON_THE_SPOT = 0.7  # metres that a turn in place may shift
 LONG_DROP = 0.6  # metres: more than a crouch
 TOPPLED = 70.0  # degrees of tilt at which hips are lying, rolling or swimming
@@ -47,7 +48,9 @@ def find_carrier(motion: Motion, closed: bool, hint: Kind | None) -> Carrier:
     if _moves(top, size) and (named_move or not _only_bobs(top, size)) and not outrun:
         return _keyed_carrier(motion, top)
     under_way = named_move and extent(aside) > KEYED_TRAVEL * size and _feet_follow(motion, aside)
-    travels = bool(strays or under_way or (closed and net > 0.05 * size))
+    travels = bool(
+        strays or under_way or (closed and net > 0.05 * size) or (hint != "other" and _passes_by(motion, aside))
+    )
     drops = np.ptp(hips.positions[2]) > LONG_DROP * size
     turns = min(abs(each.yaws[-1] - each.yaws[0]) for each in (hips, motion.head)) > HIPS_TURN
     return Carrier("hips" if travels or drops or turns else "none", hips, travels, True)
@@ -94,11 +97,19 @@ def _only_bobs(track: Track, size: float) -> bool:
     return bool(returns and small and abs(track.yaws[-1] - track.yaws[0]) < KEYED_TURN)
 
 
+def _passes_by(motion: Motion, hips: Floats) -> bool:
+    """A snippet is over before its hips get far, but they are on their way from its first frame to its last."""
+    steps = np.diff(hips) * motion.rate
+    if not steps.size:
+        return False
+    return bool((unit(steps.sum(axis=1)) @ steps).min() > PASSING * motion.size)
+
+
 def _feet_follow(motion: Motion, hips: Floats) -> bool:
     """Hips that only lean leave the planted foot sliding under them, as in a clip that stops in place."""
     if not motion.has_feet:
         return True
-    if length(guess_belt(motion, steady=True)[:, -1]) > 0.15 * motion.size:
+    if extent(guess_belt(motion, steady=False)) > max(0.15 * motion.size, extent(hips)):
         return False
     slowest_foot = length(np.diff(motion.feet[:2])).min(axis=(0, 1))
     return bool(median(slowest_foot[length(np.diff(hips)) > 0.5 * length(np.diff(hips)).max()]) * motion.rate < 0.2)

@@ -17,8 +17,10 @@ from .signals import median, smoothed, windows
 
 # Speeds are a share of the pace (the body's speed over the ground), plus metres a second.
 PLANTED = (0.25, 0.12)  # under this a foot is surely planted
-LANDING = (0.45, 0.0)  # a real heel still skids at about half the body's speed as it takes the load
-LEAVING = (0.3, 0.4)  # and real toes are already moving as the load comes off them
+# A real heel still skids as it takes the load, and real toes are already moving as the load comes off them.
+# The first of each pair is for a foot that is alone on the ground, as in a run, and the second for one that is not.
+LANDING = ((0.5, 0.0), (0.35, 0.0))
+LEAVING = ((0.33, 0.0), (0.15, 0.7))
 TOE_TIP = 1.25  # how far the sole reaches, where the heel is 0 and the ball 1
 SWING_PACES = 3.5  # a walking foot's top speed, in paces: gives a pace to steps taken on the spot
 LOCKED = 0.001  # m/s: a foot this still was keyed or solved, not captured, so it does not skid
@@ -30,6 +32,8 @@ OFF_FLOOR = 0.07  # metres above its planted height at which a foot is in the ai
 SWING_SECONDS = 0.05  # no step is quicker
 LEDGE_SECONDS = 0.2  # a foot that carries the body this long is planted at any height, as on stairs
 NOISE_RATE = 30.0  # speeds are averaged over one frame at this rate
+
+Rule = tuple[tuple[float, float], tuple[float, float]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +55,7 @@ class _Foot:
     sharp_speeds: Floats  # the same, unfiltered
     rolls: Floats  # speed of the ball against the heel
     paces: Floats
+    helped: Bools  # the other foot is on the ground
     size: float
     rate: float
 
@@ -74,6 +79,7 @@ def find_stances(motion: Motion, belt: Floats) -> list[Stance]:
     speeds = _sole_speeds(smoothed(velocities, motion.rate / NOISE_RATE)) if motion.rate > 40 else sharp_speeds
     rolls = length(velocities[:, 1] - velocities[:, 0])
     paces = smoothed(length(np.diff(motion.hips.positions[:2] + belt)) * motion.rate, 0.4 * motion.rate)
+    slow = speeds < PLANTED[0] * paces + PLANTED[1] * motion.size
     stances = []
     for side in range(2):
         foot = _Foot(
@@ -83,10 +89,11 @@ def find_stances(motion: Motion, belt: Floats) -> list[Stance]:
             sharp_speeds[side],
             rolls[side],
             paces,
+            (slow & on_floor)[1 - side],
             motion.size,
             motion.rate,
         )
-        rests = spans((foot.speeds < PLANTED[0] * paces + PLANTED[1] * motion.size) & ~_raised(foot))
+        rests = spans(slow[side] & ~_raised(foot))
         rests = _joined(foot, [rest for rest in rests if _grounded(foot, rest, lowest, floor)])
         stances += _timed(foot, side, rests)
     return sorted(stances, key=lambda stance: (stance.down, stance.side))
@@ -173,11 +180,12 @@ def _while_low(foot: _Foot, stance: Stance, first: int, last: int) -> Stance:
     return Stance(stance.side, float(down), float(up))
 
 
-def _limit(foot: _Foot, rule: tuple[float, float], interval: int, peak: float) -> float:
-    return float(rule[0] * max(foot.paces[interval], peak / SWING_PACES) + rule[1] * foot.size)
+def _limit(foot: _Foot, rule: Rule, interval: int, peak: float) -> float:
+    share, speed = rule[int(foot.helped[interval])]
+    return float(share * max(foot.paces[interval], peak / SWING_PACES) + speed * foot.size)
 
 
-def _edge(foot: _Foot, inside: Ints, swing: Ints, rule: tuple[float, float], locked: bool) -> float:
+def _edge(foot: _Foot, inside: Ints, swing: Ints, rule: Rule, locked: bool) -> float:
     """How many frames along `inside` and then `swing` the foot stays down. Both list intervals, heading outward."""
     order = np.concatenate([inside, swing])
     speeds = foot.speeds[order]
