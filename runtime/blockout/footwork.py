@@ -75,8 +75,10 @@ def walk_through(leg: Leg, prints: Sequence[Footprint], times: Floats) -> FootTr
 
 def _stance(step: Footprint, times: Floats) -> Floats:
     style, span = step.style, max(step.up - step.down, 1e-6)
-    settling = 1 - np.clip((times - step.down) / min(style.settle, span), 0, 1)
-    peeling = 1 - np.clip((step.up - times) / min(style.peel, span), 0, 1)
+    # A foot that rocked from heel to ball without lying flat would have no still point between two frames.
+    haste = max(1.0, (style.settle * (step.landing > 0) + style.peel) / (0.85 * span))
+    settling = 1 - np.clip((times - step.down) * haste / style.settle, 0, 1)
+    peeling = 1 - np.clip((step.up - times) * haste / style.peel, 0, 1)
     channels = step.flat[:, None].repeat(len(times), axis=1)
     channels[PITCH] += (style.land - step.flat[PITCH]) * step.landing * settling**2
     channels[PITCH] += (style.leave - step.flat[PITCH]) * step.leaving * peeling**2

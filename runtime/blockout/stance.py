@@ -83,14 +83,16 @@ def ready_stance(anatomy: Anatomy, carriage: Carriage, drop: float) -> Stance:
     """Feet apart with the left one ahead, and the pelvis `drop` leg lengths below standing, or just enough."""
     size, crouched = anatomy.size, drop > 0.1
     model = carriage.model.copy()
-    offset = np.array([[0.0], [0.25 * drop], [-drop]]) * size
+    # A crouch sits back from its feet. With no root bone the hips mark the game's place, so the feet go ahead instead.
+    back, ahead = (0.25 * drop, 0.0) if "root" in anatomy.body.humanoid.joints else (0.0, 0.25 * drop)
+    offset = np.array([[0.0], [back], [-drop]]) * size
     with steadied(anatomy, model, carriage.holding):
         carry(anatomy, model, offset, tilt(9.0, 0.6 * carriage.lean), tilt(0.0, carriage.lean))
     feet = {}
     for side, leg in anatomy.legs.items():
         out, flat = OUTWARD[side], np.zeros(6)
         flat[0] = -out * (anatomy.half_width + 0.065 * size)
-        flat[1] = (0.04 + out * (0.17 if crouched else 0.13)) * size
+        flat[1] = (0.04 - ahead + out * (0.17 if crouched else 0.13)) * size
         flat[:2] += anatomy.hip_centre(anatomy.standing)[:2, 0]
         flat[YAW] = 7.0 + 11.0 * out - leg.splay
         flat[PITCH] = 22.0 if crouched and side == "right" and leg.toe is not None else 0.0

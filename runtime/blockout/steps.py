@@ -75,15 +75,16 @@ def plan_start(anatomy: Anatomy, course: Course, stance: Stance, stride: Stride)
     return Plan(prints, 0.0, _carry_on(anatomy, course, stride, prints, clock), clock_out=clock)
 
 
-def plan_stop(anatomy: Anatomy, course: Course, stride: Stride, stance: Stance, distance: float) -> Plan:
+def plan_stop(anatomy: Anatomy, course: Course, stride: Stride, stance: Stance, first: float) -> Plan:
     """One foot braces, the other comes up beside it, and the first shifts into the stance if it must."""
-    first, brace = course.time_at(-distance), _outer_foot(stance, stride)
-    first = -_whole(stride, -first) if first < -1e-6 else 0.0
+    brace = _outer_foot(stance, stride)
     ahead = float(stance.feet[brace][:2] @ stride.way)
-    prints, clock = _come_in(
-        course, stride, brace, course.time_at(min(ahead - stride.lead(brace), -0.01 * anatomy.size)), first
-    )
-    first = _lead_in(stride, first, clock)
+    down = course.time_at(min(ahead - stride.lead(brace), -0.01 * anatomy.size))
+    # The distance is the game's, so it is the step's timing that gives way to a frame where the cycle's feet are clean.
+    wanted = round((stride.prints[brace].down - down + first) * stride.rate)
+    shifts = np.array(sorted(range(-(stride.frames // 3), stride.frames // 6 + 1), key=abs))
+    down += (wanted - stride.join_frame(wanted + shifts)) / stride.rate
+    prints, clock = _come_in(course, stride, brace, down, first)
     braced, style = prints[brace][-1], shuffle(anatomy)
 
     closing = prints[other(brace)][-1]

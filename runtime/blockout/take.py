@@ -11,10 +11,9 @@ from ..model.body import Side
 from ..model.clip import Contact, Foot, RootTrack
 from ..model.pose import ModelPose, Pose
 from ..posing.kinematics import to_local
-from ..posing.two_bone import reach
 from .anatomy import Anatomy
 from .footwork import Footprint
-from .legs import Feet, lower_to_reach, solve_legs
+from .legs import Feet, keep_feet, knee_swivels, lower_to_reach, solve_legs
 
 FOOT_NAMES: dict[Side, Foot] = {"left": "L", "right": "R"}
 
@@ -42,8 +41,9 @@ def planned_steps(prints: Mapping[Side, list[Footprint]], first: float, last: fl
 
 def perform(anatomy: Anatomy, model: ModelPose, feet: Feet, rate: float, first: Pose | None, last: Pose | None) -> Pose:
     """Put an in-place body on its feet, and make it begin and end in exactly the given poses."""
+    swivels = knee_swivels(anatomy, model)
     lower_to_reach(anatomy, model, feet, rate)
-    solve_legs(anatomy, model, feet)
+    solve_legs(anatomy, model, feet, swivels)
     skeleton, fade = anatomy.body.skeleton, min(0.8 * anatomy.beat * rate, (model.count - 1) / 2)
     pose = to_local(skeleton, model)
     for end, target in ((0, first), (model.count - 1, last)):
@@ -54,9 +54,7 @@ def perform(anatomy: Anatomy, model: ModelPose, feet: Feet, rate: float, first: 
             pose.positions[:] += (target.positions - pose.positions[..., [end]]) * weights
     # Easing the legs toward those poses has moved the feet in between.
     joined = anatomy.model_of(pose)
-    for leg in anatomy.legs.values():
-        foot = leg.limb.end
-        reach(skeleton, joined, leg.limb, model.positions[:, foot], model.rotations[:, foot])
+    keep_feet(anatomy, joined, model, rate)
     pose = to_local(skeleton, joined)
     for end, target in ((0, first), (-1, last)):
         if target is not None:

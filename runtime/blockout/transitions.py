@@ -22,7 +22,6 @@ from .stride import Stride, ground_track
 from .take import FOOT_NAMES, Take, perform, planned_steps
 from .torso import carry, steadied, tilt
 
-SHORTEST_STOP, LED_IN_STOP = 0.3, 0.58  # leg lengths: a stop too short to show a step opens at full speed instead
 _ON_GROUND = [X, Y, YAW]
 
 
@@ -47,11 +46,8 @@ def stop(
     profile = replace(
         game, speed_in=stride.speed, friction=game.friction * haste, deceleration=game.deceleration * haste**2
     )
-    course, distance = Course(profile, stride, None), game.rest_distance
-    if distance < SHORTEST_STOP * anatomy.size:
-        distance = min(LED_IN_STOP * anatomy.size, max(distance, 0.4 * stride.speed * stride.period))
-    distance += lead_in * stride.speed * stride.period / 2
-    return _take(anatomy, course, plan_stop(anatomy, course, stride, stance, distance), stance, stride.rate)
+    course, first = Course(profile, stride, None), -(stride.frames // 2) * lead_in / stride.rate
+    return _take(anatomy, course, plan_stop(anatomy, course, stride, stance, first), stance, stride.rate)
 
 
 def pivot(anatomy: Anatomy, movement: Movement, stance: Stance, before: Stride, after: Stride) -> Take:
