@@ -77,7 +77,7 @@ class BasePose:
     def _add_recovery(self, rows: Floats, state: State, now: float) -> None:
         """The clip is added as its difference from its own last frame."""
         library, landing = self._library, state.landing
-        clip, since = library.recovery[state.linked], now - landing.time
+        clip, since = library.recovery[landing.linked], now - landing.time
         time = library.zero[clip] + since
         if len(who := np.flatnonzero((clip != NO_CLIP) & (landing.impact > 0) & (time < library.duration[clip]))):
             clip, weight = clip[who], landing.impact[who] * smoothstep(since[who] / RECOVERY_FADE)

@@ -42,4 +42,4 @@ def set_notes(animation_set: AnimationSet, clips: Mapping[str, Clip]) -> Iterato
             if slot.kind == kind or (kind == "jump" and slot.kind in ("fall", "land"))
         }
         if lacking_slots := slots - filled:
-            yield f"lacks {len(lacking_slots)} of {len(slots)} {kind} clips, so there {stand_in}"
+            yield f"lacks {len(lacking_slots)} of {len(slots)} {kind} clips; in their place, {stand_in}"

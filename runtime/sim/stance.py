@@ -8,6 +8,7 @@ import numpy as np
 from ..maths.arrays import Bools, Floats, Ints, clamp, smoothstep
 from ..maths.damping import approach
 from ..maths.vectors import TINY
+from .locomotion import Situation
 from .movement import MoveState
 
 FULL_FALL = 0.4  # seconds of falling that give the whole landing recovery
@@ -41,18 +42,20 @@ def eased_holds(shares: Floats) -> Floats:
 class Landing:
     time: Floats  # of the last one
     impact: Floats  # the weight of the recovery clip
+    linked: Ints  # the set whose recovery plays, even if another is linked meanwhile
 
     @classmethod
     def none(cls, count: int) -> Self:
-        return cls(np.zeros(count), np.zeros(count))
+        return cls(np.zeros(count), np.zeros(count), np.zeros(count, int))
 
 
-def step_landing(
-    state: Landing, before: MoveState, after: MoveState, softened: Bools, gravity: float, now: float, dt: float
-) -> Landing:
+def step_landing(state: Landing, before: MoveState, now: Situation, softened: Bools) -> Landing:
+    """A landing is `softened` by half for those who crouch or run on."""
     if not before.airborne.any():
         return state
-    lands = before.airborne & ~after.airborne
-    impact = clamp(-before.velocity[2] / (gravity * FULL_FALL), 0.0, 1.0) * (1 - LEAST_IMPACT) + LEAST_IMPACT
-    fading = np.where(before.airborne, approach(state.impact, 0.0, dt / IMPACT_FADE), state.impact)
-    return Landing(np.where(lands, now, state.time), np.where(lands, impact * (1 - 0.5 * softened), fading))
+    lands = before.airborne & ~now.move.airborne
+    fall = clamp(-before.velocity[2] / (now.movement.gravity * FULL_FALL), 0.0, 1.0)
+    impact = (LEAST_IMPACT + fall * (1 - LEAST_IMPACT)) * (1 - 0.5 * softened)
+    fading = np.where(before.airborne, approach(state.impact, 0.0, now.dt / IMPACT_FADE), state.impact)
+    time, linked = np.where(lands, now.now, state.time), np.where(lands, now.linked, state.linked)
+    return Landing(time, np.where(lands, impact, fading), linked)

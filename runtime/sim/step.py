@@ -112,7 +112,7 @@ def step(state: State, inputs: Snapshot, rules: Rules) -> tuple[State, WeaponEve
 
     under_way = (wish.strength > 0) | move.airborne
     holds = step_holds(state.holds, _hold(library, inputs, linked, under_way), dt / rules.techniques.stance_time)
-    landing = step_landing(state.landing, state.move, move, inputs.crouch | under_way, rules.movement.gravity, end, dt)
+    landing = step_landing(state.landing, state.move, now, inputs.crouch | under_way)
 
     held = state.weapons.weapon if inputs.weapon is None else inputs.weapon
     pace = move.speed / rules.movement.jog_speed
