@@ -5,10 +5,14 @@ Use Tools > Execute Python Script, or type in the console:  py "PATH/aimstride_u
 It replaces only the curves, markers and aim samples that it made. Yours stay.
 """
 
+from __future__ import annotations  # Unreal before 5.4 has Python 3.9
+
 import json
 import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import unreal
 
@@ -18,28 +22,29 @@ TAG = "Aimstride"  # asset metadata: what the last run put there
 FLOAT = unreal.RawCurveTrackTypes.RCT_FLOAT
 Animation = unreal.AnimationLibrary
 Assets = unreal.EditorAssetLibrary
+Table = dict[str, Any]  # a part of the sidecar
 
 
-def clean(name):
+def clean(name: str) -> str:
     return re.sub(r"\W", "_", name)
 
 
-def assets_in(folder, kind):
+def assets_in(folder: str, kind: type) -> list[Any]:
     return [asset for asset in map(Assets.load_asset, Assets.list_assets(folder, False)) if isinstance(asset, kind)]
 
 
-def asset_at(folder, name, kind, factory):
+def asset_at(folder: str, name: str, kind: type, factory: unreal.Factory) -> tuple[Any, bool]:
     """The asset, and whether it had to be made."""
     if Assets.does_asset_exist(f"{folder}/{name}"):
         return Assets.load_asset(f"{folder}/{name}"), False
     return unreal.AssetToolsHelpers.get_asset_tools().create_asset(name, folder, kind, factory), True
 
 
-def remembered(asset):
+def remembered(asset: unreal.Object) -> Table:
     return json.loads(Assets.get_metadata_tag(asset, TAG) or "{}")
 
 
-def import_fbx(path, folder, name, skeleton, mesh):
+def import_fbx(path: Path, folder: str, name: str, skeleton: unreal.Skeleton | None, mesh: bool) -> None:
     options = unreal.FbxImportUI()
     kind = unreal.FBXImportType.FBXIT_SKELETAL_MESH if mesh else unreal.FBXImportType.FBXIT_ANIMATION
     options.set_editor_properties({"automated_import_should_detect_type": False, "mesh_type_to_import": kind})
@@ -55,10 +60,10 @@ def import_fbx(path, folder, name, skeleton, mesh):
     unreal.AssetToolsHelpers.get_asset_tools().import_asset_tasks([task])
 
 
-def import_takes(source, folder, stem, takes, skeleton):
+def import_takes(source: Path, folder: str, stem: str, takes: list[Table], skeleton: unreal.Skeleton) -> Table:
     """Each take's sequence, by the take's name. A file is skipped if its takes are as they were last time."""
 
-    def sequences():
+    def sequences() -> Table:
         found = {clean(asset.get_name()).casefold(): asset for asset in assets_in(folder, unreal.AnimSequence)}
         return {take["name"]: found.get(clean(f"{stem}_{take['name']}").casefold()) for take in takes}
 
@@ -70,7 +75,7 @@ def import_takes(source, folder, stem, takes, skeleton):
     return sequences()
 
 
-def set_curves(sequence, take, earlier):
+def set_curves(sequence: unreal.AnimSequence, take: Table, earlier: Iterable[str]) -> None:
     for name in {*earlier, *(curve["name"] for curve in take["curves"])}:
         if Animation.does_curve_exist(sequence, name, FLOAT):
             Animation.remove_curve(sequence, name)
@@ -80,7 +85,7 @@ def set_curves(sequence, take, earlier):
         Animation.add_float_curve_keys(sequence, curve["name"], times, curve["values"])
 
 
-def set_markers(sequence, take, earlier):
+def set_markers(sequence: unreal.AnimSequence, take: Table, earlier: Iterable[str]) -> None:
     ours = {name.casefold() for name in (*earlier, *(marker["name"] for marker in take["markers"]))}
     length = Animation.get_sequence_length(sequence)
     for track in (FOOT_TRACK, OTHER_TRACK):
@@ -101,7 +106,7 @@ def set_markers(sequence, take, earlier):
             Animation.add_animation_sync_marker(sequence, name, time, track)
 
 
-def uniform_indexable(folder):
+def uniform_indexable(folder: str) -> unreal.AnimCurveCompressionSettings:
     """Distance matching looks up keys by index, which the default codec does not allow."""
     factory = unreal.AnimCurveCompressionSettingsFactory()
     settings, made = asset_at(folder, "UniformIndexableCurves", unreal.AnimCurveCompressionSettings, factory)
@@ -111,13 +116,18 @@ def uniform_indexable(folder):
     return settings
 
 
-def make_additive(sequence, base_type, reference, frame):
+def make_additive(
+    sequence: unreal.AnimSequence,
+    base_type: unreal.AdditiveBasePoseType,
+    reference: unreal.AnimSequence | None,
+    frame: int,
+) -> None:
     Animation.set_additive_animation_type(sequence, unreal.AdditiveAnimationType.AAT_ROTATION_OFFSET_MESH_SPACE)
     Animation.set_additive_base_pose_type(sequence, base_type)
     sequence.set_editor_properties({"ref_pose_seq": reference, "ref_frame_index": frame})
 
 
-def set_up(sequence, take, folder):
+def set_up(sequence: unreal.AnimSequence, take: Table, folder: str) -> None:
     earlier = remembered(sequence)
     set_curves(sequence, take, earlier.get("curves", ()))
     set_markers(sequence, take, earlier.get("markers", ()))
@@ -136,7 +146,7 @@ def set_up(sequence, take, folder):
     )
 
 
-def axis(name, angles):
+def axis(name: str, angles: list[float]) -> unreal.BlendParameter:
     parameter = unreal.BlendParameter()
     low, high = (min(angles), max(angles)) if len(angles) > 1 else (-180.0, 180.0)
     parameter.set_editor_properties(
@@ -145,7 +155,7 @@ def axis(name, angles):
     return parameter
 
 
-def build_aim_offset(blend, sequences, folder, stem, skeleton):
+def build_aim_offset(blend: Table, sequences: Table, folder: str, stem: str, skeleton: unreal.Skeleton) -> None:
     factory = unreal.AimOffsetBlendSpaceFactoryNew()
     factory.set_editor_property("target_skeleton", skeleton)
     space, _ = asset_at(folder, clean(f"AO_{stem}_{blend['name']}"), unreal.AimOffsetBlendSpace, factory)
@@ -170,7 +180,7 @@ def build_aim_offset(blend, sequences, folder, stem, skeleton):
     editors.close_all_editors_for_asset(space)
 
 
-def import_export(source, export, destination, skeleton):
+def import_export(source: Path, export: Table, destination: str, skeleton: unreal.Skeleton | None) -> None:
     stem = clean(Path(export["file"]).stem)
     folder = f"{destination.rstrip('/')}/{stem}"
     if export["skinned"] and not assets_in(folder, unreal.SkeletalMesh):
@@ -191,7 +201,7 @@ def import_export(source, export, destination, skeleton):
     Assets.save_directory(folder)
 
 
-def main(destination="/Game/Aimstride", skeleton_path=""):
+def main(destination: str = "/Game/Aimstride", skeleton_path: str = "") -> None:
     source = Path(__file__).resolve().parent
     for path in sorted(source.glob("*.aimstride.json")):
         sidecar = json.loads(path.read_text(encoding="utf-8-sig"))
