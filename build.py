@@ -118,9 +118,13 @@ def lint(python: str) -> int:
         for part in ("addon", "runtime"):
             shutil.copytree(TOP / part, Path(stage, "aimstride", part), ignore=shutil.ignore_patterns("__pycache__"))
         Path(stage, "aimstride", "__init__.py").touch()
-        mypy = ["mypy", "--config-file", TOP / "pyproject.toml", "--cache-dir", VENV / "mypy-cache"]
-        checks = [["ruff", "check", TOP], ["ruff", "format", "--check", TOP], [*mypy, "aimstride", TOP / "build.py"]]
-        return max(run(python, "-m", *check, folder=Path(stage)) for check in checks)  # type: ignore[misc]
+        mypy: list[str | Path] = ["mypy", "--config-file", TOP / "pyproject.toml", "--cache-dir", VENV / "mypy-cache"]
+        checks: list[list[str | Path]] = [
+            ["ruff", "check", TOP],
+            ["ruff", "format", "--check", TOP],
+            [*mypy, "aimstride", TOP / "build.py"],
+        ]
+        return max(run(python, "-m", *check, folder=Path(stage)) for check in checks)
 
 
 def main(arguments: list[str]) -> int:

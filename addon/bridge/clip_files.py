@@ -103,7 +103,7 @@ def _placement(rig: Rig, source: Any, actions: list[Any], fitted: Fit) -> Placem
 def _append(path: Path, old: set[Any]) -> float:
     """Returns the file's frame rate."""
     try:
-        with quietly(), bpy.data.libraries.load(str(path)) as (held, wanted):  # type: ignore[attr-defined]
+        with quietly(), bpy.data.libraries.load(str(path)) as (held, wanted):  # type: ignore[attr-defined, func-returns-value]
             wanted.scenes, wanted.actions = list(held.scenes), list(held.actions)
     except (OSError, RuntimeError, ValueError):
         raise AimstrideError(
@@ -111,7 +111,7 @@ def _append(path: Path, old: set[Any]) -> float:
         ) from None
     for block in _all_blocks() - old:
         # Once appended, its Python drivers would run with the trust of the open file.
-        data = getattr(block, "animation_data", None)
+        data: Any = getattr(block, "animation_data", None)
         for curve in list(data.drivers) if data else ():
             if curve.driver.type == "SCRIPTED" and not curve.driver.is_simple_expression:
                 data.drivers.remove(curve)
@@ -149,4 +149,4 @@ def _borrowing() -> Iterator[set[Any]]:
             each.select_set(True)
         objects.active = active
         if mode != "OBJECT":
-            bpy.ops.object.mode_set(mode=mode)
+            bpy.ops.object.mode_set(mode=mode)  # type: ignore[arg-type]

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import bpy
 import numpy as np
-from mathutils import Matrix, Vector
+from mathutils import Matrix
 
 from ...runtime.formats.files import replacing
 from ...runtime.maths.arrays import Floats
@@ -66,7 +66,7 @@ def _fitted(groups: list[list[Any]], cells: Sequence[Cell], facing: Any) -> Any:
         clouds.append((thing.matrix_world, flat.reshape(-1, 3)))
     points = np.concatenate([cloud @ np.array(matrix)[:3, :3].T + np.array(matrix)[:3, 3] for matrix, cloud in clouds])
     low, high = points.min(axis=0), points.max(axis=0)
-    return Matrix.Scale(_FILL / (high - low)[:2].max(), 4) @ Matrix.Translation(Vector((low + high) / -2))
+    return Matrix.Scale(_FILL / (high - low)[:2].max(), 4) @ Matrix.Translation(((low + high) / -2).tolist())
 
 
 def _meshes_of(armature: Any) -> list[Any]:

@@ -6,4 +6,4 @@ RECORDED = "aimstride_recorded"
 
 
 def is_recording(action: bpy.types.Action) -> bool:
-    return action.library is None and RECORDED in action
+    return action.library is None and action.get(RECORDED) is not None

@@ -65,7 +65,7 @@ class SavedState:
         data = data or armature.animation_data_create()
         if not (self._tweaking and data.use_tweak_mode):
             data.use_tweak_mode = False
-            data.action = bpy.data.actions.get(self._action) if self._action else None  # type: ignore[arg-type]
+            data.action = bpy.data.actions.get(self._action) if self._action else None
             if HAS_SLOTS and data.action:
                 data.action_slot = next((slot for slot in data.action.slots if slot.handle == self._slot), None)
         for name, value in self._playback.items():

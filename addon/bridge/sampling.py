@@ -60,7 +60,7 @@ def sort_curves(action: Any, keys: Keys, binding: Binding) -> Curves:
 def _require_numbers(action: Any, keys: Keys, places: Ints) -> None:
     if np.isfinite(keys.points).all():
         return
-    broken = ~np.isfinite(keys.points).all(axis=1)
+    broken = ~np.isfinite(keys.points).min(axis=1)
     for place in places[keys.any_key(broken)[places]]:
         start = keys.starts[place]
         frame = keys.points[start + np.argmax(broken[start:]), 0]

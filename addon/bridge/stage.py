@@ -154,7 +154,7 @@ def _strip_looks(rig: Any) -> None:
         if bone.bbone_segments > 1 and bone.name not in shaping:
             bone.bbone_segments = 1
     for block in (rig, rig.data):
-        drivers = block.animation_data.drivers if block.animation_data else ()
+        drivers: Any = block.animation_data.drivers if block.animation_data else ()
         for curve in list(drivers):
             name = curve.data_path.rpartition(".")[2]
             bone = bone_of("pose." + curve.data_path.removeprefix("pose."))
@@ -173,7 +173,7 @@ def _repoint(holder: Any, name: str, target: Any) -> None:
 
 def _references(block: Any) -> Iterator[tuple[Any, str, Any]]:
     """Every pointer by which another data-block moves this one: its holder, its name and its value."""
-    pointers = []
+    pointers: list[tuple[Any, str]] = []
     if isinstance(block, bpy.types.Object):
         pointers.append((block, "parent"))
         for owner in (block, *(block.pose.bones if block.pose else ())):

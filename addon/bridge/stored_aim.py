@@ -52,7 +52,7 @@ def pose_name(prefix: str, code: str = "") -> str:
 
 
 def local_action(name: str) -> bpy.types.Action | None:
-    return bpy.data.actions.get((name, None))  # type: ignore[arg-type]
+    return bpy.data.actions.get((name, None))
 
 
 def read_aim_record(action: Any) -> AimRecord | None:
@@ -83,7 +83,7 @@ def write_aim_record(action: Any, record: AimRecord) -> None:
 
 def aim_actions(prefix: str) -> Iterator[tuple[bpy.types.Action, AimRecord]]:
     start = short_prefix(prefix)[:-5]
-    named = (action for action in bpy.data.actions if action.name.startswith(start) and RECORD in action)
+    named = (action for action in bpy.data.actions if action.name.startswith(start) and action.get(RECORD))
     return ((action, record) for action in named if (record := read_aim_record(action)) and record.prefix == prefix)
 
 

@@ -47,7 +47,7 @@ def show_graph_editor(context: Any, holder: Any) -> None:
         if window in bpy.context.window_manager.windows[:] and area in window.screen.areas[:]:  # type: ignore[union-attr]
             region = next(each for each in area.regions if each.type == "WINDOW")
             with bpy.context.temp_override(window=window, area=area, region=region):
-                if bpy.ops.graph.view_all.poll():  # type: ignore[attr-defined]
+                if bpy.ops.graph.view_all.poll():  # type: ignore[call-arg]
                     bpy.ops.graph.view_all()
 
     bpy.app.timers.register(frame_curves, first_interval=0.1)  # a new area has no size until it is drawn

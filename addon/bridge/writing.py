@@ -104,7 +104,7 @@ class ClipWriter(_Writer):
         rig = self._rig
         if not (np.isfinite(clip.pose.rotations).all() and np.isfinite(clip.pose.positions).all()):
             raise AimstrideError(f'clip "{clip.name}" came out with values that are not numbers. Check its settings.')
-        action: Any = bpy.data.actions.get((action_name(clip.name), None))  # type: ignore[call-overload]
+        action: Any = bpy.data.actions.get((action_name(clip.name), None))
         if action is not None:
             require_editable(action)
         poser, solved, channels = self._solve(clip.pose, f'clip "{clip.name}"')

@@ -91,7 +91,7 @@ class Session:
 def _restorer(armature: bpy.types.Object) -> Callable[[], None]:
     """It holds only names, so it still works after an undo."""
     saved = SavedState(armature)
-    weapons = {each.name: (each.hide_viewport, each.hide_render) for each in armature.children if HELD_IN in each}
+    weapons = {each.name: (each.hide_viewport, each.hide_render) for each in armature.children if each.get(HELD_IN)}
 
     def restore() -> None:
         for name in weapons.keys() & bpy.data.objects.keys():
@@ -111,7 +111,7 @@ def _silence(armature: Any) -> None:
 
 
 def _unmark() -> list[Callable[[], None]]:
-    marked = [each for each in bpy.data.objects if _MARK in each]
+    marked = [each for each in bpy.data.objects if each.get(_MARK) is not None]
     numbers = [each.pop(_MARK) for each in marked]
     return [_marked[number] for number in numbers if isinstance(number, int) and 0 <= number < len(_marked)]
 

@@ -67,7 +67,7 @@ def default_action(armature: bpy.types.Object, by_name: bool = False) -> bpy.typ
     playing = armature.animation_data and armature.animation_data.action
     if playing and (record := read_aim_record(playing)):
         playing = bpy.data.actions.get(record.base)
-    actions = [action for action in rig_actions(armature) if RECORD not in action]
+    actions = [action for action in rig_actions(armature) if action.get(RECORD) is None]
     best = max(actions, key=lambda action: _promise(action.name), default=None)
     outdone = playing and by_name and best and _promise(best.name) > max(_promise(playing.name), 0)
     return best if outdone or not playing else playing

@@ -69,7 +69,7 @@ def bake_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None, only_st
 
 def listed_clips(armature: bpy.types.Object) -> list[bpy.types.Action]:
     """The rig's actions without the aim poses and recordings that Aimstride made, which need no bake."""
-    return [action for action in rig_actions(armature) if "aim_yaw" not in action and not is_recording(action)]
+    return [action for action in rig_actions(armature) if action.get("aim_yaw") is None and not is_recording(action)]
 
 
 def baked_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None) -> dict[str, Clip]:
@@ -84,7 +84,7 @@ def baked_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None) -> dic
             before = stored_bake.peek_bake_record(action)
             timing = Timing(clip_range(action, rig.object, reader.keys)[0], rig.rate)
             ledger, pins = merge_markers(
-                clip.baked.markers, stored_bake.read_pins(action), before and before.ledger, timing
+                clip.baked.markers, stored_bake.read_pins(action), before.ledger if before else None, timing
             )
             markers = tuple(m for m in ledger.current(pins) if m.name in FEET and 0 <= m.time <= clip.duration + 1e-6)
             clips[action.name] = replace(clip, bake=replace(clip.baked, markers=markers))
@@ -110,7 +110,7 @@ def store_bake(rig: Rig, recipe: Recipe, action: bpy.types.Action, clip: Clip, k
         names[standard] = name
     for name in ours - set(names.values()):
         remove_curve(rig.object, action, name)
-    ledger, pins = merge_markers(bake.markers, stored_bake.read_pins(action), before and before.ledger, timing)
+    ledger, pins = merge_markers(bake.markers, stored_bake.read_pins(action), before.ledger if before else None, timing)
     stored_bake.write_pins(action, pins)
     record = BakeRecord(
         kind=bake.kind,

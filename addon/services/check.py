@@ -90,7 +90,7 @@ def file_label() -> str:
 
 def _is_a_clip(action: bpy.types.Action) -> bool:
     """Aim poses are judged as a grid, and recordings and fire clips are playback's output."""
-    return not is_recording(action) and read_aim_record(action) is None and FIRE_RECORD not in action
+    return not is_recording(action) and read_aim_record(action) is None and action.get(FIRE_RECORD) is None
 
 
 def _missing_feet(rig: Rig) -> Iterator[Finding]:

@@ -50,7 +50,7 @@ def gather_clips(rig: Rig, recipe: Recipe, outcome: Outcome) -> Work[dict[str, C
 
 def additive_frames(rig: Rig, clips: Mapping[str, Clip], slots: Mapping[str, Mapping[str, str]]) -> dict[str, int]:
     """For each clip that plays as its difference from one of its own frames, that frame."""
-    fire = {action.name: 0 for action in rig_actions(rig.object) if FIRE_RECORD in action}
+    fire = {action.name: 0 for action in rig_actions(rig.object) if action.get(FIRE_RECORD) is not None}
     recoveries = [own[_RECOVERY_SLOT] for own in slots.values() if own.get(_RECOVERY_SLOT) in clips]
     return fire | {name: clips[name].frames - 1 for name in recoveries}
 

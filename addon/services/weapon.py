@@ -132,7 +132,8 @@ def _sync(armature: bpy.types.Object) -> None:
     weapon_marks.unkey(wall)
     drags = weapon_marks.dragged(wall) if editing else {}
     if drags:
-        angles = wall_angles(*np.array(list(drags.values())).T, distance)
+        right, up = np.array(list(drags.values())).T
+        angles = wall_angles(right, up, distance)
         write_edited(armature, move_shots(weapon, dict(zip(drags, map(tuple, angles.T), strict=True))))
         weapon = read_edited(armature)
     drill = read_drill(armature)

@@ -37,16 +37,16 @@ def bake_fire(rig: Rig, recipe: Recipe, shots: int = 1, aim_set: str = "", layer
     weapon = current_weapon(rig.object, recipe)
     settings = recipe.aim[require_set(recipe, aim_set)] if aim_set else next(iter(recipe.aim.values()), AimSettings())
     base = read_base(rig, settings)
-    if RECORD in bpy.data.actions[base.settings.action]:
+    if bpy.data.actions[base.settings.action].get(RECORD) is not None:
         raise AimstrideError(f'"{base.settings.action}" is a fire action. Assign the pose that holds the weapon.')
     ending = "_Fire" + (f"_x{shots}" if shots > 1 else "") + ("_Layer" if layer else "")
     name = action_name(base.prefix + ending)
-    if name in bpy.data.actions and RECORD not in bpy.data.actions[name]:
+    if name in bpy.data.actions and bpy.data.actions[name].get(RECORD) is None:
         raise AimstrideError(f'the action "{name}" is not one that Aimstride baked. Rename it, and bake again.')
 
     stance = base.stance
     spray = _fire(weapon, shots, stance.ads, rig.rate)
-    frames = max(2, int(spray.kick.any(axis=0).nonzero()[0].max(initial=0)) + 2)
+    frames = max(2, int(spray.kick.nonzero()[1].max(initial=0)) + 2)
     model = to_model(rig.body.skeleton, base.pose.repeated(frames))
     apply_kick(rig.body, model, spray.kick[:, :frames], stance.muzzle, stance.side, stance.grip is not None)
     pose = to_local(rig.body.skeleton, model)

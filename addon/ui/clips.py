@@ -56,7 +56,7 @@ class AIMSTRIDE_UL_clips(bpy.types.UIList):
         _draw_cells(row, context, _cells(record))
         row.label(text="", icon=_icon(record, state_of(armature, action)))
 
-    def filter_items(self, context: Any, data: Any, property: Any) -> tuple[list[int], list[int]]:
+    def filter_items(self, context: Any, data: Any, property: Any) -> tuple[Any, Any]:
         """Shows the rig's own actions. The search field matches names and kinds."""
         armature = active_armature(context)
         names, wanted = clip_names(armature) if armature else (), self.filter_name.casefold()

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import reduce
-from itertools import accumulate
 from typing import Literal
 
 import numpy as np
@@ -78,7 +77,9 @@ def error_map(
     angles = pose_angles(yaws, pitches)
     batches = np.array_split(angles, angles.shape[1] // BATCH + 1, axis=1)
     cuts = (False, True) if blending == "triangulated" else (False,)
-    errors = np.max([np.concatenate([misses(*batch, crossed) for batch in batches]) for crossed in cuts], axis=0)
+    errors = np.max(
+        [np.concatenate([misses(yaw, pitch, crossed) for yaw, pitch in batches]) for crossed in cuts], axis=0
+    )
     return ErrorMap(yaws, pitches, errors.reshape(len(pitches), len(yaws)))
 
 
@@ -103,4 +104,7 @@ def _differences(grid: AimGrid, line: list[int], space: Space) -> Floats:
 
 
 def _down_the_line(local: Floats) -> Floats:
-    return np.stack(list(accumulate(local.swapaxes(0, 1), quaternions.multiply)), axis=1)
+    turns = local.copy()
+    for joint in range(1, turns.shape[1]):
+        turns[:, joint] = quaternions.multiply(turns[:, joint - 1], local[:, joint])
+    return turns

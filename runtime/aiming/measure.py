@@ -34,7 +34,7 @@ def measure(body: Body, grid: AimGrid, poses: Pose) -> Measured:
     joints, none = body.humanoid.joints, np.zeros(poses.count)
     model, base = to_model(body.skeleton, poses), to_model(body.skeleton, grid.base)
     miss = angle_between(ray_of(model, grid.muzzle)[1].astype(float), direction(*grid.angles))
-    grip = none
+    grip: Floats = none
     if grid.grip and grid.side:
         hand = model.positions[:, joints[f"{other(grid.side)}_hand"]]
         grip = length(hand - point_on(model, grid.grip.joint, grid.grip.position))

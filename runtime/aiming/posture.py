@@ -131,7 +131,7 @@ class Posture:
             astray = self._head_astray[:, None] + wanted * np.array([[0], [HEAD_PITCH - 1]])
             wanted = wanted + within(astray[:, None], np.array([HEAD_ASTRAY]))[:, 0] - self._head_astray[:, None]
         unnamed = np.isnan(self._neck_shares)[:, :, None]
-        steps = np.nan_to_num(self._neck_shares)[:, :, None] * angles[:, None]
+        steps: Floats = np.nan_to_num(self._neck_shares)[:, :, None] * angles[:, None]
         rest = (wanted - chest - steps.sum(axis=1)) / np.maximum(unnamed.sum(axis=1), 1)
         steps = within(steps + unnamed * rest[:, None], self.limits[self._neck] * 0.95)
         each = turn_by(chest[:, None] + np.cumsum(steps, axis=1), self._head_start[0])

@@ -147,9 +147,9 @@ def _facing(motion: Motion, carrier: Carrier, ground: Floats, footing: Footing, 
         heading is None or turns or abs(np.radians(wrap(heading * 8) / 8)) < 0.02 + SWAY * motion.size / length(travel)
     )
     if not carrier.bodily or motion.hips.tilts[0] > TOPPLED:
-        authored = off < 80 or motion.hips.tilts[0] > TOPPLED
+        authored = bool(off < 80 or motion.hips.tilts[0] > TOPPLED)
     else:
-        authored = at_home and off < (BLADED if carrier.travels else 2 * BLADED) and (along_axis or not carrier.travels)
+        authored = at_home and bool(off < BLADED and along_axis if carrier.travels else off < 2 * BLADED)
     if turns:
         return base + body - (body[0] if authored else 0.0), authored
     if authored:

@@ -41,7 +41,7 @@ def step_slides(body: Body, clip: Clip, within_contacts: bool = False) -> list[S
         if within_contacts:
             stretches = [frames for each in clip.baked.contacts if each.foot == foot for frames in _frames(each, clip)]
         else:
-            stretches = spans(_down(points[2]).any(axis=0))
+            stretches = spans(_down(points[2]).max(axis=0))
         steps += [_step(foot, points, first, last, within_contacts) for first, last in stretches if last > first]
     return sorted(steps, key=lambda step: step.frames)
 
@@ -63,7 +63,8 @@ def _step(foot: Foot, points: Floats, first: int, last: int, own_height: bool) -
     down = _down(planted[2]) if own_height else _down(points[2])[:, first : last + 1]
     moves = length(np.diff(planted[:2]))
     # The stillest point is taken among all three: a foot that rolls onto its toes moves its heel, and is not sliding.
-    stillest = np.where(down.any(axis=0)[1:] & down.any(axis=0)[:-1], moves.min(axis=0), 0.0)
+    touching = down.max(axis=0)
+    stillest = np.where(touching[1:] & touching[:-1], moves.min(axis=0), 0.0)
     inner = stillest[int(first > 0) : len(stillest) - int(last < points.shape[-1] - 1)]
     heel, _, ball = np.median(planted[:2], axis=2).T
     x, y = (heel + ball) / 2

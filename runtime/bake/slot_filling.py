@@ -85,9 +85,9 @@ def _offer(name: str, clip: Measured, set_names: Collection[str]) -> tuple[str, 
     cost = len(strange) + 0.001 * len(name)
     while words and (words[-1] in IMPORTERS_WORDS or words[-1].startswith("00")):
         words = words[:-1]
-    for ending, slot in _slot_words():
-        if words[-len(ending) :] == ending and _can_play(SLOTS[slot].kind, clip):
-            return slot, cost - 1000
+    for ending, named in _slot_words():
+        if words[-len(ending) :] == ending and _can_play(SLOTS[named].kind, clip):
+            return named, cost - 1000
     slot = _measured_slot(set(words), clip, bool(strange))
     if slot is None:
         return None

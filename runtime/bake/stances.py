@@ -159,7 +159,7 @@ def _timed(foot: _Foot, side: int, rests: list[tuple[int, int]]) -> list[Stance]
     stances = []
     for (first, last), before, after in zip(rests, swings, swings[1:], strict=False):
         inside = np.arange(first, last + 1)
-        locked = np.count_nonzero(foot.sharp_speeds[inside] < LOCKED * foot.size) >= max(2, inside.size / 4)
+        locked = int(np.count_nonzero(foot.sharp_speeds[inside] < LOCKED * foot.size)) >= max(2, inside.size / 4)
         down = _edge(foot, inside[::-1], before[::-1], LANDING, locked) if before.size else np.inf
         up = _edge(foot, inside, after, LEAVING, locked) if after.size else np.inf
         stances.append(_while_low(foot, Stance(side, last + 1 - down, first + up), first, last + 1))

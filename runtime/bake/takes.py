@@ -111,6 +111,8 @@ def _straight(body: Body, clip: Clip) -> tuple[Pose, RootTrack]:
     heights = np.zeros(clip.frames) if grounded else path[2]
     steps = np.diff(path[:2])
     moving = np.flatnonzero(length(steps) > 0.3 * length(steps).max(initial=0.0))
+    ground: Floats
+    turns: Floats
     if bake.kind in ("start", "cycle", "stop") and bake.belt is None and moving.size:
         # Seen from the path itself, not from the hips, a planted foot runs straight back, and so stays planted.
         yaws = np.interp(np.arange(clip.frames), moving + 0.5, unwrap(yaw_of(steps[:, moving]))) - heading
@@ -125,8 +127,8 @@ def _best_window(body: Body, clip: Clip) -> tuple[int, int]:
     root = clip.baked.root
     model = to_model(body.skeleton, in_place(body, clip.pose, root))
     places = model.positions[:, sorted(body.humanoid.joints.values())].reshape(-1, clip.frames)
-    velocity = np.gradient(whole_path(clip.baked), axis=1) * clip.rate  # so that a steady, straight stride wins
-    features = np.concatenate([places, np.gradient(places, axis=1) * clip.rate * _MOTION_WEIGHT, velocity])
+    velocity = np.gradient(whole_path(clip.baked) * clip.rate, axis=1)  # so that a steady, straight stride wins
+    features = np.concatenate([places, np.gradient(places * clip.rate * _MOTION_WEIGHT, axis=1), velocity])
     best = np.argmin(((features[:, firsts] - features[:, lasts]) ** 2).sum(axis=0))
     return int(firsts[best]), int(lasts[best])
 

@@ -60,7 +60,7 @@ def lower_to_reach(anatomy: Anatomy, model: ModelPose, feet: Feet, rate: float) 
 
 def keep_feet(anatomy: Anatomy, model: ModelPose, solved: ModelPose, rate: float) -> None:
     """Put the feet back where `solved` has them, in place. The pelvis dips for that, but not on the end frames."""
-    frames, width = np.arange(model.count), 0.8 * anatomy.beat * rate
+    frames, width = np.arange(model.count, dtype=float), 0.8 * anatomy.beat * rate
     since, until = (np.clip(gap, 1, width) for gap in (frames, frames[::-1]))
     need = np.zeros(model.count)
     for leg in anatomy.legs.values():

@@ -88,7 +88,7 @@ def ready_stance(anatomy: Anatomy, carriage: Carriage, drop: float) -> Stance:
     offset = np.array([[0.0], [back], [-drop]]) * size
     with steadied(anatomy, model, carriage.holding):
         carry(anatomy, model, offset, tilt(9.0, 0.6 * carriage.lean), tilt(0.0, carriage.lean))
-    feet = {}
+    feet: dict[Side, Floats] = {}
     for side, leg in anatomy.legs.items():
         out, flat = OUTWARD[side], np.zeros(6)
         flat[0] = -out * (anatomy.half_width + 0.065 * size)

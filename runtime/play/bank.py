@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -98,7 +99,7 @@ def _stance(take: Take) -> Floats:
     return place[..., :-1].mean(axis=-1)
 
 
-def _take_columns(takes: tuple[Take, ...]) -> dict[str, Floats]:
+def _take_columns(takes: tuple[Take, ...]) -> dict[str, Any]:
     def column(name: str) -> Floats:
         return np.array([getattr(take, name) for take in takes])
 

@@ -40,7 +40,7 @@ class BasePose:
         grid = bank.grids.get(hold.grid)
         grips, sighted = (hold.exact and grid.grip is not None, grid.ads) if grid else (False, False)
         flags = [hold.take != NO_CLIP, hold.aims and not grid, sighted, hold.exact, grips]
-        return [*flags, *(hold.take == self._hold_takes), *(hold.grid == name for name in bank.grids)]
+        return [*flags, *np.equal(hold.take, self._hold_takes), *(hold.grid == name for name in bank.grids)]
 
     def shares(self, holds: Floats) -> HoldShares:
         sums = weighted(self._sums, holds)

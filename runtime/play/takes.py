@@ -117,7 +117,7 @@ def _travelling(take: Take, distance: Floats) -> Take:
         return replace(take, zero=zero, exit=exit, direction=float(wrap(take.direction + 180)))
     # A real take leans for a long time before it steps, and the game will not wait for that.
     moves = _first_time(take, distance > distance[0] + 1e-3) - 1 / take.rate
-    steps = _first_time(take, take.feet.lift.any(axis=0)) - 1 / take.rate - FIRST_STEP_LEAD
+    steps = _first_time(take, take.feet.lift.max(axis=0) > 0) - 1 / take.rate - FIRST_STEP_LEAD
     return replace(take, entry=min(max(moves, steps, 0.0), exit), exit=exit)
 
 

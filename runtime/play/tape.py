@@ -48,7 +48,7 @@ class Tape:
         for name in ("yaw", "pitch"):
             values = np.concatenate([[0.0], self._rows[name][: self.ticks]])
             moved = np.diff(values) != 0
-            for tick in np.flatnonzero(np.append(moved, False) | np.insert(moved, 0, False)):
+            for tick in np.flatnonzero(np.append(moved, False) | np.insert(moved, 0, False)).tolist():
                 changes[tick][name] = float(values[tick])
         before = {"move": (0.0, 0.0), "target": (), "weapon": first_weapon} | dict.fromkeys(BUTTONS, False)
         for tick, row in enumerate(self._rows[: self.ticks]):

@@ -77,7 +77,7 @@ def step_feet(state: FeetState, wanted: Footing, jumped: Bools, loco: Locomotion
         offset = np.where(jumped, _difference(state.feet + state.change, target), offset)
         drift = drift * ~jumped
     offset, drift = _let_go(offset, drift, now.dt)
-    feet = target + offset
+    feet: Floats = target + offset
     feet[3] = np.maximum(feet[3], 0.0)
     lift_offset = feet[3] - target[3]
 

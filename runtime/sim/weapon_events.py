@@ -35,7 +35,7 @@ class _Rows:
     def joined(cls, parts: Sequence[Self]) -> Self:
         parts = [part for part in parts if len(part)]
         if not parts:
-            return cls(*(np.zeros(0, int if each.type is Ints else float) for each in fields(cls)))  # type: ignore[arg-type]
+            return cls(*(np.zeros(0, int if each.type is Ints else float) for each in fields(cls)))
         columns = [np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)]
         order = np.lexsort(columns[:2])
         return cls(*(column[order] for column in columns))
