@@ -1,0 +1,70 @@
+"""Programs written against a released Aimstride keep working, and the reference describes this one.
+
+released/surface.txt may gain lines, and never loses one. Run this module to add the present names to it.
+"""
+
+import inspect
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from aimstride import runtime
+from aimstride.addon import registration
+from docs import reference
+
+RELEASED = Path(__file__).parents[1] / "released" / "surface.txt"
+TOP = Path(__file__).parents[2]
+
+
+def parameters(name, function):
+    """A parameter that can be given by position must keep that position."""
+    yield name
+    for place, each in enumerate(inspect.signature(function).parameters.values()):
+        yield f"{name}({each.name})" if each.kind is each.KEYWORD_ONLY else f"{name}({each.name} at {place})"
+
+
+def surface():
+    for name in runtime.__all__:
+        thing = getattr(runtime, name)
+        yield from [f"runtime.{name}"] if name.endswith("Error") else parameters(f"runtime.{name}", thing)
+        for member, value in vars(thing).items() if inspect.isclass(thing) else ():
+            if inspect.isfunction(value) and not member.startswith("_"):
+                yield from parameters(f"runtime.{name}.{member}", value)
+            elif isinstance(value, property) and not member.startswith("_"):
+                yield f"runtime.{name}.{member}"
+    for name, parser in reference.commands().items():
+        yield from (f"aimstride {name} {flag}" for action in parser._actions for flag in action.option_strings)
+    for name, operator in reference.operators().items():
+        yield from (f"bpy.ops.aimstride.{name}({argument})" for argument in ("", *reference.arguments(operator)))
+    for title, cls in reference.FILES.items():
+        for header, fields in reference.sections(reference.unchecked(cls)):
+            yield from (f"{title} {header} {field.name}" for field, _ in fields)
+
+
+def test_nothing_released_is_gone():
+    assert set(RELEASED.read_text().splitlines()) - set(surface()) == set()
+
+
+@pytest.mark.one_blender
+def test_the_reference_pages_are_current():
+    stale = [path.name for path, text in reference.pages().items() if path.read_text(encoding="utf-8") != text]
+    assert not stale, "run: python build.py docs"
+
+
+def test_every_public_name_is_in_the_manual():
+    manual = (TOP / "docs" / "runtime.md").read_text(encoding="utf-8")
+    assert [name for name in runtime.__all__ if name not in manual] == []
+
+
+def test_links_in_the_manual_lead_somewhere():
+    pages = [TOP / "README.md", *(TOP / "docs").glob("*.md")]
+    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))]
+    assert links and [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+if __name__ == "__main__":
+    registration.register()
+    RELEASED.write_text("".join(f"{line}\n" for line in sorted({*RELEASED.read_text().splitlines(), *surface()})))
+    os._exit(0)
