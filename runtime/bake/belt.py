@@ -38,6 +38,8 @@ def refine_belt(motion: Motion, guess: Floats, stances: list[Stance], steady: bo
     for stance in stances:
         frames = frames_of(stance, motion.frames)
         inside = intervals[frames.start : frames.stop - 1]
+        if inside.size < 2 and stance.up >= motion.frames and len(stances) > 2:
+            continue  # the foot may still be coming down as the clip ends
         margin = np.minimum(inside - stance.down, stance.up - inside - 1)
         depths[stance.side, inside] = np.clip(margin / max(inside.size, 1), 0, 0.5)
     sides, depth = depths.argmax(axis=0), depths.max(axis=0)
@@ -78,4 +80,13 @@ def _even(steps: Floats, frames: int) -> Floats:
 
 
 def _varying(steps: Floats, known: Bools) -> Floats:
-    return summed(resampled(steps, np.flatnonzero(known).astype(float), np.arange(float(known.size))))
+    """Across a flight, a change of speed that is under way on either side goes on until it is done."""
+    at, every = np.flatnonzero(known), np.arange(known.size)
+    after = np.searchsorted(at, every).clip(0, at.size - 1)
+    before = (np.searchsorted(at, every, side="right") - 1).clip(0)
+    slopes = np.diff(steps, prepend=steps[:, :1], append=steps[:, -1:]) / np.diff(at, prepend=-1, append=known.size)
+    onward = steps[:, before] + slopes[:, before] * (every - at[before])
+    backward = steps[:, after] + slopes[:, after + 1] * (every - at[after])
+    low, high = np.sort([steps[:, before], steps[:, after]], axis=0)
+    even = resampled(steps, at.astype(float), every.astype(float))
+    return summed(median(np.stack([onward.clip(low, high), backward.clip(low, high), even], axis=-1)))

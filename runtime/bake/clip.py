@@ -13,8 +13,8 @@ from .air import in_the_air
 from .curves import bake_curves
 from .doubts import doubts_about
 from .footing import find_footing
-from .in_place import belt_to_expect, pivot_in_place, walks_in_place
-from .kind import Evidence, find_kind
+from .in_place import belt_to_expect, pivot_in_place, strides, walks_in_place
+from .kind import Evidence, find_kind, plainly_a_gait
 from .loops import closed_by_a_frame, closes, runs_on
 from .markers import place_markers
 from .motion import Motion, measure_motion
@@ -35,8 +35,13 @@ def bake_clip(body: Body, clip: Clip, settings: BakeSettings = DEFAULTS, own: Cl
     if not all(np.isfinite(values).all() for values in (motion.feet, motion.hips.positions, motion.limbs)):
         raise AimstrideError(f'clip "{clip.name}" has a key that is not a number. Find it in the Graph Editor.')
     hint = named_kind(clip.name) if own.kind == "auto" else own.kind
-    found = _gather(motion, hint, own, clip.duration < SHORT_SECONDS or named_loop(clip.name))
+    meant_to_loop = clip.duration < SHORT_SECONDS or named_loop(clip.name)
+    found = _gather(motion, hint, own, meant_to_loop)
     kind = find_kind(found) if own.kind == "auto" else own.kind
+    if own.kind == "auto" and _may_be_misled(found, kind):
+        unnamed = _gather(motion, None, own, meant_to_loop)
+        if plainly_a_gait(unnamed):
+            found, kind = replace(unnamed, hint=hint), "cycle"
     if kind in ("jump", "fall", "land"):
         found = in_the_air(found, kind)
     loop = own.loop == "yes" or (found.closed and _may_loop(found, kind))
@@ -81,6 +86,13 @@ def _gather(motion: Motion, hint: Kind | None, own: ClipSettings, meant_to_loop:
         footing = find_footing(motion, repeats, "none")
     root = find_root(motion, carrier, footing, repeats)
     return Evidence(motion, carrier, footing, root, repeats, hint, footing.belt if in_place else None)
+
+
+def _may_be_misled(found: Evidence, kind: Kind) -> bool:
+    """A name steers what is looked for, so a clip whose feet stride gets a second look without it."""
+    if found.hint in (None, "cycle") or not strides(found.motion):
+        return False
+    return closes(found.motion, meant=True) if found.hint in ("start", "stop", "pivot") else kind != "cycle"
 
 
 def _may_loop(found: Evidence, kind: Kind) -> bool:

@@ -56,7 +56,9 @@ def doubts_about(found: Evidence, bake: Bake, own: ClipSettings) -> tuple[str, .
 def _misnamed(found: Evidence, bake: Bake) -> bool:
     if found.hint == "cycle":  # "Walk" is a fair name for a walk's start, stop or pivot
         return not found.travels
-    return found.hint in (*MOVES, "turn") and found.hint != bake.kind
+    if found.hint in (None, "other", bake.kind):
+        return False
+    return found.hint in (*MOVES, "turn") or bake.kind == "cycle"
 
 
 def _misnamed_text(found: Evidence, bake: Bake) -> str:
@@ -65,4 +67,4 @@ def _misnamed_text(found: Evidence, bake: Bake) -> str:
             f"is named like a {found.hint}, but stays in place and its feet imply no travel, so it gets no distance "
             "curve. Key its travel, or check the foot bones."
         )
-    return f'is named like a {found.hint}, but moves as the kind "{bake.kind}". Set its kind if that is wrong.'
+    return f'is named like the kind "{found.hint}", but moves as "{bake.kind}". Set its kind if that is wrong.'

@@ -5,10 +5,12 @@ import numpy as np
 from ..maths.arrays import Floats
 from ..maths.vectors import length
 from ..model.clip import Kind
+from ..posing.feet import ANKLE
 from .footing import BeltSpeed, Footing, find_footing
 from .motion import Motion
 from .path import extent, turning_point
 from .root_track import HIPS_TRAVEL, HIPS_TURN, TOPPLED
+from .stances import STEP_RISE
 
 UNDER_WAY = 0.15  # metres a second
 
@@ -24,6 +26,15 @@ def belt_to_expect(motion: Motion, hint: Kind | None, closed: bool) -> BeltSpeed
     return "unknown" if may_tread else "none"
 
 
+def strides(motion: Motion) -> bool:
+    """A cheap first look: the body stays up, and its feet swing well apart and take turns to lift."""
+    if not motion.has_feet or motion.hips.tilts.max() > TOPPLED:
+        return False
+    apart = motion.feet[:, ANKLE, 0] - motion.feet[:, ANKLE, 1]
+    lifts = min(apart[2].max(), -apart[2].min()) > STEP_RISE * motion.size
+    return bool(lifts and length(np.ptp(apart[:2], axis=1)) > HIPS_TRAVEL * motion.size)
+
+
 def walks_in_place(motion: Motion, footing: Footing, hint: Kind | None) -> bool:
     """The less the name promises, the more the feet must show."""
     if footing.belt is None:
@@ -35,7 +46,11 @@ def walks_in_place(motion: Motion, footing: Footing, hint: Kind | None) -> bool:
     steps = length(np.diff(footing.belt))
     under_way = steps[[0, -1]].max() * motion.rate > UNDER_WAY * motion.size
     far = extent(footing.belt) > (2 if hint else 1) * HIPS_TRAVEL * motion.size
-    return bool(_is_straight(footing.belt) and under_way and far and footing.landings(0) and footing.landings(1))
+    stepping = {each.side for each in footing.stances if np.isfinite([each.down, each.up]).any()}
+    lifts = np.ptp(motion.sole_heights, axis=-1).min() > STEP_RISE * motion.size
+    return bool(
+        _is_straight(footing.belt) and under_way and far and lifts and len(stepping) == 2 and footing.landings()
+    )
 
 
 def pivot_in_place(motion: Motion) -> Footing | None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,15 +13,15 @@ from .footing import Footing
 from .loops import limb_turns
 from .motion import Motion
 from .path import extent, progress, turning_point
-from .root_track import HIPS_TURN, KEYED_TRAVEL, LONG_DROP, ON_THE_SPOT, TOPPLED, Carrier
+from .root_track import HIPS_TURN, KEYED_TRAVEL, LONG_DROP, LONG_LEG, ON_THE_SPOT, TOPPLED, Carrier
 from .signals import smoothed
 
 AT_REST = 0.4  # of the top speed: a clip that opens or closes slower than this starts or stops
 LEAP_SECONDS = 0.25  # in the air: longer than the flight of a run
 OFF_FLOOR = 0.08  # metres
 CALM = 150.0  # degrees a second that an idle's joints seldom pass
+GAIT_SPEEDS = (0.4, 1.5)  # metres a second: the slowest walk and run that overrule a name
 POSE_SECONDS = 0.5  # a still clip that is shorter is a pose, and a longer one an idle
-LONG_LEG = 0.9  # metres out and back: from rest to rest, hips that go less far only lunge
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +76,18 @@ def find_kind(found: Evidence) -> Kind:
     return _air_kind(found) or _turn_kind(found) or _travel_kind(found) or _standing_kind(found)
 
 
+def plainly_a_gait(found: Evidence) -> bool:
+    """Whatever it is called, it walks or runs throughout. Lunges, dances and treading water all fall short."""
+    stances, size, last = found.footing.stances, found.motion.size, found.motion.frames - 1
+    if len(found.footing.landings()) < 2 or find_kind(found) != "cycle":
+        return False
+    speed, flies = found.speeds.mean() / size, found.footing.airborne().mean() > 0.1
+    down = sum(min(each.up, last) - max(each.down, 0) for each in stances) / last  # feet on the ground, on average
+    in_turn = all(a.side != b.side for a, b in pairwise(each for each in stances if np.isfinite(each.down)))
+    on_floor = found.belt is None or found.motion.sole_heights.min(axis=-1).max() < OFF_FLOOR * size
+    return bool(in_turn and on_floor and down < 1.6 and speed > GAIT_SPEEDS[int(flies)])
+
+
 def _is_still(found: Evidence) -> bool:
     motion = found.motion
     if found.carrier.source != "none" or extent(motion.hips.positions) > 1e-4 * motion.size:
@@ -97,7 +110,8 @@ def _air_kind(found: Evidence) -> Kind | None:
     lowest = motion.sole_heights.min(axis=0) if motion.has_feet else heights
     drop = min(heights[0] - heights[-1], lowest[0] - lowest[-1])
     in_air = found.footing.airborne()
-    stairs = len(found.footing.landings()) > 2 and in_air.mean() < 0.3
+    flight = max((last - first for first, last in spans(in_air)), default=0) / motion.rate
+    stairs = len(found.footing.landings()) > 2 and (in_air.mean() < 0.3 or flight < LEAP_SECONDS)  # or a hill
     if (
         drop > (LONG_DROP if hint is None else OFF_FLOOR) * size
         and not stairs
@@ -173,10 +187,11 @@ def _travel_kind(found: Evidence) -> Kind | None:
 
 def _standing_kind(found: Evidence) -> Kind:
     motion = found.motion
-    if found.hint == "other" or np.ptp(motion.hips.positions[2]) > 0.15 * motion.size:
-        return "other"
-    if found.hint == "idle":
+    level = np.ptp(motion.hips.positions[2]) < 0.15 * motion.size
+    if found.hint == "idle" and (level or found.closed):
         return "idle"
+    if found.hint == "other" or not level:
+        return "other"
     fastest = limb_turns(motion.limbs[..., 1:], motion.limbs[..., :-1]).max(axis=0, initial=0.0) * motion.rate
     calm = np.sort(fastest)[int(0.9 * fastest.size)] < CALM
     settled = found.closed or motion.frames > 2 * motion.rate or fastest.max() < CALM / 3

@@ -30,6 +30,7 @@ DEEDS = _set(
     "pickup punch push reload roll shoot shooting sit sitting sleep sleeping slide spell spellcast spellcasting "
     "stagger swim swimming talk talking taunt throw victory wave"
 )
+_IDLE_DEEDS = _set("drive driving kneel kneeling sit sitting spell talk talking")  # Sitting_Idle is still an idle
 IMPORTERS_WORDS = _set("action anim animation armature base layer rig")  # that they put after a take's name
 # Words that say nothing against a clip as a plain walk or idle.
 PLAIN = (
@@ -69,8 +70,9 @@ def named_kind(name: str) -> Kind | None:
     ordered = words_of(name)
     words = set(ordered)
     last = next((word for word in reversed(ordered) if word in _MOVES or word in _LOOPS or word == "idle"), "")
+    deeds = DEEDS - _IDLE_DEEDS if "idle" in words and last not in _MOVES else DEEDS
     rules: tuple[tuple[object, Kind], ...] = (
-        ((words & DEEDS and not words & _GAITS) or "recovery" in words, "other"),
+        ((words & deeds and not words & _GAITS) or "recovery" in words, "other"),
         (words & {"land", "landing"}, "land"),
         (words & {"fall", "falling", "air", "airborne"}, "fall"),
         (words & _JUMPS and words & {"loop", "idle"} and "start" not in words, "fall"),

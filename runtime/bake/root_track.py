@@ -11,6 +11,7 @@ from ..model.clip import Kind, RootTrack, TravelSource
 from ..posing.feet import ANKLE
 from .belt import guess_belt
 from .footing import Footing
+from .loops import runs_on
 from .motion import Motion, Track
 from .path import SWAY, extent, turning_point, without_sway, wobbles
 from .signals import median, smoothed
@@ -20,6 +21,7 @@ KEYED_TRAVEL, KEYED_TURN = 0.015, 10.0  # metres and degrees: a root or an objec
 HIPS_TRAVEL, HIPS_TURN = 0.35, 40.0  # hips also shift and twist over planted feet
 PASSING = 0.4  # metres a second
 ON_THE_SPOT = 0.7  # metres that a turn in place may shift
+LONG_LEG = 0.9  # metres out and back: from rest to rest, hips that go less far only lunge
 LONG_DROP = 0.6  # metres: more than a crouch
 TOPPLED = 70.0  # degrees of tilt at which hips are lying, rolling or swimming
 AT_HOME = 0.4  # metres from the origin: an authored clip starts there, and a captured take anywhere in the room
@@ -42,7 +44,8 @@ def find_carrier(motion: Motion, closed: bool, hint: Kind | None) -> Carrier:
     size, hips, top = motion.size, motion.hips, motion.root or motion.object
     aside = turned(hips.positions[:2] - top.positions[:2], top.yaws[0] - top.yaws)
     net = length(aside[:, -1] - aside[:, 0])
-    strays = (net if hint == "other" else extent(aside)) > HIPS_TRAVEL * size
+    lunges = hint == "other" or (hint is None and closed and extent(aside) < LONG_LEG * size and runs_on(motion))
+    strays = (net if lunges else extent(aside)) > HIPS_TRAVEL * size
     named_move = hint in ("start", "stop", "pivot")
     outrun = strays and extent(aside) > extent(top.positions[:2])
     if _moves(top, size) and (named_move or not _only_bobs(top, size)) and not outrun:

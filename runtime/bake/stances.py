@@ -13,14 +13,14 @@ from ..maths.arrays import Bools, Floats, Ints, spans
 from ..maths.vectors import TINY, dot, length
 from ..posing.feet import BALL, HEEL
 from .motion import Motion
-from .signals import median, smoothed, windows
+from .signals import median, smoothed, summed, windows
 
 # Speeds are a share of the pace (the body's speed over the ground), plus metres a second.
 PLANTED = (0.25, 0.12)  # under this a foot is surely planted
 # A real heel still skids as it takes the load, and real toes are already moving as the load comes off them.
 # The first of each pair is for a foot that is alone on the ground, as in a run, and the second for one that is not.
-LANDING = ((0.5, 0.0), (0.35, 0.0))
-LEAVING = ((0.33, 0.0), (0.15, 0.7))
+LANDING = ((0.6, 0.0), (0.35, 0.0))
+LEAVING = ((0.28, 0.0), (0.45, 0.2))
 TOE_TIP = 1.25  # how far the sole reaches, where the heel is 0 and the ball 1
 SWING_PACES = 3.5  # a walking foot's top speed, in paces: gives a pace to steps taken on the spot
 LOCKED = 0.001  # m/s: a foot this still was keyed or solved, not captured, so it does not skid
@@ -28,6 +28,8 @@ LOCKED_EDGE = 0.04  # m/s: such a foot is moving above this
 ROLL_SLACK = 0.25  # a locked foot may roll about a point this many foot lengths from where we put its sole
 STEP_RISE, STEP_LENGTH = 0.012, 0.14  # metres: a foot that neither rises nor moves this much has not stepped
 FLOOR_BAND = 0.07  # metres above the floor nearby, within which a foot may be planted
+FLOOR_SECONDS = 0.6  # how near that is
+STEEPEST = 0.7  # rise over run, as on stairs
 OFF_FLOOR = 0.07  # metres above its planted height at which a foot is in the air, however slowly it moves
 SWING_SECONDS = 0.05  # no step is quicker
 LEDGE_SECONDS = 0.2  # a foot that carries the body this long is planted at any height, as on stairs
@@ -68,7 +70,7 @@ def find_stances(motion: Motion, belt: Floats) -> list[Stance]:
     ends[:2] += belt[:, None, None]
     heights = motion.sole_heights
     lowest = heights.min(axis=0)
-    floor = windows(lowest, round(0.6 * motion.rate)).min(axis=-1)
+    floor = _floor(motion, lowest)
     body = smoothed(np.diff(motion.hips.positions[:2] + belt) * motion.rate, 0.4 * motion.rate)
     on_floor = np.maximum(heights[:, 1:] - floor[1:], heights[:, :-1] - floor[:-1]) < FLOOR_BAND * motion.size
     velocities = np.diff(ends) * motion.rate
@@ -97,6 +99,19 @@ def find_stances(motion: Motion, belt: Floats) -> list[Stance]:
         rests = _joined(foot, [rest for rest in rests if _grounded(foot, rest, lowest, floor)])
         stances += _timed(foot, side, rests)
     return sorted(stances, key=lambda stance: (stance.down, stance.side))
+
+
+def _floor(motion: Motion, lowest: Floats) -> Floats:
+    """The lowest that a foot gets nearby. On a hill that is well below the foot, so the climb is taken out first."""
+    reach = max(1, round(FLOOR_SECONDS * motion.rate))
+    level = windows(lowest, reach).min(axis=-1)
+    first, last = int(np.argmin(lowest[:reach])), lowest.size - 1 - int(np.argmin(lowest[: -reach - 1 : -1]))
+    along = summed(length(np.diff(motion.hips.positions[:2])))
+    climb, run = lowest[last] - lowest[first], along[last] - along[first]
+    if not FLOOR_BAND * motion.size / 2 < abs(climb) < STEEPEST * run:
+        return level
+    hill = along * climb / run
+    return np.maximum(level, hill + windows(lowest - hill, reach).min(axis=-1))
 
 
 def _sole_speeds(velocities: Floats) -> Floats:

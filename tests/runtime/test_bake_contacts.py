@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from aimstride.runtime.bake.clip import bake_clip
 from aimstride.runtime.bake.marker_edits import Timing, merge_markers
-from aimstride.runtime.bake.settings import BakeSettings
+from aimstride.runtime.bake.settings import BakeSettings, ClipSettings
 from aimstride.runtime.bake.slide import step_slides
 from aimstride.runtime.model.clip import Marker
 from tests.oracles import walker
-from tests.oracles.walker import HIPS, LEFT, OBJECT, ROOT
+from tests.oracles.walker import HIPS, LEFT, OBJECT, RIGHT, ROOT
 
 BODY = walker.body()
 WALK = {"speed": 1.4, "stride_seconds": 1.0, "stance": 0.6}
@@ -67,6 +67,33 @@ def test_noisy_steps_on_a_tilted_floor_are_all_found(rate, slope):
     clip = bake_clip(BODY, clip)
     assert clip.baked.kind == "cycle"
     assert worst_error(clip, planned, 0.1) < 0.035
+
+
+@pytest.mark.parametrize("slope", [-0.15, 0.05])
+def test_a_run_on_a_hill_is_no_jump(slope):
+    clip, planned = walker.walk(**RUN, on=HIPS, strides=3.3, slope=slope, phase=0.3)
+    clip = bake_clip(BODY, clip)
+    assert clip.baked.kind == "cycle"
+    assert worst_error(clip, planned, 0.1) < 0.035
+
+
+@pytest.mark.parametrize("gait", [WALK, RUN])
+@pytest.mark.parametrize("name", ["Idle", "Jump", "Fall", "TurnLeft", "Pose", "Jog_Stop"])
+def test_steps_in_place_overrule_a_wrong_name(gait, name):
+    bake = bake_clip(BODY, walker.walk(**gait, strides=1, on=None, name=name)[0]).baked
+    assert (bake.kind, bake.speed, len(bake.markers)) == ("cycle", pytest.approx(gait["speed"], abs=0.001), 2)
+    assert "is named like" in bake.warnings[-1]
+
+
+def test_a_flight_does_not_blur_a_start_in_place():
+    clip, _ = walker.walk(**RUN, strides=2, phase=0.5, name="Start")
+    times = clip.times
+    # The same steps over ground that is 2 m/s slower at first, and up to speed just after a foot has left it.
+    behind = 2 * np.minimum(times, 0.3) - np.minimum(times, 0.3) ** 2 / 0.3
+    clip.pose.positions[1, ROOT] = 0
+    clip.pose.positions[1, [LEFT, RIGHT]] += 4 * times - behind
+    bake = bake_clip(BODY, clip, own=ClipSettings(kind="start")).baked
+    assert bake.curves["Distance"] == pytest.approx(4 * times - behind, abs=0.003)
 
 
 def test_a_contact_across_the_seam_counts_once():

@@ -105,12 +105,18 @@ def test_a_turn_counts_down_the_degrees_left(on, degrees):
 def test_motion_overrules_a_name_and_the_user_overrules_both():
     clip = glide(way(0) * 1.3 * TIMES, name="Jog_Stop")
     assert baked(clip).kind == "cycle"
-    assert "named like a stop" in baked(clip).warnings[0]
+    assert 'named like the kind "stop"' in baked(clip).warnings[0]
     assert "never comes to rest" in baked(clip, kind="stop").warnings[0]
     chosen = baked(clip, kind="stop", zero_time=1.0)
     assert chosen.curves["Distance"] == pytest.approx(1.3 * np.minimum(TIMES - 1, 0), abs=1e-4)
     assert not chosen.warnings
     assert baked(clip, kind="cycle", zero="end").curves["Distance"][[0, -1]] == pytest.approx([-2.6, 0], abs=1e-4)
+
+
+def test_a_lunge_that_returns_is_no_start_or_stop():
+    lunge = way(0) * 0.5 * np.sin(np.pi * (TIMES / 2) ** 0.8) ** 4
+    bake = baked(glide(np.zeros((3, 61)), hips=lunge))
+    assert (bake.kind in ("other", "idle"), dict(bake.curves)) == (True, {})
 
 
 def test_a_walk_that_goes_nowhere_says_so():
