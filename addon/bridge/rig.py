@@ -1,5 +1,6 @@
 """Finds an armature, and opens it as a body in character space."""
 
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -24,7 +25,7 @@ from .hierarchy import hierarchy
 from .home import Home, assigned_curves, find_bone_scales, find_home, is_users
 from .reading import Sampler, listed
 
-__all__ = ["Rig", "bind_armature", "find_armature", "open_rig", "scene_of", "scene_rate"]
+__all__ = ["Rig", "bind_armature", "find_armature", "open_rig", "scene_of", "scene_rate", "shape_digest"]
 
 _CLIPS_SAMPLED = 8
 _FRAMES_SAMPLED = 48
@@ -82,6 +83,23 @@ def _has_clips(armature: Any) -> bool:
 def scene_of(armature: bpy.types.Object) -> Any:
     scenes = armature.users_scene
     return bpy.context.scene if not scenes or bpy.context.scene in scenes else scenes[0]
+
+
+def shape_digest(armature: Any) -> str:
+    """Changes with the deforming bones' rest pose and the rig's size, but not when a control or a root is added."""
+    bones = armature.data.bones
+    deforms, ends = np.empty(len(bones), bool), np.empty((2, len(bones) * 3), np.float32)
+    matrices = np.empty(len(bones) * 16, np.float32)
+    bones.foreach_get("use_deform", deforms)
+    bones.foreach_get("head_local", ends[0])
+    bones.foreach_get("tail_local", ends[1])
+    bones.foreach_get("matrix_local", matrices)
+    deforms |= not deforms.any()
+    places = np.sort(ends.reshape(2, -1, 3)[:, deforms], axis=1) + 0.0
+    # Only a coarse sum of the rolls, since a visit to Edit Mode changes the matrices' last digits.
+    rolls = round(float(matrices.reshape(-1, 16)[deforms, :3].sum(axis=0, dtype=float) @ (1.0, 0.7, 0.4)) + 0.013, 1)
+    sizes = " ".join(f"{each:.4g}" for each in (*armature.scale, scene_of(armature).unit_settings.scale_length, rolls))
+    return f"{zlib.crc32(places.tobytes())} {sizes}"
 
 
 def bind_armature(armature: Any, actions: list[Any], controls: dict[str, str] | None = None) -> Binding:

@@ -29,7 +29,7 @@ from ..bridge.actions import (
 from ..bridge.keys import Keys
 from ..bridge.reading import ClipReader
 from ..bridge.recordings import is_recording
-from ..bridge.rig import Rig
+from ..bridge.rig import Rig, shape_digest
 from ..bridge.stored_bake import BakeRecord
 from .bake_summary import change_line, counted, found_lines
 from .outcome import Outcome
@@ -135,7 +135,7 @@ def store_bake(rig: Rig, recipe: Recipe, action: bpy.types.Action, clip: Clip, k
 
 
 def bake_state(armature: bpy.types.Object, recipe: Recipe, action: bpy.types.Action, rate: float) -> BakeState:
-    """A bake is stale once the keys, range, frame rate, zero marker or settings change, or a baked curve is gone."""
+    """A bake is stale once keys, range, rate, zero marker, rest pose or settings change, or a curve is gone."""
     record = stored_bake.peek_bake_record(action)
     if record is None:
         return "unbaked"
@@ -175,7 +175,7 @@ def _inputs(
 ) -> str:
     motion = fingerprint(action, armature, set(map(curve_path, baked_curves)), keys)
     own = clip_settings(armature, recipe, action, rate)
-    parts = motion, span, round(rate, 4), recipe.rig, recipe.bake, own
+    parts = motion, span, round(rate, 4), recipe.rig, recipe.bake, own, shape_digest(armature)
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 

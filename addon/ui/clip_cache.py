@@ -9,7 +9,7 @@ import bpy
 
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
-from ..bridge.rig import scene_of, scene_rate
+from ..bridge.rig import scene_of, scene_rate, shape_digest
 from ..bridge.stored_bake import peek_bake_record, read_pins
 from ..bridge.stored_recipe import edit_count, read_recipe
 from ..operators.base import Status
@@ -59,6 +59,7 @@ def state_of(armature: bpy.types.Object, action: bpy.types.Action) -> BakeState:
     version = (
         record and record.inputs,
         rate,
+        shape_digest(armature),
         read_pins(action),
         span,
         recipe.rig,

@@ -277,6 +277,21 @@ def test_only_edited_clips_go_stale_and_each_gets_a_line():
     assert state(rig, kept) == "stale"
 
 
+@pytest.mark.parametrize("edit", ["visit", "control", "roll", "length", "scale"])
+def test_a_changed_rest_pose_makes_clips_stale(edit):
+    rig = rigs.base_rig()
+    walk = rigs.walk(rig)
+    bake()
+    bpy.ops.object.mode_set(mode="EDIT")
+    control, foot = rig.data.edit_bones.new("control"), rig.data.edit_bones["foot_l"]
+    control.tail.z, control.use_deform = edit == "control", False
+    foot.roll += edit == "roll"
+    foot.head.z += 0.01 * (edit == "length")
+    bpy.ops.object.mode_set(mode="OBJECT")
+    rig.scale *= 1 + (edit == "scale")
+    assert state(rig, walk) == ("baked" if edit in ("visit", "control") else "stale")
+
+
 def test_ticks_choose_the_clips():
     rig = rigs.base_rig()
     ticked, other = rigs.walk(rig, "A"), rigs.walk(rig, "B")
