@@ -17,7 +17,7 @@ public class AimstrideImport : AssetPostprocessor
     const string Suffix = ".aimstride.json";
     const string EventFunction = "OnAimstrideMarker"; // void OnAimstrideMarker(string name), if you want it
 
-    [Serializable] public class Sidecar { public int format; public Export export; }
+    [Serializable] public class Sidecar { public int format; public Export export, other_export; }
     [Serializable] public class Export { public string engine, file, motion_bone; public Take[] takes; public Blend[] aim; }
     [Serializable] public class Take { public string name, file; public float rate, additive_frame; public bool loop; public Curve[] curves; public Marker[] markers; }
     [Serializable] public class Curve { public string name; public float[] values; }
@@ -37,10 +37,11 @@ public class AimstrideImport : AssetPostprocessor
         {
             if (!file.StartsWith(Path.GetFileName(path).Replace(Suffix, ""), StringComparison.Ordinal)) continue;
             Sidecar sidecar = JsonUtility.FromJson<Sidecar>(File.ReadAllText(path));
-            if (sidecar.format != 1 || sidecar.export == null || sidecar.export.engine != "unity") continue;
-            if (sidecar.export.file != file && sidecar.export.takes.All(take => take.file != file)) continue;
+            Export found = new[] { sidecar.export, sidecar.other_export }.FirstOrDefault(each => each != null && each.engine == "unity");
+            if (sidecar.format != 1 || found == null) continue;
+            if (found.file != file && found.takes.All(take => take.file != file)) continue;
             sidecarPath = path.Replace('\\', '/');
-            return sidecar.export;
+            return found;
         }
         return null;
     }

@@ -36,8 +36,10 @@ func _find_export(file: String) -> Dictionary:
 		if not (candidate.ends_with(SUFFIX) and file.begins_with(candidate.trim_suffix(SUFFIX))):
 			continue
 		var sidecar = JSON.parse_string(FileAccess.get_file_as_string(folder.path_join(candidate)))
-		if sidecar is Dictionary and sidecar.get("format") == 1 and sidecar.has("export"):
-			var found: Dictionary = sidecar["export"]
+		if not (sidecar is Dictionary and sidecar.get("format") == 1):
+			continue
+		for key: String in ["export", "other_export"]:
+			var found: Dictionary = sidecar.get(key, {"file": "", "takes": []})
 			if found.file == file or found.takes.any(func(take): return take.file == file):
 				return found
 	return {}

@@ -205,9 +205,11 @@ def main(destination: str = "/Game/Aimstride", skeleton_path: str = "") -> None:
     source = Path(__file__).resolve().parent
     for path in sorted(source.glob("*.aimstride.json")):
         sidecar = json.loads(path.read_text(encoding="utf-8-sig"))
-        if sidecar["format"] == 1 and sidecar.get("export", {}).get("engine") == "unreal":
+        exports = [sidecar[key] for key in ("export", "other_export") if key in sidecar]
+        export = next((each for each in exports if each["engine"] == "unreal"), None)
+        if sidecar["format"] == 1 and export:
             skeleton = Assets.load_asset(skeleton_path) if skeleton_path else None
-            import_export(source, sidecar["export"], destination, skeleton)
+            import_export(source, export, destination, skeleton)
         else:
             unreal.log_warning(f"Aimstride: skipped {path.name}, which is not from an export for Unreal.")
 

@@ -1,13 +1,16 @@
 """The Export button."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import bpy
 
+from ...runtime.errors import AimstrideError
+from ...runtime.formats.export_settings import EngineName
 from ...runtime.formats.files import safe_stem
 from ...runtime.formats.recipe import Recipe
 from ..bridge.rig import open_rig
-from ..bridge.stored_recipe import stored
 from ..services.export import export
 from ..services.outcome import Outcome
 from ..services.work import Work
@@ -21,19 +24,31 @@ class AIMSTRIDE_OT_export(RigOperator):
     bl_label = "Export"
     bl_options = {"REGISTER"}  # it changes nothing that undo could take back
 
-    @classmethod
-    def obstacle(cls, armature: bpy.types.Object) -> str:
-        folder = stored(armature).export.folder.strip()
-        if not folder:
-            return "Choose a folder"
-        unplaced = folder.startswith("//") and not bpy.data.filepath and not bpy.app.background
-        return "Save the .blend file first, or choose a folder" if unplaced else ""
+    engine: bpy.props.EnumProperty(  # type: ignore[valid-type]
+        description="For this export only; by default the panel's",
+        items=[(name, name.title(), "") for name in get_args(EngineName)],
+        options={"SKIP_SAVE", "HIDDEN"},
+    )
+    directory: bpy.props.StringProperty(  # type: ignore[valid-type]
+        description="For this export only; by default the panel's folder",
+        subtype="DIR_PATH",
+        options={"SKIP_SAVE", "HIDDEN"},
+    )
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
-        settings = recipe.export
-        folder = Path(bpy.path.abspath(settings.folder.strip())).expanduser()
-        stem = safe_stem(settings.name or Path(bpy.data.filepath).stem or armature.name)
+        if self.properties.is_property_set("engine"):
+            recipe = replace(recipe, export=replace(recipe.export, engine=self.engine))
+        folder = _folder(self.directory or recipe.export.folder.strip())
+        stem = safe_stem(recipe.export.name or Path(bpy.data.filepath).stem or armature.name)
         return export(open_rig(armature, recipe.rig), recipe, stem, folder.joinpath)
+
+
+def _folder(given: str) -> Path:
+    if not given:
+        raise AimstrideError("Choose a folder to export to.")
+    if given.startswith("//") and not bpy.data.filepath and not bpy.app.background:
+        raise AimstrideError("Save the .blend file first, or choose a folder to export to.")
+    return Path(bpy.path.abspath(given)).expanduser()
 
 
 CLASSES = (AIMSTRIDE_OT_export,)

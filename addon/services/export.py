@@ -25,7 +25,7 @@ from .aim_base import prefix_of
 from .bake import baked_clips
 from .bake_summary import counted
 from .export_clips import additive_frames, gather_clips
-from .export_files import Destination, change_lines, delivery, earlier_export, file_states
+from .export_files import Destination, change_lines, delivery, export_sections, file_states, standing_exports
 from .outcome import Outcome
 from .pack import build_pack
 from .sidecar import sections, set_entries
@@ -59,7 +59,7 @@ def _export_pack(rig: Rig, recipe: Recipe, stem: str, destination: Destination) 
     described = sections(rig, recipe, entries, pack.grids, sets, outcome.warnings) | {"weapons": weapons}
     with delivery(path.parent) as folder:
         save_pack(folder / path.name, pack)
-        save_sidecar(folder / sidecar.name, described)
+        save_sidecar(folder / sidecar.name, described | export_sections(sidecar))
     outcome.headline = f"Exported {counted(len(pack.clips), 'clip')} to {path}"
     outcome.notes += pack.notes()
     return outcome
@@ -103,16 +103,16 @@ class _Export:
         model = export_model(rig, self.target, parts)
         files, listing = self._takes(clips, blends, additive_frames(rig, clips, slots))
         skinned = any(not part.bone for part in parts)
-        sidecar["export"] = {"digest": model.digest, "skinned": skinned, **listing}
+        now = {"digest": model.digest, "skinned": skinned, **listing}
 
-        before = earlier_export(sidecar_path)
-        wanted = self._files_to_write(before["export"], sidecar["export"])
+        before = next((each for each in standing_exports(sidecar_path) if each["file"] == self.main_file), None)
+        wanted = self._files_to_write(before, now)
         with delivery(path.parent) as folder:
             yield from self._write(folder, {name: files[name] for name in wanted}, model)
             self._write_if_changed(folder, self.engine.script, (SCRIPTS / self.engine.script).read_bytes())
-            save_sidecar(folder / sidecar_path.name, sidecar)
+            save_sidecar(folder / sidecar_path.name, sidecar | export_sections(sidecar_path, now))
         outcome.warnings = [*outcome.warnings, *left_out]
-        self._report(clips, before, sidecar, wanted, path)
+        self._report(clips, before, now, wanted, path)
         return outcome
 
     def _takes(
@@ -155,8 +155,8 @@ class _Export:
             )
         return take
 
-    def _files_to_write(self, before: Table, now: Table) -> list[str]:
-        known = file_states(before) if self.settings.only_changed else {}
+    def _files_to_write(self, before: Table | None, now: Table) -> list[str]:
+        known = file_states(before) if before and self.settings.only_changed else {}
         states = file_states(now).items()
         return [name for name, state in states if not (self.destination(name).is_file() and known.get(name) == state)]
 
@@ -172,9 +172,16 @@ class _Export:
         if not (target.is_file() and target.read_bytes() == data):
             (folder / name).write_bytes(data)
 
-    def _report(self, clips: Mapping[str, Clip], before: Table, sidecar: Table, written: list[str], path: Path) -> None:
-        outcome, takes = self.outcome, sidecar["export"]["takes"]
-        changes = change_lines(before, sidecar) if before["export"].get("engine") == self.engine.name else []
+    def _report(
+        self, clips: Mapping[str, Clip], before: Table | None, now: Table, written: list[str], path: Path
+    ) -> None:
+        outcome, takes = self.outcome, now["takes"]
+        changes = change_lines(before, now) if before and before["engine"] == self.engine.name else []
+        if before and before["engine"] != self.engine.name:
+            outcome.warnings.append(
+                f"{path.name} was an export for {before['engine']}, and is now one for {self.engine.name}. "
+                "To keep both, give each a folder."
+            )
         count = counted(sum(take["file"] in written for take in takes), "clip")
         place = path.with_name(written[0]) if len(written) == 1 else f"{len(written)} files in {path.parent}"
         outcome.headline = (
@@ -194,5 +201,5 @@ class _Export:
                 f"Travel is on the hips in {listed(on_hips)}, so is not root motion. "
                 "To move it to a root bone, set Root Motion to root (--root-motion root)."
             )
-        if self.engine.name == "unreal" and not sidecar["export"]["skinned"]:
+        if self.engine.name == "unreal" and not now["skinned"]:
             outcome.notes.append("There is no skinned mesh, so Unreal needs an existing skeleton to import onto")

@@ -11,6 +11,7 @@ from ...runtime.formats.sidecar import load_sidecar
 from ...runtime.formats.tables import Table
 from .bake_summary import counted
 
+EXPORT_KEYS = ("export", "other_export")  # one name can have an FBX and a glTF file
 Destination = Callable[[str], Path]  # where a file of that name goes; all go in one folder
 
 
@@ -44,12 +45,18 @@ def _move_in(new: Path, old: Path, folder: Path) -> None:
         undo.pop_all()
 
 
-def earlier_export(sidecar: Path) -> Table:
-    """The last export's sidecar, or an empty one."""
-    with suppress(AimstrideError):
-        if "export" in (found := load_sidecar(sidecar)):
-            return found
-    return {"clips": {}, "export": {"digest": "", "file": "", "takes": []}}
+def standing_exports(sidecar: Path) -> list[Table]:
+    """What the sidecar says of exports whose files are still beside it, latest first."""
+    with suppress(AimstrideError, OSError):
+        found = load_sidecar(sidecar)
+        return [found[key] for key in EXPORT_KEYS if key in found and (sidecar.parent / found[key]["file"]).is_file()]
+    return []
+
+
+def export_sections(sidecar: Path, new: Table | None = None) -> Table:
+    """The import scripts read these, so they outlive a later command that writes the sidecar and not their files."""
+    kept = [each for each in standing_exports(sidecar) if new is None or each["file"] != new["file"]]
+    return dict(zip(EXPORT_KEYS, [new, *kept] if new else kept, strict=False))
 
 
 def file_states(export: Table) -> dict[str, list[str]]:
@@ -61,16 +68,19 @@ def file_states(export: Table) -> dict[str, list[str]]:
 
 
 def change_lines(before: Table, after: Table) -> list[str]:
-    """One for each clip that differs between two sidecars."""
-    old, new = ({take["clip"]: take["digest"] for take in each["export"]["takes"]} for each in (before, after))
+    """One for each clip that differs between two exports."""
+    old, new = ({take["clip"]: take for take in each["takes"]} for each in (before, after))
     lines = []
-    for name in (name for name, digest in new.items() if old.get(name) != digest):
-        now = _described(after["clips"][name])
-        was = _described(before["clips"][name]) if name in old and name in before["clips"] else ""
-        lines.append(f"{name}: {'new' if not was else 'edited' if was == now else f'was {was}'}; now {now}")
+    for name, take in new.items():
+        if name not in old:
+            lines.append(f"{name}: new; now {_described(take)}")
+        elif old[name]["digest"] != take["digest"]:
+            was, now = _described(old[name]), _described(take)
+            lines.append(f"{name}: {'edited' if was == now else f'was {was}'}; now {now}")
     return lines + [f"{name}: no longer exported" for name in old if name not in new]
 
 
-def _described(clip: Table) -> str:
-    speed = [f"{clip['speed']:.2f} m/s"] if clip["speed"] else []
-    return ", ".join([clip["kind"], f"{clip['duration']:.3f} s", *speed, counted(len(clip["markers"]), "marker")])
+def _described(take: Table) -> str:
+    speed = f"{take['speed']:.2f} m/s" if take.get("speed") else ""
+    parts = (take.get("kind"), f"{take['duration']:.3f} s", speed, counted(len(take["markers"]), "marker"))
+    return ", ".join(filter(None, parts))

@@ -20,6 +20,7 @@ from ..bridge.rig import Rig
 from ..bridge.stored_bake import read_bake_record, read_baked_curves
 from .aim import aim_grids
 from .bake import bake_state
+from .export_files import export_sections
 from .weapon import current_weapon
 
 _STALE = "was edited after this bake. Bake it again."
@@ -35,7 +36,7 @@ def write_sidecar(rig: Rig, recipe: Recipe, path: Path) -> None:
     }
     clips = {name: entry for name, entry in entries.items() if entry}
     sets = set_entries(recipe, {name: each.slots for name, each in recipe.sets.items()})
-    save_sidecar(path, sections(rig, recipe, clips, grids, sets, warnings))
+    save_sidecar(path, sections(rig, recipe, clips, grids, sets, warnings) | export_sections(path))
 
 
 def sections(

@@ -109,7 +109,7 @@ def take_entry(rig: EngineRig, take: Take, clip: str, file: str) -> Table:
         "clip": clip,
         "name": take.name,
         "file": file,
-        **{key: take.extras[key] for key in ("duration", "rate", "loop")},
+        **{key: take.extras[key] for key in ("kind", "duration", "rate", "speed", "loop")},
         "root_motion": rig.has_root and _differ(top, top.take(0)),
         "additive_frame": take.extras.get("additive_frame", -1),
         "curves": [{"name": name, "values": rounded(values)} for name, values in take.curves.items()],

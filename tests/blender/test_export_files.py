@@ -8,6 +8,7 @@ from aimstride.addon.bridge.rig import open_rig
 from aimstride.addon.bridge.stored_recipe import read_recipe, stored
 from aimstride.addon.cli import main
 from aimstride.addon.services.pack import build_pack
+from aimstride.addon.services.sidecar import write_sidecar
 from aimstride.addon.services.work import finish
 from aimstride.runtime import Inputs, Simulation, load_pack
 from aimstride.runtime.errors import AimstrideError
@@ -91,6 +92,22 @@ def test_only_changed_clips_are_written(rig, tmp_path, engine):
     assert rewritten(before, tmp_path) == {f"hero{suffix}"}
 
 
+def test_later_commands_in_the_folder_keep_what_the_import_scripts_read(rig, tmp_path):
+    path = tmp_path / "hero.aimstride.json"
+    run(rig, tmp_path, "unity")
+    unity = load_sidecar(path)["export"]
+    write_sidecar(open_rig(rig, read_recipe(rig).rig), read_recipe(rig), path)  # as a bake does
+    assert load_sidecar(path)["export"] == unity
+    run(rig, tmp_path, "godot")
+    run(rig, tmp_path, "runtime")
+    assert (load_sidecar(path)["export"]["engine"], load_sidecar(path)["other_export"]) == ("godot", unity)
+    assert run(rig, tmp_path, "unity", only_changed=True).headline.startswith("Nothing has changed")
+
+    (tmp_path / "hero.glb").unlink()
+    assert "was an export for unity" in run(rig, tmp_path, "unreal").warnings[0]
+    assert "other_export" not in load_sidecar(path)
+
+
 def test_one_file_keeps_every_clip_when_one_changes(rig, tmp_path):
     run(rig, tmp_path)
     bpy.data.actions["Jog"].pose_markers.new("MagOut").frame = 5
@@ -137,6 +154,8 @@ def test_the_button_uses_the_panels_settings(rig, tmp_path):
     settings.engine, settings.folder = "godot", str(tmp_path)
     assert bpy.ops.aimstride.export() == {"FINISHED"}
     assert files(tmp_path).keys() == {"Rig.glb", "Rig.aimstride.json", "aimstride_godot.gd"}
+    assert bpy.ops.aimstride.export(engine="runtime", directory=str(tmp_path / "server")) == {"FINISHED"}
+    assert (tmp_path / "server" / "Rig.aimpack").is_file() and settings.engine == "godot"
 
 
 def test_each_packed_texture_is_embedded(rig, tmp_path):
