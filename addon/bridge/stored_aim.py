@@ -3,16 +3,18 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import bpy
 import numpy as np
 
+from ...runtime.aiming.settings import AimSettings
 from ...runtime.errors import AimstrideError
+from ...runtime.formats.tables import to_table
 from ...runtime.limits import MAX_GRID_SIDE
-from .actions import fcurves, fingerprint, is_user_curve
+from .actions import clip_range, fcurves, fingerprint, is_user_curve
 
 RECORD = "aimstride_aim"
 FORMAT = 1
@@ -35,6 +37,7 @@ class AimRecord:
     frames: dict[str, int] = field(default_factory=dict)  # in a strip, by code
     headline: str = ""  # this and the summary are of the last build, for the panel
     summary: list[str] = field(default_factory=list)
+    source: str = ""  # a digest of what it was built from
 
 
 def short_prefix(name: str) -> str:
@@ -69,7 +72,7 @@ def read_aim_record(action: Any) -> AimRecord | None:
 
 def _is_sound(record: AimRecord) -> bool:
     axes = [np.array(axis, float) for axis in (record.yaws, record.pitches)]
-    texts = [record.prefix, record.base, record.headline, *record.summary, *record.digests.values()]
+    texts = [record.prefix, record.base, record.headline, record.source, *record.summary, *record.digests.values()]
     return (
         all(axis.ndim == 1 and len(axis) <= MAX_GRID_SIDE and np.all(np.diff(axis) > 0) for axis in axes)
         and all(isinstance(text, str) for text in texts)
@@ -93,8 +96,33 @@ def pose_digest(action: bpy.types.Action, armature: bpy.types.Object) -> str:
     return fingerprint(action, armature, baked)
 
 
-def frame_digests(action: bpy.types.Action, armature: bpy.types.Object, frames: dict[str, int]) -> dict[str, str]:
-    """Of a strip's values on each of these frames."""
+def source_digest(armature: bpy.types.Object, settings: AimSettings) -> str:
+    """Of a set's settings, the poses that it reads, and its muzzle's place. Cheap enough for a panel to ask for."""
+    usual = to_table(AimSettings())
+    parts: list[Any] = [{key: value for key, value in to_table(settings).items() if value != usual.get(key)}]
+    for name, frame in ((settings.action, settings.frame), *((name, None) for name in settings.authored)):
+        if action := bpy.data.actions.get(name):
+            parts.append(
+                frame_digests(action, armature, {"": clip_range(action, armature)[0] if frame is None else frame})
+            )
+    data: Any = armature.data
+    if bone := data.bones.get(settings.muzzle):
+        parts.append(np.array(bone.matrix).tolist())
+    thing = None if bone else bpy.data.objects.get(settings.muzzle)
+    while thing is not None and thing != armature:
+        if thing.animation_data is None:
+            parts.append([thing.parent_bone, np.array(thing.matrix_parent_inverse @ thing.matrix_basis).tolist()])
+        thing = thing.parent
+
+    def rounded(text: str) -> float:  # Blender keeps settings in single precision
+        return round(float(text), 4) + 0.0
+
+    plain = json.loads(json.dumps(parts), parse_float=rounded, parse_int=rounded)
+    return hashlib.blake2b(json.dumps(plain, sort_keys=True).encode(), digest_size=8).hexdigest()
+
+
+def frame_digests(action: bpy.types.Action, armature: bpy.types.Object, frames: Mapping[str, float]) -> dict[str, str]:
+    """Of an action's values on each of these frames."""
     curves = [curve for curve in fcurves(action, armature) if not is_user_curve(curve.data_path)]
     curves.sort(key=lambda curve: (curve.data_path, curve.array_index))
     values = {code: np.array([curve.evaluate(frame) for curve in curves], np.float32) for code, frame in frames.items()}

@@ -8,20 +8,18 @@ import bpy
 import numpy as np
 
 from ...runtime.aiming.settings import AimSettings
-from ...runtime.aiming.solve import solve_grid
 from ...runtime.errors import AimstrideError, did_you_mean
 from ...runtime.formats.recipe import Recipe
 from ...runtime.model.aim_grid import AimGrid, pose_codes
 from ...runtime.model.clip import Clip
 from ..bridge.actions import clip_range
 from ..bridge.live_pose import read_live_pose
-from ..bridge.reading import read_attachment
 from ..bridge.rig import Rig
 from ..bridge.stored_recipe import write_recipe
 from ..bridge.writing import write_clip
 from .aim_base import UNKEYED_POSE, default_action, prefix_of, read_base
 from .aim_plan import Plan, grid_of, plan_set, put_poses, solve_set
-from .aim_store import built_record, read_poses, write_poses
+from .aim_store import built_record, is_stale, read_poses, write_poses
 from .outcome import Outcome
 from .work import Progress, Work
 
@@ -79,17 +77,13 @@ def aim_grids(rig: Rig, recipe: Recipe, unbuilt: bool = False, problems: list[st
     return grids
 
 
-def grid_for(rig: Rig, recipe: Recipe, action: bpy.types.Action | None, muzzle: str = "") -> AimGrid:
-    """The grid to play over this action: its set's, or else one solved in memory. None stands for standing still."""
-    if action is None:
-        return solve_grid(rig.body, rig.body.standing, AimSettings(), read_attachment(rig, muzzle) if muzzle else None)
-    name = action.name
-    settings = next((each for each in recipe.aim.values() if each.action == name), None)
-    if settings is not None and muzzle in ("", settings.muzzle) and (grid := set_grid(rig, settings, True)):
-        return grid
-    like = settings or next((each for each in recipe.aim.values() if muzzle and each.muzzle == muzzle), AimSettings())
-    fresh = AimSettings(name, None, muzzle, like.muzzle_axis if like.muzzle == muzzle else "+Y", chain=like.chain)
-    return solve_set(rig, read_base(rig, replace(settings, muzzle=muzzle) if settings else fresh))[0]
+def stale_sets(armature: bpy.types.Object, recipe: Recipe) -> list[str]:
+    """A warning for each."""
+    return [
+        f'aim set "{name}" is stale: its base pose, muzzle or settings changed after it was built. Build it again.'
+        for name, settings in recipe.aim.items()
+        if is_stale(armature, settings)
+    ]
 
 
 def set_grid(rig: Rig, settings: AimSettings, unbuilt: bool = False) -> AimGrid | None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 import bpy
 
@@ -21,7 +22,10 @@ from ..bridge.stored_aim import RECORD, read_aim_record
 UNKEYED_POSE = "Pose"  # the action made for a rig that has none
 # What makes a name likely to be a weapon's base pose.
 _HINTS = {"aim": 4, "idle": 3, "hip": 2, "rifle|gun|pistol|ranged|shoot": 3, "rifle|2h": 1, "stand|neutral": 1}
-_AGAINST = "up|down|left|right|crouch|prone|sit|lie|swim|jump|walk|run|jog|reload|talk|torch|sword|melee|spell|death"
+_AGAINST = (
+    "up|down|left|right|crouch|prone|sit|lie|swim|jump|walk|run|jog|reload|talk|torch|sword|melee|spell|death|"
+    "[at] ?pose|rest|reset|bind"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,12 +72,21 @@ def default_action(armature: bpy.types.Object, by_name: bool = False) -> bpy.typ
     if playing and (record := read_aim_record(playing)):
         playing = bpy.data.actions.get(record.base)
     actions = [action for action in rig_actions(armature) if action.get(RECORD) is None]
-    best = max(actions, key=lambda action: _promise(action.name), default=None)
-    outdone = playing and by_name and best and _promise(best.name) > max(_promise(playing.name), 0)
+    best = max(actions, key=lambda action: promise(action.name), default=None)
+    outdone = playing and by_name and best and promise(best.name) > max(promise(playing.name), 0)
     return best if outdone or not playing else playing
 
 
-def _promise(name: str) -> int:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()
+def likely_muzzles(armature: Any) -> list[str]:
+    """The bones and carried objects that are named like one."""
+    names = [
+        each.name for each in (*armature.pose.bones, *armature.children_recursive) if "muzzle" in each.name.lower()
+    ]
+    return [name for name in names if name.lower() == "muzzle"] or names
+
+
+def promise(name: str) -> int:
+    """How much an action's name sounds like a weapon's base pose. Below 0, it sounds like something else."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", name).lower()
     for_it = sum(points for hint, points in _HINTS.items() if re.search(rf"\b({hint})", words))
     return for_it - 5 * len(re.findall(rf"\b({_AGAINST})", words)) - bool(re.search(r"\bads\b", words)) * 2

@@ -20,7 +20,7 @@ from ..bridge.rig import Rig, scene_of
 from ..bridge.stored_aim import local_action, pose_name
 from ..bridge.stored_recipe import write_recipe
 from .aim import require_set
-from .aim_base import default_action, prefix_of, read_base
+from .aim_base import default_action, likely_muzzles, prefix_of, read_base
 from .aim_plan import describe_authored, read_authored
 from .aim_sheet import built_grid
 from .aim_store import built_record
@@ -35,9 +35,7 @@ def add_aim_set(armature: bpy.types.Object, recipe: Recipe) -> Outcome:
     action = default_action(armature)
     base = action.name if action else ""
     name = next(each for n in range(len(recipe.aim) + 1) if (each := _numbered(base or "Aim", n)) not in recipe.aim)
-    things = [*armature.pose.bones, *armature.children_recursive]  # type: ignore[union-attr]
-    muzzles = [each.name for each in things if "muzzle" in each.name.lower()]
-    muzzles = [each for each in muzzles if each.lower() == "muzzle"] or muzzles
+    muzzles = likely_muzzles(armature)
     taken = base and base in map(prefix_of, recipe.aim.values())
     settings = AimSettings(base, muzzle=muzzles[0] if len(muzzles) == 1 else "", prefix=name if taken else "")
     write_recipe(armature, replace(recipe, aim=recipe.aim | {name: settings}))

@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...runtime.aiming.settings import AimSettings
 from ...runtime.errors import AimstrideError
 from ...runtime.model.aim_grid import AimGrid
 from ...runtime.model.clip import Clip
@@ -22,10 +23,11 @@ from ..bridge.stored_aim import (
     pose_digest,
     pose_name,
     read_aim_record,
+    source_digest,
     write_aim_record,
 )
 from ..bridge.writing import ClipWriter, write_clip
-from .aim_base import Base
+from .aim_base import Base, prefix_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,12 @@ class Stored:
 def built_record(prefix: str) -> AimRecord | None:
     """The record of a set's last build."""
     return next((record for _, record in aim_actions(prefix) if record.yaws and record.pitches), None)
+
+
+def is_stale(armature: bpy.types.Object, settings: AimSettings) -> bool:
+    """Whether the set's base pose, muzzle or settings have changed since it was built."""
+    record = built_record(prefix_of(settings)) if settings.action else None
+    return record is not None and record.source not in ("", source_digest(armature, settings))
 
 
 def read_poses(rig: Rig, prefix: str, record: AimRecord, codes: tuple[str, ...]) -> dict[str, Stored]:
@@ -75,9 +83,8 @@ def write_poses(
 ) -> list[str]:
     """`poses` already holds the fixes. Returns notes on what was left over from an earlier build."""
     axes = grid.yaws.tolist(), grid.pitches.tolist()
-    record = AimRecord(
-        "", base.prefix, base.settings.action, *axes, bool(grid.grip), grid.ads, {}, {}, headline, summary
-    )
+    record = AimRecord("", base.prefix, base.settings.action, *axes, bool(grid.grip), grid.ads, {})
+    record = replace(record, headline=headline, summary=summary, source=source_digest(rig.object, base.settings))
     earlier = dict(aim_actions(base.prefix))
     if base.settings.output == "strip":
         notes = _set_aside_strip(rig, earlier, grid.codes)

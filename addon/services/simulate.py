@@ -19,6 +19,7 @@ from ..bridge.actions import assign
 from ..bridge.recordings import RECORDED, is_recording
 from ..bridge.rig import Rig, scene_of
 from ..bridge.writing import action_name, write_clip
+from .aim import stale_sets
 from .outcome import Outcome
 from .pack import build_pack
 from .slots import slot_problems
@@ -32,7 +33,8 @@ def simulate(
     """`folder` is where the scenario's weapon files are. The action is left assigned."""
     yield Progress(0, 1, "Reading clips")
     first = recipe.weapon if scenario.weapon is None else scenario.weapon
-    pack = build_pack(rig, recipe, _weapons(rig, recipe, first, scenario, folder), scenario.idle, scenario.muzzle)
+    weapons, warnings = _weapons(rig, recipe, first, scenario, folder), stale_sets(rig.object, recipe)
+    pack = build_pack(rig, recipe, weapons, scenario.idle, scenario.muzzle, warnings)
     frames = frame_count(scenario, rig.rate)
     playing = record(pack, scenario, name, rig.rate, rate)
     while True:
@@ -42,7 +44,7 @@ def simulate(
             recording: Recording = end.value
             break
     action = _keep(rig, recording.clip)
-    outcome = Outcome(f'Recorded "{action.name}": {frames} frames, {len(recording.shots)} shots')
+    outcome = Outcome(f'Recorded "{action.name}": {frames} frames, {len(recording.shots)} shots', warnings=warnings)
     if action.name != action_name(name):
         outcome.warnings.append(f'the action "{name}" is your own, so the recording is called "{action.name}".')
     outcome.warnings += slot_problems(recipe, bpy.data.actions.keys())

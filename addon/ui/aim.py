@@ -11,7 +11,8 @@ from ..bridge.rig import scene_of
 from ..bridge.stored_aim import AimRecord, pose_name
 from ..bridge.stored_recipe import stored
 from ..operators.aim import active_set
-from ..services.aim_store import built_record
+from ..services.aim_store import built_record, is_stale
+from .clip_cache import recipe_of
 from .common import RigPanel, draw_settings, draw_text
 
 _MOST_BUTTONS = 9  # along a side
@@ -51,6 +52,8 @@ class AIMSTRIDE_PT_aim(RigPanel):
             buttons.operator("aimstride.aim", text=f"Build All {len(group.aim)}")
         try:
             if record := built_record(row.prefix or row.action):
+                if (settings := recipe_of(armature).aim.get(row.name)) and is_stale(armature, settings):
+                    draw_text(layout, "Stale: its base pose, muzzle or settings changed. Build it again.", "ERROR")
                 _draw_built(layout, armature, record)
         except AimstrideError as error:
             draw_text(layout, str(error), "ERROR")

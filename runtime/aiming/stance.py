@@ -45,6 +45,7 @@ class Stance:
     weapon: Floats | None = None  # points on its mesh, (3, V), in the frame of the muzzle's joint
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    has_muzzle: bool = False
 
 
 def find_stance(
@@ -52,23 +53,36 @@ def find_stance(
 ) -> Stance:
     """`muzzle` is as the rig has it, before `muzzle_axis`. `weapon` is points on its mesh, in character space."""
     model = to_model(body.skeleton, base)
+    has_muzzle = muzzle is not None
     warnings = () if muzzle is None else _doubts(model, muzzle, settings)
     muzzle = muzzle and _along(muzzle, settings.muzzle_axis)
     side = None if settings.chain else weapon_side(body, model, settings, muzzle)
     if side is None:
         chain = _named_chain(body, settings, muzzle) if settings.chain else _mount_chain(body, settings, muzzle)
         bones = ", ".join(body.skeleton.names[joint] for joint in chain)
-        return Stance(muzzle or _ahead_from(model, chain[-1]), None, chain, notes=(f"by {bones}",), warnings=warnings)
+        muzzle = muzzle or _ahead_from(model, chain[-1])
+        return Stance(muzzle, None, chain, notes=(f"by {bones}",), warnings=warnings, has_muzzle=has_muzzle)
 
-    if muzzle and _off_ahead(model, muzzle) > BACKWARD:
+    if muzzle and off_ahead(model, muzzle) > BACKWARD:
         raise AimstrideError(warnings[0])
     warnings = warnings or _turned_away(body, model)
     muzzle = muzzle or _ahead_from(model, _arm_end(body, side))
     grip, why = _grip(body, model, settings, side, muzzle, weapon)
-    ads = "head" in body.humanoid.joints and _is_ads(body, model, settings, side, muzzle)
+    ads = False
+    if "head" in body.humanoid.joints:
+        gap = _eye_from_barrel(body, model, side, muzzle)
+        sighted = gap < SIGHTED * arm_length(body, model, side)
+        ads = settings.stance == "ads" or (
+            settings.stance == "auto" and bool(sighted or _SIGHTS.search(settings.action))
+        )
+        if ads and has_muzzle and not sighted:
+            warnings += (
+                f"it aims down the sights, but in the base pose the eye is about {gap * 100:.0f} cm from the barrel's "
+                'line, and every pose keeps that gap. Bring the weapon to the eye, or set stance to "hip".',
+            )
     notes = (f"{'down the sights' if ads else 'from the hip'} with the {side} hand", why)
     points = None if weapon is None else _in_frame(model, muzzle.joint, weapon)
-    return Stance(muzzle, side, (), grip, ads, points, notes, warnings)
+    return Stance(muzzle, side, (), grip, ads, points, notes, warnings, has_muzzle)
 
 
 def weapon_side(body: Body, model: ModelPose, settings: AimSettings, muzzle: Attachment | None) -> Side | None:
@@ -124,7 +138,7 @@ def _along(muzzle: Attachment, axis: Axis) -> Attachment:
 
 
 def _doubts(model: ModelPose, muzzle: Attachment, settings: AimSettings) -> tuple[str, ...]:
-    off = {axis: _off_ahead(model, _along(muzzle, axis)) for axis in AXES}
+    off = {axis: off_ahead(model, _along(muzzle, axis)) for axis in AXES}
     if off[settings.muzzle_axis] < CROOKED:
         return ()
     best = min(off, key=lambda axis: off[axis])
@@ -135,7 +149,8 @@ def _doubts(model: ModelPose, muzzle: Attachment, settings: AimSettings) -> tupl
     )
 
 
-def _off_ahead(model: ModelPose, muzzle: Attachment) -> float:
+def off_ahead(model: ModelPose, muzzle: Attachment) -> float:
+    """Degrees between the barrel and straight ahead, in the first column."""
     return float(angle_between(ray_of(model, muzzle)[1][:, 0], FORWARD))
 
 
@@ -237,16 +252,13 @@ def _touches(body: Body, model: ModelPose, side: Side, weapon: Floats) -> bool:
     return bool(weapon.size and length(points[:, :, None] - weapon[:, None]).min() < TOUCHING * reach)
 
 
-def _is_ads(body: Body, model: ModelPose, settings: AimSettings, side: Side, muzzle: Attachment) -> bool:
-    if settings.stance != "auto":
-        return settings.stance == "ads"
-    if _SIGHTS.search(settings.action):
-        return True
+def _eye_from_barrel(body: Body, model: ModelPose, side: Side, muzzle: Attachment) -> float:
+    """In metres, to an eye that is placed by proportion."""
     reach = arm_length(body, model, side)
     ahead = quaternions.rotate(turn_from_standing(body, model, "head"), (UP * EYE_UP + FORWARD * EYE_AHEAD) * reach)
     origin, barrel = ray_of(model, muzzle)
     eye = model.positions[:, body.humanoid.joints["head"]] + ahead
-    return bool(length(flattened(eye - origin, barrel))[0] < SIGHTED * reach)
+    return float(length(flattened(eye - origin, barrel))[0])
 
 
 def _in_frame(model: ModelPose, joint: int, points: Floats) -> Floats:

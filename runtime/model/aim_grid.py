@@ -30,6 +30,7 @@ class AimGrid:
     base_clip: str = ""  # the action that holds the base pose
     base_time: float = 0.0  # seconds into it
     ads: bool = False  # down the sights
+    has_muzzle: bool = False  # else `muzzle` only stands for straight ahead from the hand
 
     def __post_init__(self) -> None:
         if any(axis.ndim != 1 or not len(axis) or not np.all(np.diff(axis) > 0) for axis in (self.yaws, self.pitches)):

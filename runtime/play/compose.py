@@ -47,6 +47,7 @@ class Composer:
         self._montages = MontagePlayer(pack.body, pack.clips)
         grids = list(bank.grids.values())
         self.aimer = Aimer(pack.body, grids, settings.aim_blending) if grids else None
+        self._has_muzzle = np.array([grid.has_muzzle for grid in grids], np.float32)
         carriers = [(grid.muzzle.joint, grid.side) for grid in grids]
         self._kickers = [
             (grids[carriers.index(carrier)], np.array([each == carrier for each in carriers], np.float32))
@@ -104,6 +105,8 @@ class Composer:
         if state.target is not None and self.settings.aim_correction:
             aimer.point_at(model, shares.grids, _target(state, aim, rules.library.aim_height), exact)
         if self.settings.kick and (kick := weapon_kick(state.weapons, rules.arsenal)).any():
+            if not self.settings.muzzle_flip:
+                kick[2] *= 1 - exact * (self._has_muzzle @ shares.grids)
             for grid, members in self._kickers:
                 muzzle = aimer.joints.attachment(grid.muzzle)
                 apply_kick(aimer.body, model, kick * (members @ shares.grids), muzzle, grid.side or "right")

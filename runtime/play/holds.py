@@ -70,9 +70,9 @@ def base_take(takes: Takes, grid: AimGrid, *idles: int) -> int:
 
 
 def _hangs(body: Body, grid: AimGrid) -> bool:
-    """Whether the grid was built on a pose with its arms down, which should swing again once it walks."""
+    """Whether the grid was built on a pose with its arms down, which swing again once it walks. A muzzle stays aimed."""
     arm = body.humanoid.arm(grid.side) if grid.side else None
-    if arm is None or grid.grip:
+    if arm is None or grid.grip or grid.has_muzzle:
         return False
     shoulder, elbow, wrist = to_model(body.skeleton, grid.base).positions[:, [arm.upper, arm.lower, arm.end], 0].T
     _, back, up = (wrist - shoulder) / (length(elbow - shoulder) + length(wrist - elbow))

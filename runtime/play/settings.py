@@ -13,6 +13,7 @@ class PlaySettings(Techniques):
     aim_blending: Literal["bilinear", "triangulated"] = setting("bilinear", "How the aim grid's poses are blended")
     support_hand: bool = setting(True, "Keep the supporting hand on its grip")
     kick: bool = setting(True, "Let shots move the weapon and the shoulders")
+    muzzle_flip: bool = setting(False, "Let the kick tip a muzzle off the aim, though the aim is corrected")
     remote_view: Literal["off", "byte", "short"] = setting(
         "off", "Show the aim as another player sees it, packed to a byte or a short"
     )

@@ -1,5 +1,6 @@
 """Aim poses, measured on the rig as Blender evaluates it."""
 
+import csv
 from dataclasses import replace
 
 import bpy
@@ -13,6 +14,7 @@ from aimstride.addon.services.simulate import simulate
 from aimstride.addon.services.work import finish
 from aimstride.runtime.aiming.settings import AimSettings
 from aimstride.runtime.formats.scenario import load_scenario
+from aimstride.runtime.formats.trace import write_trace
 from tests.blender import aiming, rigs
 from tests.blender.aiming import CODES, figures, hold_rifle, miss, seen
 
@@ -112,6 +114,50 @@ def test_played_through_a_turn_the_barrel_and_the_grip_hold_on_every_frame(kind,
         world = seen(rig, recorded, recorded.frame_range[0] + step)
         assert miss(world, 5 * step, -2 * step) < 0.1
         assert aiming.drift(world, base, *(names.arm[2].format(side) for side in names.sides)) < 0.005
+
+
+def play(rig, tmp_path, text):
+    """Yields each recorded frame's world matrices, and the aim with its recoil."""
+    path, recipe = tmp_path / "take.toml", read_recipe(rig)
+    path.write_text(f'format = 1\nseconds = 0.5\nmuzzle = "Muzzle"\n{text}')
+    recording, _ = finish(simulate(open_rig(rig, recipe.rig), recipe, load_scenario(path), "take"))
+    write_trace(tmp_path / "trace.csv", recording, open_rig(rig, recipe.rig).placement)
+    for step, row in enumerate(csv.DictReader((tmp_path / "trace.csv").read_text().splitlines())):
+        aim = [float(row[f"aim_{axis}"]) + float(row[f"recoil_{axis}"]) for axis in ("yaw", "pitch")]
+        yield seen(rig, "take", bpy.data.actions["take"].frame_range[0] + step), aim
+
+
+@pytest.mark.one_blender
+@pytest.mark.parametrize(
+    ("name", "others", "line"),
+    [
+        ("Hold", (), ""),  # the only pose there is
+        ("Hold", ("Idle",), ""),  # the idle's arms hold nothing
+        ("Pistol_Idle", ("Idle",), 'idle = "Pistol_Idle"'),  # another set stands in it too
+        ("Pistol_Idle", ("Idle",), 'weapon = "smg"\n[[at]]\ntime = 0\nweapon = "pistol"'),
+    ],
+)
+def test_a_scenarios_muzzle_is_aimed_with_no_aim_set_while_running_and_firing(name, others, line, tmp_path):
+    rig = rigs.base_rig()
+    action, _ = hold_rifle(rig, name)
+    if others:
+        rigs.key_turns(action, rig, "spine_01", [1, 10, 19], [0, 2, 0], (1, 0, 0))
+        rigs.idle(rig)
+    base = seen(rig, action)
+    steps = "[[at]]\ntime = 0\nmove = [0, 1]\nfire = true\n[[at]]\ntime = 0.5\nyaw = 40\npitch = 20"
+    for world, aim in play(rig, tmp_path, f"{line}\n{steps}"):
+        assert miss(world, *aim) < 0.1
+        assert aiming.drift(world, base, "hand_l", "hand_r") < 0.005
+
+
+@pytest.mark.one_blender
+def test_an_arm_that_hangs_keeps_its_muzzle_on_the_aim_in_a_walk(tmp_path):
+    rig = rigs.base_rig()
+    idle = rigs.key_turns(rigs.idle(rig), rig, "upperarm_r", [1], [-80], (0, 1, 0))
+    hand = seen(rig, idle)["hand_r"].translation
+    aiming.attach(rig, bpy.data.objects.new("Muzzle", None), "hand_r", hand, (0, -1, 0))
+    rigs.key_turns(rigs.walk(rig), rig, "upperarm_r", [1, 16, 31], [-30, 30, -30], (0, 0, 1))
+    assert max(miss(world, *aim) for world, aim in play(rig, tmp_path, "[[at]]\ntime = 0\nmove = [0, 1]")) < 0.1
 
 
 def test_lyras_grid_turns_the_pelvis_and_keeps_the_feet():

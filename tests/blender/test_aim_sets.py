@@ -11,6 +11,7 @@ from aimstride.addon import cli
 from aimstride.addon.bridge.files import open_input
 from aimstride.addon.bridge.rig import find_armature
 from aimstride.addon.bridge.stored_recipe import read_recipe, write_recipe
+from aimstride.addon.services.aim import stale_sets
 from aimstride.runtime.aiming.settings import AimSettings
 from aimstride.runtime.errors import AimstrideError
 from tests.blender import aiming, rigs
@@ -60,6 +61,29 @@ def test_a_pose_whose_record_is_damaged_counts_as_the_users(rig, damage):
     pose = bpy.data.actions["Hold_AO_CD"]
     pose["aimstride_aim"] = json.dumps(json.loads(pose["aimstride_aim"]) | damage)
     assert any(note.endswith("fixes to CD") for note in build(rig, grid="1x2").notes)
+
+
+def test_a_set_is_stale_once_its_base_pose_muzzle_or_settings_change(rig):
+    def stale(**changes):
+        recipe = read_recipe(rig)
+        return stale_sets(rig, replace(recipe, aim={"set": replace(recipe.aim["set"], **changes)}))
+
+    build(rig, pitch_min=-33.3, limits={"head": 40})
+    nudge("Hold_AO_LD")
+    nudge("Hold", frame=9)
+    assert not stale()
+    assert 'aim set "set" is stale' in stale(grid="5x5")[0]
+    bpy.data.objects["Muzzle"].rotation_euler.z += 0.01
+    assert stale()
+    build(rig)
+    assert not stale()
+    nudge("Hold")
+    assert stale()
+
+
+def test_an_unused_muzzle_and_an_eye_off_the_sights_are_pointed_out(rig):
+    assert '"Muzzle"' in build(rig, muzzle="").warnings[0]
+    assert "cm from the barrel's line" in build(rig, stance="ads").warnings[0]
 
 
 def test_a_smaller_grid_removes_its_old_poses_but_not_edited_ones(rig):

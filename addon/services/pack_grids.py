@@ -1,0 +1,121 @@
+"""Chooses what a played rig stands in, and the aim grids that go over it."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+import bpy
+
+from ...runtime.aiming.settings import AimSettings
+from ...runtime.aiming.solve import solve_grid
+from ...runtime.aiming.stance import CROOKED, off_ahead
+from ...runtime.bake.slot_filling import CROUCHED
+from ...runtime.errors import AimstrideError, did_you_mean
+from ...runtime.formats.recipe import Recipe
+from ...runtime.model.aim_grid import AimGrid
+from ...runtime.model.clip import Clip
+from ...runtime.model.set_settings import SetSettings
+from ...runtime.model.slots import IDLES
+from ...runtime.posing.kinematics import to_model
+from ..bridge.reading import read_attachment
+from ..bridge.rig import Rig
+from .aim import aim_grids, set_grid
+from .aim_base import promise, read_base
+from .aim_plan import solve_set
+
+IDLE_OF = {"hip": IDLES["Jog"], "ads": IDLES["Walk"], "crouch": IDLES["Crouch"]}
+
+
+def standing_clips(rig: Rig, recipe: Recipe, clips: Mapping[str, Clip]) -> list[str]:
+    """Those that could serve as the idle, best first: aim sets' base poses, then by name, then the one now playing."""
+    data, bases = rig.object.animation_data, [each.action for each in recipe.aim.values()]
+    playing = data.action.name if data and data.action else ""
+    still = [name for name, clip in clips.items() if clip.baked.kind in ("idle", "pose")]
+    upright = [name for name in still if promise(name) >= 0 and clips[name].baked.height > CROUCHED]
+    return [name for name in bases if name in still] + sorted(
+        upright, key=lambda name: (-promise(name), name != playing)
+    )
+
+
+def aiming_idle(rig: Rig, recipe: Recipe, clips: Mapping[str, Clip], usual: str, muzzle: str) -> str:
+    """The usual idle if it points this muzzle about ahead, or else the best that does."""
+    barrel = read_attachment(rig, muzzle)
+    for name in (usual, *standing_clips(rig, recipe, clips)):
+        if off_ahead(to_model(rig.body.skeleton, clips[name].pose.take(0)), barrel) < CROOKED:
+            return name
+    return usual
+
+
+class Grids:
+    """Finds each set's aim grids: those that the user named, else those built on its idles, else new ones."""
+
+    def __init__(self, rig: Rig, recipe: Recipe, clips: Mapping[str, Clip], muzzle: str, warnings: list[str]) -> None:
+        """`muzzle` is for every grid that has none of its own."""
+        self._rig, self._recipe, self._clips, self._muzzle, self._warnings = rig, recipe, clips, muzzle, warnings
+        self.built = aim_grids(rig, recipe)
+        self.known: dict[str, AimGrid] = dict(self.built)
+
+    def of_set(self, slots: Mapping[str, str], chosen: SetSettings, take_any: bool, first: bool) -> dict[str, str]:
+        """The `first` set is linked at the start. It gets the muzzle whatever it has, and hears of any trouble."""
+        names = {}
+        for stance, slot in IDLE_OF.items():
+            on_idle = (name for name, each in self._recipe.aim.items() if each.action == slots.get(slot))
+            if name := getattr(chosen, f"aim_{stance}") or next(on_idle, ""):
+                names[stance] = name
+        if "hip" not in names and take_any and self.built:
+            names = self._any_built() | names
+        aim = {stance: self._named(name, first) for stance, name in names.items()}
+        if "hip" not in aim and IDLE_OF["hip"] in slots:
+            settings = AimSettings(slots[IDLE_OF["hip"]])
+            try:
+                aim["hip"] = self._with_muzzle(settings, first) or self._solved(settings, first)
+            except AimstrideError:
+                if first and self._muzzle:
+                    raise
+                return {}  # a rig with nothing to aim still runs and turns, and the pack's notes say so
+        return aim
+
+    def _named(self, name: str, first: bool) -> str:
+        if name not in self._recipe.aim:
+            hint = did_you_mean(name, self._recipe.aim) or " Add it in the Aim panel, or clear the field."
+            raise AimstrideError(f'an animation set names the aim set "{name}", which does not exist.{hint}')
+        if solved := self._with_muzzle(self._recipe.aim[name], first):
+            return solved
+        if name not in self.known:
+            grid = set_grid(self._rig, self._recipe.aim[name], unbuilt=True)
+            assert grid is not None
+            self.known[name] = grid
+        return name
+
+    def _any_built(self) -> dict[str, str]:
+        """The user built these to see them, though on a pose that is not the idle."""
+        aim: dict[str, str] = {}
+        for name in sorted(self.built, key=lambda name: self._recipe.aim[name].muzzle != self._muzzle != ""):
+            aim.setdefault("ads" if self.built[name].ads else "hip", name)
+        return {"hip": next(iter(aim.values()))} | aim
+
+    def _with_muzzle(self, settings: AimSettings, first: bool) -> str:
+        """A grid like this one that aims the given muzzle. Empty if the grid should stay as it is."""
+        if self._muzzle in ("", settings.muzzle) or (settings.muzzle and not first):
+            return ""
+        like = next((each for each in self._recipe.aim.values() if each.muzzle == self._muzzle), AimSettings())
+        changed = replace(
+            settings, muzzle=self._muzzle, muzzle_axis=like.muzzle_axis, chain=settings.chain or like.chain
+        )
+        with suppress(*() if first else (AimstrideError,)):
+            return self._solved(changed, first)
+        return ""
+
+    def _solved(self, settings: AimSettings, first: bool) -> str:
+        rig, action = self._rig, settings.action
+        name = f"{settings.prefix or action} (solved for {settings.muzzle or 'playing'})"
+        if name in self.known:
+            return name
+        if action in self._clips and action not in bpy.data.actions:
+            muzzle = read_attachment(rig, settings.muzzle) if settings.muzzle else None
+            self.known[name] = solve_grid(rig.body, self._clips[action].pose.take(0), settings, muzzle)
+        else:
+            base = read_base(rig, settings)
+            self.known[name] = solve_set(rig, base)[0]
+            self._warnings += [f'aiming over "{action}": {line}' for line in base.stance.warnings if first]
+        return name
