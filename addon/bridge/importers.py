@@ -70,6 +70,11 @@ def _importing(kind: str) -> Iterator[Any]:
     except RuntimeError as error:
         said = next((line for line in reversed(str(error).splitlines()) if line[:9] not in ("", "Location:")), "")
         said = re.sub(r"^(\w*Error|\w+\.error): |Couldn't open file '.*' ", "", said.strip())[:160].strip("()")
+        if re.search(r'division by zero|not have an inverse|key ".*" not found', said):
+            raise AimstrideError(
+                f"seems to hold a bone or object of zero scale or length, which Blender cannot import ({said}). "
+                "Give it a size, and export it again."
+            ) from None
         raise AimstrideError(
             f"is cut short, damaged or not {kind} (Blender's importer: {said}). Export or copy it again."
         ) from None

@@ -12,7 +12,7 @@ from ...runtime.model.body import Attachment
 from ...runtime.model.clip import Clip
 from ...runtime.model.placement import Placement
 from ...runtime.model.pose import Pose
-from .actions import clip_range, read_keys
+from .actions import clip_range, describe_curve, read_keys
 from .attachments import find_attachment
 from .binding import Binding, single_precision
 from .channels import SCALE
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _MATRICES_AT_ONCE = 20_000  # bounds the memory of a long take
 _WORTH_PRUNING = 5  # frames
+_STRAY_GAP = 250  # frames
 
 
 class Sampler:
@@ -60,6 +61,8 @@ class Sampler:
             )
         _require_motion(action, curves)
         self.warnings[action.name] = _oddities(curves, binding)
+        if len(frames) > _STRAY_GAP and not action.use_frame_range:
+            self.warnings[action.name] += _stray_keys(keys)
         step = max(1, _MATRICES_AT_ONCE // len(binding.names))
         parts = [slice(start, start + step) for start in range(0, len(frames), step)]
         if self._evaluate or binding.obstacle or curves.need_blender:
@@ -143,6 +146,22 @@ def _require_motion(action: bpy.types.Action, curves: Curves) -> None:
     raise AimstrideError(f'clip "{action.name}" is empty: it has no keys that move this rig. Key it, or delete it.')
 
 
+def _stray_keys(keys: Keys) -> list[str]:
+    """A few curves' keys, so far from all the rest that the clip is mostly the wait for them."""
+    owners = np.arange(len(keys.curves)).repeat(keys.counts)
+    own = np.isin(owners, keys.layout.own)
+    owners, frames = owners[own], keys.points[own, 0]
+    keyed = np.unique(frames)
+    for stray, others in ((keyed[-1:], keyed[:-1]), (keyed[:1], keyed[1:])) if keyed.size > 2 else ():
+        curves = owners[frames == stray]
+        if abs(others - stray).min() > max(_STRAY_GAP, 10 * np.ptp(others)) and curves.size <= 10:
+            return [
+                f"A stray key at frame {stray[0]:,.0f}, on {describe_curve(keys.curves[curves[0]])}, stretches it. "
+                "Delete that key, or give the action a manual frame range."
+            ]
+    return []
+
+
 def _oddities(curves: Curves, binding: Binding) -> list[str]:
     warnings = []
     if curves.missing_bones:
@@ -155,9 +174,10 @@ def _oddities(curves: Curves, binding: Binding) -> list[str]:
         return warnings
     for fault, test in (("zero", abs(values) < 1e-6), ("a mirrored", values < -1e-6)):
         rows = curves.rows[scales & curves.keys.any_key(test)[curves.places]]
-        if names := sorted({binding.names[row] or "the object" for row in rows}):
+        if names := sorted({binding.names[row] for row in rows}):
+            where = listed(names) if all(names) else _the("")
             warnings.append(
-                f"It keys {fault} scale on {listed(names)}, so rotations there and below may be misread. "
+                f"It keys {fault} scale on {where}, so rotations there and below may be misread. "
                 "Key a positive scale if those bones matter."
             )
     return warnings

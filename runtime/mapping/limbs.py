@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..maths.vectors import TINY, length
+from ..maths.vectors import TINY, length, unit
 from ..model.body import Side
 from .bones import Bones, Guesses
 
@@ -63,6 +63,8 @@ def split_chain(
 ) -> tuple[int, ...]:
     """The three places in a chain that bound two long bones of like length. `twin` is the other side's chain."""
     chain = chain[:LONGEST_CHAIN]
+    if len(chain) > 3 and bones.names[chain[-1]].tip and not to_end:
+        chain = chain[:-1]
     along = np.concatenate([[0], np.cumsum(length(np.diff(bones.heads[:, chain])))])
     total = max(float(along[-1]), TINY)
 
@@ -88,8 +90,18 @@ def add_toe(bones: Bones, guesses: Guesses, side: Side) -> None:
     below = bones.skeleton.subtree(foot)[1:].tolist()
     named = [joint for joint in bones.named(("toe", "foot"), bones.names[foot].side) if joint in below]
     near = 0.05 * bones.distance(foot, guesses.joints.get(f"{side}_shin", foot))
-    for candidates, reason in ((named, BY_NAME), (bones.chain(foot)[1:], "it follows the foot")):
+    following = [joint for joint in bones.chain(foot)[1:] if not _is_sideways_tip(bones, guesses, foot, joint)]
+    for candidates, reason in ((named, BY_NAME), (following, "it follows the foot")):
         guesses.offer(f"{side}_toe", next((j for j in candidates if bones.distance(j, foot) > near), None), reason)
+
+
+def _is_sideways_tip(bones: Bones, guesses: Guesses, foot: int, joint: int) -> bool:
+    """An exporter puts a tip along the bone's own axis, which need not be the way that the foot points."""
+    thighs = guesses.pair("thigh")
+    if not thighs or not bones.names[joint].tip:
+        return False
+    across = unit(bones.heads[:, thighs[0]] - bones.heads[:, thighs[1]])
+    return bool(abs(across @ unit(bones.heads[:, joint] - bones.heads[:, foot])) > 0.8)
 
 
 def add_shoulder(bones: Bones, guesses: Guesses, side: Side) -> None:

@@ -36,6 +36,7 @@ SIDE_WORDS: dict[str, Side] = {
 FILLER = re.compile("def|deform|bone|bn|jnt|joint|jt|bind|bnd|skin|sk|fk|[jbcmx]")
 HELPER = re.compile("ik|mch|ctrl|ctl|control|target|pole|roll|twist|tweak|vb|vis|socket|dummy|weapon")
 ANIMAL = re.compile("rear|hind|front|back")
+TIP = re.compile("end|nub|leaf|tip")
 WORD = re.compile(r"[左右]|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\dA-Za-z_左右]+")
 
 
@@ -46,6 +47,7 @@ class BoneName:
     extra: int = 0  # words that were not understood, such as a prefix
     helper: bool = False  # a control, or some other bone that is only named after a part
     animal: bool = False  # one of more than two legs
+    tip: bool = False  # only marks where its parent ends, as exporters add
 
 
 def read_name(name: str) -> BoneName:
@@ -59,7 +61,7 @@ def read_name(name: str) -> BoneName:
         if part := PARTS.get("".join(words[start:])):
             prefix = words[:start]
             return BoneName(part, side, start, any(map(HELPER.fullmatch, prefix)), any(map(ANIMAL.fullmatch, prefix)))
-    return BoneName(side=side, helper=any(map(HELPER.fullmatch, words)))
+    return BoneName(side=side, helper=any(map(HELPER.fullmatch, words)), tip=any(map(TIP.fullmatch, words[-1:])))
 
 
 def _split_side(word: str) -> tuple[str, ...]:

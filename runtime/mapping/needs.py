@@ -1,6 +1,7 @@
 """What a job demands of a rig, and what to tell the user when it is missing."""
 
 from ..errors import AimstrideError
+from ..maths.vectors import length
 from ..model.body import SIDES, Body, Side
 from ..posing.kinematics import to_model
 from .names import read_name
@@ -10,6 +11,10 @@ MOST_CANDIDATES = 6
 
 def require_feet(body: Body) -> None:
     _require(body, ("foot",), "feet")
+    joints = body.humanoid.joints
+    at = to_model(body.skeleton, body.standing).positions[:, :, 0]
+    if "hips" in joints and length(at[:, joints["left_foot"]] - at[:, joints["hips"]]) < 0.01 * body.leg_length:
+        raise AimstrideError("the legs have zero length: the feet are at the hips. Check the rest pose and the feet.")
 
 
 def require_legs(body: Body) -> None:

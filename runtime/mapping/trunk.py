@@ -69,7 +69,7 @@ def _head_above(bones: Bones, guesses: Guesses, chest: int) -> int | None:
         return next(joint for joint in chain if bones.distance(joint, face) <= 0.02 * bones.reaches[chest])
     toe = guesses.joints.get("left_toe")
     ends_in_tips = toe is not None and len(bones.skeleton.subtree(toe)) == 2  # a rig that has tip bones has them all
-    return chain[-2] if ends_in_tips and len(chain) > 1 else chain[-1]
+    return chain[-2] if (ends_in_tips or bones.names[chain[-1]].tip) and len(chain) > 1 else chain[-1]
 
 
 def _add_hips(bones: Bones, guesses: Guesses) -> None:

@@ -70,6 +70,17 @@ def test_a_stray_key_is_refused_at_once_unless_a_manual_range_hides_it():
     assert read_clip(rig, action).frames == 31
 
 
+@pytest.mark.parametrize(("frame", "named"), [(2000, True), (-2000, True), (60, False)])
+def test_a_stray_key_within_the_limit_is_named(frame, named):
+    armature = rigs.base_rig()
+    action = rigs.key_turns(rigs.walk(armature), armature, "head", sorted([1, frame]), [0, 0])
+    with ClipReader(opened(armature)) as reader:
+        reader.read(action)
+    assert [f"stray key at frame {frame:,}" in each and '"head"' in each for each in reader.warnings["Walk"]] == [
+        True
+    ] * named
+
+
 def test_a_baked_curve_changes_neither_range_nor_fingerprint():
     armature = rigs.base_rig()
     action = rigs.walk(armature)

@@ -111,6 +111,21 @@ def test_roles_come_from_shape_where_names_say_nothing(oddity):
         assert roles_of(body) == expected(bones)
 
 
+def test_an_exporters_leaf_bones_get_no_role():
+    bones = unnamed(without(person(), "toe"))
+    ends = [key for key in bones if key.endswith(("head", "hand", "foot"))]
+    tips = {
+        f"{key}_tip": Bone(f"{bones[key].name}_end", key, tuple(np.add(bones[key].head, (0.15, 0, 0)))) for key in ends
+    }
+    assert roles_of(detect(build(bones | tips))[0]) == expected(bones)
+
+
+def test_legs_of_no_length_are_refused():
+    bones = person()
+    with pytest.raises(AimstrideError, match="zero length"):
+        require_feet(detect(build(moved(bones, **dict.fromkeys(bones, (0, 0, 0)))))[0])
+
+
 def test_the_spine_holds_no_bone_that_carries_a_leg():
     body, _ = detect(build(ODDITIES["thighs under the spine"](person())))
     assert [body.skeleton.names[joint] for joint in body.humanoid.spine] == ["spine_02", "spine_03"]
