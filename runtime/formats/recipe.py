@@ -14,9 +14,9 @@ from ..settings import Settings, setting
 from ..sim.movement_settings import MovementSettings
 from ..sim.turn import TurnSettings
 from .export_settings import ExportSettings
-from .files import write_text
 from .preview_settings import PreviewSettings
 from .tables import from_table, take_version
+from .toml_comments import write_keeping_comments
 from .toml_files import dump_toml, read_toml
 
 FORMAT = 1
@@ -47,4 +47,4 @@ def load_recipe(path: Path, base: Recipe | None = None) -> Recipe:
 
 
 def save_recipe(path: Path, recipe: Recipe) -> None:
-    write_text(path, dump_toml(recipe, FORMAT))
+    write_keeping_comments(path, dump_toml(recipe, FORMAT))

@@ -13,7 +13,7 @@ from .files import read_text
 from .tables import Table
 
 # An unclosed string matches too, or the search would start again at each of its quotes and take quadratic time.
-_STRING_OR_COMMENT = re.compile(
+STRING_OR_COMMENT = re.compile(
     r"("
     r'"""(?:\\[\s\S]|[^\\])*?(?:"{3,5}|\\?\Z)'
     r"|'''[\s\S]*?(?:'{3,5}|\Z)"
@@ -42,7 +42,7 @@ def read_toml(path: Path) -> Table:
 
 
 def parse_toml(text: str, source: str) -> Table:
-    pieces = _STRING_OR_COMMENT.split(text)
+    pieces = STRING_OR_COMMENT.split(text)
     pieces[::2] = [piece.translate(_LOOKALIKES) for piece in pieces[::2]]
     _refuse_deep_nesting("".join(pieces[::2]), source)
     try:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ..errors import AimstrideError, did_you_mean
 from ..sim.weapon_settings import Weapon
-from .files import write_text
 from .tables import from_table, take_version
+from .toml_comments import write_keeping_comments
 from .toml_files import dump_toml, read_toml
 
 FORMAT = 1
@@ -35,4 +35,4 @@ def weapon_path(name_or_path: str | Path, folder: Path | None = None) -> Path:
 
 def save_weapon(path: Path, weapon: Weapon) -> None:
     """Every value is written, defaults too, so that a port needs nothing but the file."""
-    write_text(path, dump_toml(weapon, FORMAT))
+    write_keeping_comments(path, dump_toml(weapon, FORMAT))

@@ -1,5 +1,6 @@
 import re
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -48,6 +49,43 @@ def test_a_saved_weapon_loads_back_the_same(gun, tmp_path):
     assert load_weapon(tmp_path / "other name.toml") == gun
     assert tomllib.loads(text)["format"] == 1 and "# " in text
     assert max(map(len, text.splitlines())) < 140
+
+
+COMMENTED = """# Tuned with Ana.
+format = 1
+name = "a # b"
+[ammo]  # agreed with design
+reserve = 90  # three magazines
+[recoil]
+# Slow on purpose.
+recovery_time = 0.5  # was 0.4
+camera = [
+    [0.5, 1, 2],  # the knee
+    # [0.7, 1, 9],
+]
+bullet = [
+    [0, 0, 0],
+    [0.5, 1, 2],  # too much?
+]
+# To do: the kick.
+"""
+
+
+@pytest.mark.parametrize("typo", ["", "oops = [ # unclosed\n"])
+def test_saving_over_a_file_keeps_its_comments(read, tmp_path, typo):
+    gun, path = read(COMMENTED), tmp_path / "gun.toml"
+    recoil = replace(gun.recoil, recovery_time=0.6, bullet=((0.5, 1, 3),))
+    gun = replace(gun, ammo=replace(gun.ammo, reserve=None), recoil=recoil)
+    path.write_text(COMMENTED + typo, encoding="utf-8-sig")
+    save_weapon(path, gun)
+    text = path.read_text(encoding="utf-8")
+    assert load_weapon(path) == gun
+    assert all(text.count(comment) == 1 for comment in re.findall(r"# [^b].*", COMMENTED + typo))
+    assert text.startswith("# Tuned with Ana.")
+    assert "# Slow on purpose.\nrecovery_time = 0.6  # was 0.4\n" in text
+    assert "[0.5, 1.0, 3.0, 0.0],  # too much?" in text
+    save_weapon(path, gun)
+    assert path.read_text(encoding="utf-8") == text
 
 
 def test_a_short_file_is_filled_in(read):
