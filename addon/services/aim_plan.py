@@ -78,8 +78,8 @@ def plan_set(rig: Rig, base: Base, keep_fixes: bool = True) -> Plan:
     warnings = list(base.stance.warnings)
     if not base.settings.muzzle and (muzzles := likely_muzzles(rig.object)):
         warnings.append(
-            f'no muzzle was given, so the base pose is taken to aim straight ahead. To aim the barrel of "{muzzles[0]}" '
-            "instead, make it the set's muzzle (--muzzle)."
+            f'no muzzle was given, so the base pose is taken to aim straight ahead. To aim "{muzzles[0]}" instead, '
+            "make it the set's muzzle (--muzzle)."
         )
     for places, sentence in (
         (solved, "out of reach: {}. Narrow the range, free the pelvis, or loosen the limits."),

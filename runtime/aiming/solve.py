@@ -68,8 +68,8 @@ def make_grid(
     """The grid of these poses, however they were made."""
     additive = make_additive(body.skeleton, poses, base)
     chain = _correcting_joints(body, settings, stance)
-    parts = base, additive, stance.muzzle, chain, stance.side, stance.grip
-    return AimGrid(*axes, *parts, ads=stance.ads, has_muzzle=stance.has_muzzle)
+    muzzle, side, grip = stance.muzzle, stance.side, stance.grip
+    return AimGrid(*axes, base, additive, muzzle, chain, side, grip, ads=stance.ads, has_muzzle=stance.has_muzzle)
 
 
 def _widest_yaw(settings: AimSettings) -> float:

@@ -70,7 +70,7 @@ def base_take(takes: Takes, grid: AimGrid, *idles: int) -> int:
 
 
 def _hangs(body: Body, grid: AimGrid) -> bool:
-    """Whether the grid was built on a pose with its arms down, which swing again once it walks. A muzzle stays aimed."""
+    """Whether the grid was built with its arms down and no muzzle, so that they should swing again once it walks."""
     arm = body.humanoid.arm(grid.side) if grid.side else None
     if arm is None or grid.grip or grid.has_muzzle:
         return False

@@ -47,12 +47,15 @@ def hold_grip(
     hand = model.rotations[:, arm.end]
     rotation = quaternions.multiply(hand, grip[0])
     target = model.positions[:, arm.end] + quaternions.rotate(hand, grip[1])
-    if np.count_nonzero(weight < 1):
-        rotation = quaternions.nlerp(model.rotations[:, support.end], rotation, weight)
-        target = target + (model.positions[:, support.end] - target) * (1 - weight)
-
     shoulder, elbow, wrist = (model.positions[:, joint] for joint in (support.upper, support.lower, support.end))
     span = length(elbow - shoulder) + length(wrist - elbow)
+    if np.count_nonzero(weight < 1):
+        rotation = quaternions.nlerp(model.rotations[:, support.end], rotation, weight)
+        # A hand that is letting go does not stretch after the grip, since a straight elbow snaps when it bends again.
+        wanted, own = target - shoulder, wrist - shoulder
+        held = np.minimum(length(wanted), span + np.maximum(length(wanted) - span, 0) * weight**4)
+        target = shoulder + unit(own + (wanted - own) * weight) * (length(own) + (held - length(own)) * weight)
+
     if (length(target - shoulder) > span + ON_GRIP).any():
         _lean_shoulder(body, model, other(side), support, target, span)
         slide = barrel * _slide_to_reach(target - model.positions[:, support.upper], barrel, span) * weight
