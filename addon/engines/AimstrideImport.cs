@@ -48,11 +48,11 @@ public class AimstrideImport : AssetPostprocessor
 
     static string Clean(string name) { return Regex.Replace(name, @"\W", "_"); }
 
-    // The user may have renamed the clip in the import settings.
-    static string TakeOf(AnimationClip clip, ModelImporter importer)
+    // The user may have renamed the clip in the import settings, or cut it from a longer take.
+    static ModelImporterClipAnimation Listed(AnimationClip clip, ModelImporter importer)
     {
-        var listed = importer.clipAnimations.FirstOrDefault(each => each.name == clip.name);
-        return Clean(listed == null ? clip.name : listed.takeName);
+        return importer.clipAnimations.FirstOrDefault(each => each.name == clip.name)
+            ?? new ModelImporterClipAnimation { takeName = clip.name };
     }
 
     void OnPreprocessModel()
@@ -72,16 +72,17 @@ public class AimstrideImport : AssetPostprocessor
     void OnPostprocessAnimation(GameObject root, AnimationClip clip)
     {
         if (export == null) return;
-        string name = TakeOf(clip, (ModelImporter)assetImporter);
+        var listed = Listed(clip, (ModelImporter)assetImporter);
         // Unity names the only clip of a file called MODEL@CLIP after the file.
         Take[] here = export.takes.Where(each => each.file == Path.GetFileName(assetPath)).ToArray();
-        Take take = here.Length == 1 ? here[0] : here.FirstOrDefault(each => Clean(each.name) == name);
+        Take take = here.Length == 1 ? here[0] : here.FirstOrDefault(each => Clean(each.name) == Clean(listed.takeName));
         if (take == null) return;
         AnimationClipSettings settings = AnimationUtility.GetAnimationClipSettings(clip);
         settings.loopTime |= take.loop;
         AnimationUtility.SetAnimationClipSettings(clip, settings);
-        foreach (Curve curve in take.curves) AddCurve(clip, curve, take.rate);
-        AddEvents(clip, take.markers);
+        int first = (int)Math.Round(listed.firstFrame), count = (int)Math.Round(clip.length * take.rate) + 1;
+        foreach (Curve curve in take.curves) AddCurve(clip, curve.name, curve.values.Skip(first).Take(count).ToArray(), take.rate);
+        AddEvents(clip, take.markers, first / take.rate);
         if (take.additive_frame >= 0) AnimationUtility.SetAdditiveReferencePose(clip, clip, take.additive_frame / take.rate);
         imported[take.name] = clip;
         foreach (Blend blend in export.aim.Where(each => imported.ContainsKey(each.reference)))
@@ -90,23 +91,22 @@ public class AimstrideImport : AssetPostprocessor
     }
 
     // Drives the Animator's float parameter of the same name.
-    static void AddCurve(AnimationClip clip, Curve curve, float rate)
+    static void AddCurve(AnimationClip clip, string name, float[] values, float rate)
     {
-        var binding = EditorCurveBinding.FloatCurve("", typeof(Animator), curve.name);
+        var binding = EditorCurveBinding.FloatCurve("", typeof(Animator), name);
         if (AnimationUtility.GetEditorCurve(clip, binding) != null) return;
-        float[] values = curve.values;
         var keys = values.Select((value, frame) => new Keyframe(frame / rate, value,
             (value - values[Math.Max(frame - 1, 0)]) * rate, (values[Math.Min(frame + 1, values.Length - 1)] - value) * rate));
         AnimationUtility.SetEditorCurve(clip, binding, new AnimationCurve(keys.ToArray()));
     }
 
-    static void AddEvents(AnimationClip clip, Marker[] markers)
+    static void AddEvents(AnimationClip clip, Marker[] markers, float start)
     {
         var users = AnimationUtility.GetAnimationEvents(clip)
             .Where(each => each.functionName != EventFunction || markers.All(marker => marker.name != each.stringParameter));
-        var ours = markers.Select(marker => new AnimationEvent
+        var ours = markers.Where(marker => marker.time >= start && marker.time <= start + clip.length + 1e-4f).Select(marker => new AnimationEvent
         {
-            time = marker.time, functionName = EventFunction, stringParameter = marker.name,
+            time = marker.time - start, functionName = EventFunction, stringParameter = marker.name,
             messageOptions = SendMessageOptions.DontRequireReceiver,
         });
         AnimationUtility.SetAnimationEvents(clip, users.Concat(ours).OrderBy(each => each.time).ToArray());
@@ -138,7 +138,7 @@ public class AimstrideImport : AssetPostprocessor
             string name = "Pitch " + sample.pitch.ToString(CultureInfo.InvariantCulture);
             BlendTree row = Rows(tree).FirstOrDefault(each => each.name == name) ?? Along("AimYaw", tree.CreateBlendTreeChild(sample.pitch));
             row.name = name;
-            AnimationClip clip = clips.FirstOrDefault(each => TakeOf(each, importer) == Clean(sample.take));
+            AnimationClip clip = clips.FirstOrDefault(each => Clean(Listed(each, importer).takeName) == Clean(sample.take));
             if (clip != null) row.AddChild(clip, sample.yaw);
         }
         tree.children = tree.children.Where(child => !(child.motion is BlendTree) || ((BlendTree)child.motion).children.Length > 0).ToArray();
@@ -147,6 +147,7 @@ public class AimstrideImport : AssetPostprocessor
             each.children = each.children.OrderBy(child => child.threshold).ToArray();
             EditorUtility.SetDirty(each);
         }
+        AssetDatabase.SaveAssetIfDirty(tree);
     }
 
     static BlendTree[] Rows(BlendTree tree) { return tree.children.Select(child => child.motion).OfType<BlendTree>().ToArray(); }

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # Sets up Aimstride's glTF exports in Godot 4.4 and later. Keep each .aimstride.json beside its
 # .glb, choose this file under Import > Import Script, and press Reimport.
-# It replaces only the tracks, markers and blend points that it made. Yours stay.
+# It replaces only the tracks, markers and blend points that it made.
 @tool
 extends EditorScenePostImport
 

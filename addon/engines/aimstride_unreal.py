@@ -159,10 +159,12 @@ def build_aim_offset(blend: Table, sequences: Table, folder: str, stem: str, ske
     factory = unreal.AimOffsetBlendSpaceFactoryNew()
     factory.set_editor_property("target_skeleton", skeleton)
     space, _ = asset_at(folder, clean(f"AO_{stem}_{blend['name']}"), unreal.AimOffsetBlendSpace, factory)
+    poses = [sequences[pose["take"]].get_name() for pose in blend["samples"]]
+    ours = {*poses, *remembered(space).get("poses", ())}
     samples = [
         sample
         for sample in space.get_editor_property("sample_data")
-        if sample.get_editor_property("animation") and not remembered(sample.get_editor_property("animation"))
+        if (sequence := sample.get_editor_property("animation")) and sequence.get_name() not in ours
     ]
     if not samples:  # the user's own samples may lie outside our range
         axes = [axis("Yaw", blend["yaws"]), axis("Pitch", blend["pitches"]), unreal.BlendParameter()]
@@ -174,6 +176,7 @@ def build_aim_offset(blend: Table, sequences: Table, folder: str, stem: str, ske
         place = unreal.Vector(pose["yaw"], pose["pitch"], 0.0)
         samples[-1].set_editor_properties({"animation": sequence, "sample_value": place, "rate_scale": 1.0})
     space.set_editor_property("sample_data", samples)
+    Assets.set_metadata_tag(space, TAG, json.dumps({"poses": poses}))
     # Samples that are set from Python are triangulated only once the asset's editor has been open.
     editors = unreal.get_editor_subsystem(unreal.AssetEditorSubsystem)
     editors.open_editor_for_assets([space])
@@ -184,7 +187,8 @@ def import_export(source: Path, export: Table, destination: str, skeleton: unrea
     stem = clean(Path(export["file"]).stem)
     folder = f"{destination.rstrip('/')}/{stem}"
     if export["skinned"] and not assets_in(folder, unreal.SkeletalMesh):
-        import_fbx(source / export["file"], folder, stem, skeleton, True)
+        # Clips imported under the mesh's own name would be taken for a reimport of the mesh.
+        import_fbx(source / export["file"], folder, f"SK_{stem}", skeleton, True)
     skeleton = skeleton or next((mesh.skeleton for mesh in assets_in(folder, unreal.SkeletalMesh)), None)
     if skeleton is None:
         unreal.log_error(f"Aimstride: {export['file']} gave no skinned mesh. Pass a skeleton as the second argument.")

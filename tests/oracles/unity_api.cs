@@ -7,7 +7,7 @@ namespace UnityEngine
     public sealed class GameObject : Object { }
     public class Animator : Object { }
     public class Motion : Object { }
-    public sealed class AnimationClip : Motion { }
+    public sealed class AnimationClip : Motion { public float length { get { return 0; } } }
     public enum SendMessageOptions { RequireReceiver, DontRequireReceiver }
     public struct Keyframe { public Keyframe(float time, float value, float inTangent, float outTangent) { } }
     public class AnimationCurve { public AnimationCurve(params Keyframe[] keys) { } }
@@ -42,7 +42,12 @@ namespace UnityEditor
         public static AssetImporter GetAtPath(string path) { return null; }
     }
     public enum ModelImporterAnimationCompression { Off, KeyframeReduction, KeyframeReductionAndCompression, Optimal }
-    public sealed class ModelImporterClipAnimation { public string name { get; set; } public string takeName { get; set; } }
+    public sealed class ModelImporterClipAnimation
+    {
+        public string name { get; set; }
+        public string takeName { get; set; }
+        public float firstFrame { get; set; }
+    }
     public class ModelImporter : AssetImporter
     {
         public bool preserveHierarchy { get; set; }
@@ -70,6 +75,7 @@ namespace UnityEditor
         public static T LoadAssetAtPath<T>(string assetPath) where T : Object { return null; }
         public static Object[] LoadAllAssetRepresentationsAtPath(string assetPath) { return null; }
         public static void CreateAsset(Object asset, string path) { }
+        public static void SaveAssetIfDirty(Object obj) { }
         public static string GetAssetPath(Object assetObject) { return null; }
     }
     public static class EditorUtility { public static void SetDirty(Object target) { } }
