@@ -2,10 +2,10 @@
 
 import tracemalloc
 from collections.abc import Callable
-from typing import Any
 
 import bpy
 
+from aimstride.addon import registration
 from tests.blender import rigs
 
 from .bake_speed import bake
@@ -14,33 +14,31 @@ from .figure import Figure, best_time
 MOST = 13  # ten, and room for noise
 
 
-def many_clips(count: int) -> Any:
+def many_clips(count: int) -> None:
     armature = rigs.base_rig()
     walk = rigs.walk(armature)
     for _ in range(count - 1):
         walk.copy()
-    return armature
 
 
-def long_take(frames: int) -> Any:
-    armature = rigs.base_rig()
-    rigs.walk(armature, last=frames + 1, metres=frames / 25, cycles=frames // 25)
-    return armature
+def long_take(frames: int) -> None:
+    rigs.walk(rigs.base_rig(), last=frames + 1, metres=frames / 25, cycles=frames // 25)
 
 
-def cost(build: Callable[[int], Any], size: int) -> tuple[float, float]:
+def cost(build: Callable[[int], None], size: int) -> tuple[float, float]:
     """CPU seconds, and the peak of Python's and numpy's memory in MB."""
     bpy.ops.wm.read_homefile(use_empty=True)
-    armature = build(size)
-    seconds = best_time(lambda: bake(armature), 2)
+    build(size)
+    seconds = best_time(bake, 2)
     tracemalloc.start()
-    bake(armature)
+    bake()
     peak = tracemalloc.get_traced_memory()[1] / 2**20
     tracemalloc.stop()
     return seconds, peak
 
 
 def measure() -> list[Figure]:
+    registration.register()
     figures = []
     for work, build, size in (("{:,} clips", many_clips, 600), ("a take of {:,} frames", long_take, 20_000)):
         (seconds, memory), (base_seconds, base_memory) = cost(build, size), cost(build, size // 10)

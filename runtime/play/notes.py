@@ -1,5 +1,6 @@
 """Tells the user what a set lacks, and what is played instead."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from ..model.animation_set import AnimationSet
@@ -7,12 +8,14 @@ from ..model.clip import Clip
 from ..model.slots import CARDINAL_YAWS, GAITS, IDLES, SLOTS, move_slot
 from .casting import objection
 
-STAND_INS = {
-    "start": "the cycle is entered directly",
-    "stop": "the cycle slows down into the idle",
-    "pivot": "the cycles change over directly",
-    "turn": "the body eases round, with made-up steps",
-    "jump": "another air clip, or the idle, is played",
+MOVES = {
+    "start": "start",
+    "stop": "stop",
+    "pivot": "pivot",
+    "turn": "turn",
+    "jump": "air",
+    "fall": "air",
+    "land": "air",
 }
 
 
@@ -29,17 +32,16 @@ def set_notes(animation_set: AnimationSet, clips: Mapping[str, Clip]) -> Iterato
     if not any(SLOTS[slot].kind == "cycle" for slot in filled):
         yield "has no cycles, so the character glides. Blockout makes them"
         return
+    if cycles := list(_lacking_cycles(filled)):
+        yield f"has no cycle for {'; '.join(cycles)}. The nearest one is warped or played backward instead"
+    lacking = Counter(MOVES[slot.kind] for name, slot in SLOTS.items() if slot.kind in MOVES and name not in filled)
+    if lacking:
+        counts = ", ".join(f"{count} {move}" for move, count in lacking.items())
+        yield f"lacks {counts} clips, so its others stand in. Blockout makes them"
+
+
+def _lacking_cycles(filled: set[str]) -> Iterator[str]:
     for gait in GAITS:
-        lacking = [way for way in CARDINAL_YAWS if move_slot(gait, way, "cycle") not in filled]
-        if len(lacking) == len(CARDINAL_YAWS):
-            yield f"has no {gait} cycles, so another gait's are played"
-        elif lacking:
-            yield f"has no {gait} cycle for {', '.join(lacking)}, so another is warped or played backward"
-    for kind, stand_in in STAND_INS.items():
-        slots = {
-            name
-            for name, slot in SLOTS.items()
-            if slot.kind == kind or (kind == "jump" and slot.kind in ("fall", "land"))
-        }
-        if lacking_slots := slots - filled:
-            yield f"lacks {len(lacking_slots)} of {len(slots)} {kind} clips; in their place, {stand_in}"
+        ways = [way for way in CARDINAL_YAWS if move_slot(gait, way, "cycle") not in filled]
+        if ways:
+            yield gait if len(ways) == len(CARDINAL_YAWS) else f"{gait} {', '.join(ways)}"

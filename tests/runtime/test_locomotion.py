@@ -173,7 +173,7 @@ def test_a_set_with_forward_cycles_only_plays_them_backward_and_says_so():
     times = [playing.time for _, playing in play(simulation, (BACK, 30))]
     assert np.median(np.diff(times)) < 0
     notes = " ".join(simulation.pack.notes())
-    assert "no Jog cycle for Bwd, Left, Right" in notes and "12 of 12 stop" in notes
+    assert "Jog Bwd, Left, Right" in notes and "12 stop" in notes
     assert mannequin_pack().notes() == []
 
 
