@@ -9,6 +9,7 @@ import pytest
 from aimstride.addon.bridge.files import open_input
 from aimstride.addon.bridge.rig import find_armature, open_rig
 from aimstride.addon.bridge.stored_bake import read_bake_record
+from aimstride.addon.bridge.stored_recipe import read_recipe
 from aimstride.addon.services.bake import baked_clips
 from aimstride.addon.services.slots import resolved_slots
 from aimstride.runtime.bake.clip import bake_clip
@@ -137,6 +138,8 @@ def test_a_diagonal_take_becomes_game_clips(data):
     bpy.ops.aimstride.loop_take(clip="accad_walk_stop")
     kinds = {action.name[16:]: read_bake_record(action).kind for action in bpy.data.actions if action.name[16:]}
     assert kinds == {"Cycle": "cycle", "Stop": "stop", "Idle": "idle", "Loop": "cycle"}
+    rig = open_rig(rig.object, read_recipe(rig.object).rig)
+    assert rig.placement.facing == 0  # so the copies run along the scene's -Y
     clips = baked_clips(rig, Recipe())
     for piece in (clips["accad_walk_stop_Stop"], clips["accad_walk_stop_Loop"]):
         assert abs(piece.baked.root.positions[0]).max() < 0.1
