@@ -88,6 +88,10 @@ def plainly_a_gait(found: Evidence) -> bool:
     return bool(in_turn and on_floor and down < 1.6 and speed > GAIT_SPEEDS[int(flies)])
 
 
+def keeps_level(motion: Motion) -> bool:
+    return bool(np.ptp(motion.hips.positions[2]) < 0.15 * motion.size)
+
+
 def _is_still(found: Evidence) -> bool:
     motion = found.motion
     if found.carrier.source != "none" or extent(motion.hips.positions) > 1e-4 * motion.size:
@@ -187,7 +191,7 @@ def _travel_kind(found: Evidence) -> Kind | None:
 
 def _standing_kind(found: Evidence) -> Kind:
     motion = found.motion
-    level = np.ptp(motion.hips.positions[2]) < 0.15 * motion.size
+    level = keeps_level(motion)
     if found.hint == "idle" and (level or found.closed):
         return "idle"
     if found.hint == "other" or not level:

@@ -32,6 +32,7 @@ FLOOR_SECONDS = 0.6  # how near that is
 STEEPEST = 0.7  # rise over run, as on stairs
 OFF_FLOOR = 0.07  # metres above its planted height at which a foot is in the air, however slowly it moves
 SWING_SECONDS = 0.05  # no step is quicker
+STIR_SECONDS = 0.25
 LEDGE_SECONDS = 0.2  # a foot that carries the body this long is planted at any height, as on stairs
 NOISE_RATE = 30.0  # speeds are averaged over one frame at this rate
 
@@ -147,9 +148,7 @@ def _joined(foot: _Foot, rests: list[tuple[int, int]]) -> list[tuple[int, int]]:
     last = foot.speeds.size
     joined: list[tuple[int, int]] = []
     for first, end in rests:
-        if joined and (
-            first - joined[-1][1] - 1 < SWING_SECONDS * foot.rate or not _steps(foot, joined[-1][1] + 1, first)
-        ):
+        if joined and not (_swings(foot, joined[-1][1] + 1, first) and _steps(foot, joined[-1][1] + 1, first)):
             first = joined.pop()[0]
         joined.append((first, end))
     if joined and not _steps(foot, 0, joined[0][0]) and foot.speeds[0] < _limit(foot, LANDING, 0, 0.0):
@@ -157,6 +156,12 @@ def _joined(foot: _Foot, rests: list[tuple[int, int]]) -> list[tuple[int, int]]:
     if joined and not _steps(foot, joined[-1][1] + 1, last) and foot.speeds[-1] < _limit(foot, LANDING, -1, 0.0):
         joined[-1] = (joined[-1][0], last - 1)
     return joined
+
+
+def _swings(foot: _Foot, start: int, end: int) -> bool:
+    """A brief stir in which the foot never catches up with the body is noise."""
+    seconds = (end - start) / foot.rate
+    return seconds >= SWING_SECONDS and bool(seconds > STIR_SECONDS or foot.speeds[start:end].max() > foot.paces[end])
 
 
 def _steps(foot: _Foot, start: int, end: int) -> bool:
@@ -206,6 +211,8 @@ def _edge(foot: _Foot, inside: Ints, swing: Ints, rule: Rule, locked: bool) -> f
     speeds = foot.speeds[order]
     peak = float(speeds[inside.size :].max())
     limit = _limit(foot, rule, order[inside.size], peak)
+    if inside.size > 8 and not locked:  # a noisy capture adds a speed of its own
+        limit = float(np.hypot(limit, 2 * median(abs(np.diff(speeds[: inside.size], 2)))))
     if order[-1] not in (0, foot.speeds.size - 1):  # only a whole swing shows its top speed
         limit = min(limit, 0.4 * peak)
     if locked:

@@ -15,6 +15,7 @@ from ..model.pose import Pose
 from ..posing.kinematics import to_model
 from ..posing.travel import in_place
 from .clip import bake_clip
+from .kind import keeps_level
 from .motion import HUMAN_LEG, measure_motion
 from .moves import find_moves
 from .path import progress
@@ -42,6 +43,8 @@ def split_into_moves(body: Body, clip: Clip) -> list[Clip]:
         raise AimstrideError(
             f'clip "{clip.name}" holds only one move, so there is nothing to split. Straighten or trim it instead.'
         )
+    # A rest in which the body sits or crouches down is no idle.
+    moves = [move for move in moves if move[0] != "idle" or keeps_level(measure_motion(body, _piece(clip, *move)))]
     pieces, kinds = [], [kind for kind, _, _ in moves]
     for index, (kind, first, last) in enumerate(moves):
         number = kinds[: index + 1].count(kind) if kinds.count(kind) > 1 else ""

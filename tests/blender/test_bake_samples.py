@@ -14,6 +14,7 @@ from aimstride.addon.services.bake import baked_clips
 from aimstride.addon.services.slots import resolved_slots
 from aimstride.runtime.bake.clip import bake_clip
 from aimstride.runtime.bake.slide import step_slides
+from aimstride.runtime.bake.takes import split_into_moves
 from aimstride.runtime.formats.recipe import Recipe
 from aimstride.runtime.mapping.settings import RigSettings
 from aimstride.runtime.model.clip import Clip
@@ -146,3 +147,8 @@ def test_a_diagonal_take_becomes_game_clips(data):
         assert np.median([step.slide for step in step_slides(rig.body, piece, within_contacts=True)]) < 0.025
     slots = resolved_slots(rig, Recipe(), clips)["default"]
     assert (slots["Walk_Fwd"][16:], slots["Walk_Fwd_Stop"][16:]) == ("Loop", "Stop")
+
+
+def test_crouching_down_is_not_cut_out_as_an_idle(data):
+    rig, clips = opened(data / "mocap" / "accad_walk_to_crouch.bvh")
+    assert [piece.baked.kind for piece in split_into_moves(rig.body, *clips.values())] == ["cycle", "stop"]

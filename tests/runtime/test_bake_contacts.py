@@ -69,6 +69,11 @@ def test_noisy_steps_on_a_tilted_floor_are_all_found(rate, slope):
     assert worst_error(clip, planned, 0.1) < 0.035
 
 
+def test_a_rough_capture_of_a_slow_walk_neither_shortens_nor_splits_its_steps():
+    clip, planned = walker.walk(on=HIPS, speed=0.8, stride_seconds=1.3, strides=8.2, noise=0.004)
+    assert worst_error(bake_clip(BODY, clip), planned, 0.1) < 0.1
+
+
 @pytest.mark.parametrize("slope", [-0.15, 0.05])
 def test_a_run_on_a_hill_is_no_jump(slope):
     clip, planned = walker.walk(**RUN, on=HIPS, strides=3.3, slope=slope, phase=0.3)
