@@ -13,6 +13,7 @@ from ...runtime.formats.files import replacing
 from ...runtime.maths.arrays import Floats
 from .actions import assign
 from .quiet import quietly
+from .removal import remove_blocks
 from .restore import SavedState
 from .rig import Rig, scene_of
 
@@ -99,7 +100,7 @@ class _Sheet:
         return self
 
     def __exit__(self, *_: object) -> None:
-        bpy.data.batch_remove(self._made)
+        remove_blocks(self._made)
 
     def add_pose(self, cell: Cell, meshes: list[Any], size: float, facing: Any) -> list[Any]:
         """Copies of the meshes as they are now."""

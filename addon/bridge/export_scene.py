@@ -13,6 +13,7 @@ from ...runtime.maths.arrays import Floats
 from .armatures import create_armature
 from .export_parts import Part, rest_mesh
 from .matrices import compose, rigid, undo_rigid
+from .removal import remove_blocks
 from .restore import SavedState
 from .rig import Rig, scene_of
 
@@ -35,7 +36,8 @@ def export_scene(rig: Rig, target: EngineRig, parts: Sequence[Part]) -> Iterator
         for part in (each for each in parts if each.source.type != "EMPTY"):
             made.append(rest_mesh(part.source, scene_of(rig.object)))
             meshes[part] = made[-1]
-        with _new_scene(rig) as scene, _shown(scene):
+        made.append(scene := _new_scene(rig))
+        with _shown(scene):
             armature: Any = create_armature(_NAME, target.skeleton)
             made += [armature, armature.data]
             names = {armature.name: unused_name(rig.object.name, target.skeleton.names)}
@@ -49,20 +51,16 @@ def export_scene(rig: Rig, target: EngineRig, parts: Sequence[Part]) -> Iterator
             scene.view_layers[0].update()
             yield ExportScene(armature.name, names)
     finally:
-        bpy.data.batch_remove(made)
+        remove_blocks(made)
         saved.restore()
 
 
-@contextmanager
-def _new_scene(rig: Rig) -> Iterator[Any]:
+def _new_scene(rig: Rig) -> Any:
     scene = bpy.data.scenes.new(_NAME)
-    try:
-        scene.render.fps = max(1, round(rig.rate))
-        scene.render.fps_base = scene.render.fps / rig.rate
-        scene.frame_current = scene_of(rig.object).frame_current  # a material's driver can pull the user's rig in
-        yield scene
-    finally:
-        bpy.data.scenes.remove(scene)  # before its objects, which its evaluated copy points to
+    scene.render.fps = max(1, round(rig.rate))
+    scene.render.fps_base = scene.render.fps / rig.rate
+    scene.frame_current = scene_of(rig.object).frame_current  # a material's driver can pull the user's rig in
+    return scene
 
 
 @contextmanager
@@ -71,13 +69,15 @@ def _shown(scene: Any) -> Iterator[None]:
     context: Any = bpy.context
     window = context.window or context.window_manager.windows[0]
     before, layer = window.scene, window.view_layer
-    window.scene = scene
-    try:
-        with context.temp_override(window=window, scene=scene, view_layer=scene.view_layers[0]):
-            yield
-    finally:
-        window.scene = before
-        window.view_layer = layer
+    # The context remembers the scene of its last window, so that window is switched back while it is still current.
+    with context.temp_override(window=window):
+        window.scene = scene
+        try:
+            with context.temp_override(window=window, scene=scene, view_layer=scene.view_layers[0]):
+                yield
+        finally:
+            window.scene = before
+            window.view_layer = layer
 
 
 def _skin(copy: Any, part: Part, armature: Any, rig: Rig, target: EngineRig) -> None:

@@ -15,6 +15,7 @@ from .actions import HAS_SLOTS, bone_of, channelbags, slot_for
 from .binding import Binding
 from .channels import set_bone_channels, set_object_channels
 from .matrices import matrices_of
+from .removal import remove_blocks
 from .sampling import Curves, held_channels
 
 _NAME = "Aimstride stage"
@@ -38,7 +39,7 @@ class Stage:
         self.close()
 
     def close(self) -> None:
-        bpy.data.batch_remove([self._scene, *self._copies.values()])
+        remove_blocks([self._scene, *self._copies.values()])
 
     def play(self, action: Any, switches: Sequence[tuple[str, int, Any]] = (), curves: Curves | None = None) -> None:
         """Start from the rest pose and these other values, so that nothing is left from the action before.

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from aimstride.addon.bridge.rig import open_rig
+from aimstride.addon.bridge.stage import Stage
 from aimstride.addon.bridge.stored_recipe import read_recipe, stored
 from aimstride.addon.cli import main
 from aimstride.addon.services.pack import build_pack
@@ -134,6 +135,20 @@ def test_cancelling_at_the_last_step_leaves_nothing(rig, tmp_path):
     work.close()
     assert files(tmp_path) == {}
     assert scene_state(rig) == scene
+
+
+def test_scratch_data_that_a_new_file_took_away_is_not_removed_again(rig):
+    """This crashed Blender whenever Python came to collect a job that was left paused."""
+    with Stage(rig, open_rig(rig, read_recipe(rig).rig).binding):
+        bpy.ops.wm.read_homefile(use_empty=True)
+    assert len(bpy.data.scenes) == 1
+
+
+def test_an_export_with_no_current_window_leaves_the_context_on_the_users_scene(rig, tmp_path):
+    scene = bpy.context.scene
+    with bpy.context.temp_override(window=None):
+        run(rig, tmp_path, "godot")
+        assert bpy.context.scene == scene
 
 
 def test_a_bad_clip_is_named_and_the_rest_are_shipped(rig, tmp_path):
