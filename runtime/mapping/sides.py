@@ -47,14 +47,15 @@ def _arms_crossed(bones: Bones, arms: tuple[int, int], legs: tuple[int, int]) ->
         across = [unit(model.positions[:, left] - model.positions[:, right]) for left, right in (arms, legs)]
         return float(dot(*across).mean())
 
-    return agreement(bones.rest) < 0.7 and agreement(bones.frames) < 0
+    named = bones.names[arms[0]].side is not None  # otherwise a twisted rest pose may agree by chance
+    return not (named and agreement(bones.rest) >= 0.7) and agreement(bones.frames) < 0
 
 
 def _faces_backward(bones: Bones, guesses: Guesses, facing: Floats | None) -> bool:
-    """Toes point forward, and so do bent knees. The clips are read only if the rest pose shows neither."""
+    """Toes point forward, and so do bent knees. The clips are read only if the rest pose leaves a doubt."""
     toes, knees, tips, forward = _leads(bones, guesses, bones.rest)
     if abs(toes) > CLEAR_TOES and toes * knees > -CLEAR_TOES * CLEAR_KNEES:
-        return toes < 0
+        return toes < 0 and _leads(bones, guesses, bones.frames)[0] < CLEAR_TOES
     if facing is not None and abs(along := float(dot(forward, facing).mean())) > 0.5:
         return along < 0
     played_toes, played_knees, _, _ = _leads(bones, guesses, bones.frames)

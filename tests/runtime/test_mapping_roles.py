@@ -143,6 +143,13 @@ def test_report_15_sides_named_the_wrong_way_round(missing):
     assert placement.facing == 0
 
 
+def test_the_clips_overrule_a_rest_pose_whose_toes_point_back():
+    bones = person()
+    played = build(bones).rest
+    twisted = build(moved(bones, left_toe=(0.12, 0.15, 0.02), right_toe=(-0.12, 0.15, 0.02)))
+    assert roles_of(detect(twisted, [played])[0]) == expected(bones)
+
+
 def test_the_users_choice_wins_and_takes_its_limb_along():
     bones = person()
     body, _ = detect(
