@@ -1,4 +1,4 @@
-"""Puts right what Blender's FBX and glTF importers lose."""
+"""Puts right what Blender's importers lose."""
 
 from typing import Any
 
@@ -7,14 +7,16 @@ import numpy as np
 
 from ...runtime.limits import MAX_FRAMES
 from ...runtime.maths.arrays import Floats
+from ...runtime.posing.kinematics import to_model
 from .action_names import Takes
-from .actions import HAS_SLOTS, assign, channelbags, fcurves, set_keys
+from .actions import HAS_SLOTS, actions_in_use, assign, channelbags, fcurves, set_keys
 from .armatures import select_only
 from .channels import NEUTRAL, PROPERTIES, bone_channels, bone_path
 from .frame_rates import rate_of_keys, set_scene_rate, shared_rate
 from .home import assigned_curves, parent_home
 from .keys import key_values
 from .matrices import split
+from .rig import bind_armature, sample_poses
 from .rotation_modes import from_quaternions, property_for
 
 _ON_FRAME = 0.02
@@ -62,6 +64,25 @@ def disconnect_bones(armatures: list[Any]) -> None:
             for bone in armature.data.edit_bones:
                 bone.use_connect = False
             bpy.ops.object.mode_set(mode="OBJECT")
+
+
+def stand_up_z_up(armature: Any) -> bool:
+    """A BVH file does not say which way is up, and is imported as Y up. One that is Z up then lies on its back.
+
+    At rest it is far longer than it is thick, as no four-legged animal is, and it never gets up, as a swimmer might.
+    """
+    _, along, up = np.ptp([bone.head_local for bone in armature.data.bones] or [(0, 0, 0)], axis=0)
+    if along <= 3.5 * up:
+        return False
+    actions = list(actions_in_use(armature))
+    binding = bind_armature(armature, actions)
+    for pose in sample_poses(armature, binding, actions):
+        # The topmost bone is left out, as it may stay at the origin.
+        _, along, up = np.ptp(to_model(binding.skeleton, pose).positions[:, 2:], axis=1)
+        if np.median(along - up) < 0:
+            return False
+    armature.rotation_euler.x = -np.pi / 2
+    return True
 
 
 def key_default_pose(armature: Any, actions: list[Any]) -> None:

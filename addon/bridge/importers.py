@@ -14,7 +14,7 @@ from .action_names import fbx_takes, fitted, gltf_takes, rename_takes
 from .bvh_files import read_bvh
 from .frame_rates import scene_rate, set_scene_rate
 from .gltf_checks import check_gltf
-from .import_repairs import disconnect_bones, fold_parent_travel, key_default_pose, retime
+from .import_repairs import disconnect_bones, fold_parent_travel, key_default_pose, retime, stand_up_z_up
 from .quiet import quietly
 
 _GLTF_RATE = 30  # until the keys say otherwise
@@ -89,14 +89,16 @@ def _import_bvh(path: Path) -> list[str]:
         old = set(bpy.data.objects)
         bpy.ops.import_anim.bvh(filepath=str(clean))
         disconnect_bones(list(set(bpy.data.objects) - old))
+    warnings = list(bvh.warnings)
     for armature in set(bpy.data.objects) - old:
         armature.name = armature.data.name = fitted(path.stem)  # type: ignore[union-attr]
         if armature.animation_data and (action := armature.animation_data.action):
             action.name, action.use_fake_user = fitted(path.stem), True
-    stubs = re.findall(r"zero length node found: (.*)", printed.getvalue())
-    if not stubs:
-        return bvh.warnings
-    return [*bvh.warnings, f'{len(stubs)} bone(s) have zero length, such as "{stubs[0]}". They were given a little.']
+        if stand_up_z_up(armature):
+            warnings.append("It seems to be Z up, as Blender writes BVH files, so it was turned upright.")
+    if stubs := re.findall(r"zero length node found: (.*)", printed.getvalue()):
+        warnings.append(f'{len(stubs)} bone(s) have zero length, such as "{stubs[0]}". They were given a little.')
+    return warnings
 
 
 def _import_fbx(path: Path) -> float:

@@ -4,6 +4,7 @@ import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import bpy
@@ -13,7 +14,8 @@ from ...runtime.errors import AimstrideError, did_you_mean
 from ...runtime.limits import MAX_JOINTS
 from ...runtime.mapping.detect import detect_body
 from ...runtime.mapping.settings import RigSettings
-from ...runtime.model.body import Body
+from ...runtime.maths.vectors import length
+from ...runtime.model.body import SIDES, Body
 from ...runtime.model.placement import Placement
 from ...runtime.model.pose import Pose
 from . import rigify
@@ -25,7 +27,16 @@ from .hierarchy import hierarchy
 from .home import Home, assigned_curves, find_bone_scales, find_home, is_users
 from .reading import Sampler, listed
 
-__all__ = ["Rig", "bind_armature", "find_armature", "open_rig", "scene_of", "scene_rate", "shape_digest"]
+__all__ = [
+    "Rig",
+    "bind_armature",
+    "find_armature",
+    "open_rig",
+    "sample_poses",
+    "scene_of",
+    "scene_rate",
+    "shape_digest",
+]
 
 _CLIPS_SAMPLED = 8
 _FRAMES_SAMPLED = 48
@@ -122,12 +133,13 @@ def open_rig(armature: bpy.types.Object, settings: RigSettings, actions: list[An
     bones = armature.data.bones  # type: ignore[union-attr]
     deforms = np.array([False, *(bones[name].use_deform for name in binding.skeleton.names[1:])])
     unit_hint = 1.0 if scene.unit_settings.system == "NONE" else float(f"{scene.unit_settings.scale_length:.7g}")
-    samples = cache(lambda: _sample_poses(armature, binding, actions))
+    samples = cache(lambda: sample_poses(armature, binding, actions))
     body, placement = detect_body(binding.skeleton, settings, samples, unit_hint, deforms)
-    return Rig(armature, body, placement, settings.fps or scene_rate(scene), _warnings(armature, binding), binding)
+    warnings = _warnings(armature, binding, body)
+    return Rig(armature, body, placement, settings.fps or scene_rate(scene), warnings, binding)
 
 
-def _sample_poses(armature: Any, binding: Binding, actions: list[Any]) -> list[Pose]:
+def sample_poses(armature: Any, binding: Binding, actions: list[Any]) -> list[Pose]:
     """Some frames of some clips. Ours are left out, so that writing one never changes what is found."""
     actions = [action for action in actions if is_users(action)]
     most = _FRAMES_EVALUATED if binding.obstacle else _FRAMES_SAMPLED
@@ -163,7 +175,7 @@ def _require_size(armature: Any, home: Home) -> None:
         )
 
 
-def _warnings(armature: Any, binding: Binding) -> tuple[str, ...]:
+def _warnings(armature: Any, binding: Binding, body: Body) -> tuple[str, ...]:
     found = []
     axes = binding.home.matrix[:3, :3]
     if np.linalg.det(axes) < 0:
@@ -171,10 +183,21 @@ def _warnings(armature: Any, binding: Binding) -> tuple[str, ...]:
     sizes = np.linalg.svd(axes, compute_uv=False)
     if sizes.max() > 1.01 * sizes.min():
         found.append(f'"{armature.name}" has an uneven scale, so limbs change length as they turn. Apply its scale.')
-    lengths = binding.skeleton.tails[1]
-    if stubs := [binding.skeleton.names[joint] for joint in np.flatnonzero(lengths < 1e-4 * lengths.max())[1:]]:
+    if stubs := _stubs(body):
         found.append(f"Bones of zero length, whose axes may be arbitrary: {listed(stubs)}. Lengthen them in Edit Mode.")
     return (*found, *_moving_parents(armature), *_stalled_drivers(armature))
+
+
+def _stubs(body: Body) -> list[str]:
+    """FBX and glTF hold no lengths, so there a bone of a limb or the spine has none if the next starts on it."""
+    skeleton, humanoid = body.skeleton, body.humanoid
+    short = skeleton.tails[1] < 2e-4 * body.leg_length
+    limbs = [limb for side in SIDES for limb in (humanoid.leg(side), humanoid.arm(side)) if limb]
+    for chain in (humanoid.spine, *((limb.upper, limb.lower, limb.end) for limb in limbs)):
+        for joint, child in pairwise(chain):
+            gap = length(skeleton.rest.positions[:, child, 0])
+            short[joint] |= skeleton.parents[child] == joint and gap < 2e-4 * body.leg_length
+    return [skeleton.names[joint] for joint in np.flatnonzero(short[1:]) + 1]
 
 
 def _moving_parents(armature: Any) -> list[str]:

@@ -273,3 +273,20 @@ def test_real_files_read_as_blender_plays_them_and_write_back(data, name, rate, 
     found = verify_clip(rig, copy, write_clip(rig, copy))
     assert found.metres.max() < 0.002 or "red_robot" in name
     assert np.median(found.metres) < 1e-4
+
+
+def test_a_z_up_bvh_as_blender_writes_it_is_stood_up(tmp_path):
+    rigs.walk(rigs.base_rig())
+    bpy.ops.export_anim.bvh(filepath=str(tmp_path / "a.bvh"), frame_start=1, frame_end=31)
+    rig, actions, warnings = load(tmp_path / "a.bvh")
+    assert path_of(rig, actions["a"], "head")[:, -1] == pytest.approx((0, -2, 1.52), abs=1e-3)
+    assert "Z up" in warnings[0]
+
+
+def test_a_limb_bone_of_zero_length_is_named_in_a_format_without_lengths(tmp_path):
+    armature = rigs.base_rig()
+    bpy.ops.object.mode_set(mode="EDIT")
+    armature.data.edit_bones["calf_l"].head = armature.data.edit_bones["thigh_l"].head
+    bpy.ops.object.mode_set(mode="OBJECT")
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "a.glb"))
+    assert '"thigh_l"' in load(tmp_path / "a.glb")[0].warnings[0]
