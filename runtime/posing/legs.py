@@ -16,6 +16,7 @@ DROP_HEIGHT = 0.11  # of the leg: a foot this high no longer pulls the pelvis do
 SHALLOWEST = 0.3  # of the leg
 KNEE_FOLLOWS = 0.7  # of a foot's yaw
 BENT = 0.25  # the sine of a bend that shows which way a knee folds
+DOWN = np.array([0, 0, -1], np.float32)[:, None, None]
 
 
 class Legs:
@@ -68,7 +69,9 @@ class Legs:
 
         hinge = quaternions.rotate(model.rotations.take(self.thighs, axis=1), self._hinges)
         fold = quaternions.about(hinge, _fold_angle(upper, lower, hinge, np.minimum(length(line), longest)))
-        swing = quaternions.between(upper + quaternions.rotate(fold, lower), line)
+        # By way of straight down: the shortest arc spins the thigh when the clip's foot is behind and ours is ahead.
+        hanging = quaternions.between(upper + quaternions.rotate(fold, lower), DOWN)
+        swing = quaternions.multiply(quaternions.between(DOWN, line), hanging)
         tip = quaternions.multiply(soles, quaternions.inverse(model.rotations.take(self.feet, axis=1)))
         swivel = 2 * KNEE_FOLLOWS * np.degrees(-tip[3] * tip[0])  # about the yaw, but with no jump at a half turn
         swing = quaternions.multiply(quaternions.about(unit(line), swivel), swing)

@@ -38,6 +38,7 @@ STAND_IN_TIME = 0.2  # seconds that a state lasts when a looping clip stands in 
 HALF_TURN = 135.0  # degrees past which the 180° clip is used
 CATCH_UP = 1.6  # the rate of a stop that is still under way when the character has stopped
 LANDING_REACH = (0.3, 2.0)  # metres
+SUDDEN_STRIDE = 0.15  # a change in one tick that the feet must not follow at once
 MOST_INERTIA = 1.5  # a faster play rate is not carried into a blend
 
 
@@ -76,7 +77,7 @@ class LocomotionState:
     heading: Floats  # the way of travel in the world; in a pivot, the way out
     pivoted: Bools  # not on the way into a pivot
     predicted: Floats  # (2, N): from here to where a stop or pivot comes to rest
-    switched: Bools  # the clip or its time jumped in this tick
+    switched: Bools  # the clip, its time or its stride jumped in this tick
     blends: Blends
 
     @classmethod
@@ -100,7 +101,7 @@ def step_locomotion(before: LocomotionState, now: Situation) -> LocomotionState:
     time = _played_on(before, now, rate)
     variant = _directions(now, slice(None), before.state, heading, _last_direction(before))
     variant = np.where(before.state == TURN, before.variant, variant)
-    switched = np.zeros_like(wants)
+    switched = abs(stride - before.stride) > SUDDEN_STRIDE
     played = LocomotionState(
         *(before.state, before.entered, before.clip, time, rate, stride),
         *(variant, heading, pivoted, predicted, switched, before.blends),
@@ -136,7 +137,9 @@ def _pace(state: LocomotionState, now: Situation, remaining: Floats, turning_bac
     cycle_rate, stride = split_pace(wanted_pace, now.techniques.stride_warping)
     stride = np.where(np.where(setting_off, wanted_pace > 0, cycling), stride, state.stride)
     # A cycle that stands in for a start takes full strides, and waits for the ground to pass under it.
-    rate = np.where(cycling, np.where(setting_off, clamp(pace / stride, *ADVANCE_RATES), cycle_rate), rate)
+    # In a pivot it also waits, with a foot down, for the turning point.
+    waiting_rate = clamp(pace / stride, *ADVANCE_RATES) * ~turning_back
+    rate = np.where(cycling, np.where(setting_off, waiting_rate, cycle_rate), rate)
     if not own.any():
         return rate, stride
 
@@ -245,5 +248,5 @@ def _cycle_times(old: LocomotionState, now: Situation, who: Ints, state: Ints, c
     if unled.any():
         who, clip = who[unled], clip[unled]
         feet = turned(now.feet[..., who] - now.move.position[:2, None, who], library.direction[clip] - old.heading[who])
-        time[unled] = matched_time(library, clip, feet, now.lift[:, who])
+        time[unled] = matched_time(library, clip, feet, now.lift[:, who], grounded=state[unled] != CYCLE)
     return time

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..maths.arrays import Floats, Ints
+from ..maths.arrays import Bools, Floats, Ints
 from .library import Library
 
 CANDIDATES = np.arange(24)[:, None] / 24
 LIFT_SEEN = 0.04  # metres: higher than this, a foot is simply "up"
-LIFT_WEIGHT = 4.0
+LIFT_WEIGHT, FLIGHT_WEIGHT = 4.0, 100.0
 
 
 def synced_time(library: Library, leader: Ints, leader_time: Floats, follower: Ints) -> Floats:
@@ -16,10 +16,15 @@ def synced_time(library: Library, leader: Ints, leader_time: Floats, follower: I
     return library.phase.time(follower, first + (phase - first) % 1.0)
 
 
-def matched_time(library: Library, clip: Ints, place: Floats, lift: Floats) -> Floats:
-    """With no markers to go by: the time at which the clip's feet are most like these."""
+def matched_time(library: Library, clip: Ints, place: Floats, lift: Floats, grounded: Bools) -> Floats:
+    """With no markers to go by: the time at which the clip's feet are most like these.
+
+    The `grounded` get a time with a foot down, and staying down, since nobody sets off or turns in mid-air.
+    """
     times = CANDIDATES * library.duration[clip]
     feet = library.footing(clip, times)
     apart = ((feet.place - place[:, :, None]) ** 2).sum(axis=0)
     raised = (np.minimum(feet.lift, LIFT_SEEN) - np.minimum(lift, LIFT_SEEN)[:, None]) * LIFT_WEIGHT
-    return times[np.argmin((apart + raised**2).sum(axis=0), axis=0), np.arange(len(clip))]
+    clearance = np.minimum(*feet.lift)
+    in_flight = (clearance + np.roll(clearance, -1, axis=0)) * grounded * FLIGHT_WEIGHT
+    return times[np.argmin((apart + raised**2).sum(axis=0) + in_flight, axis=0), np.arange(len(clip))]

@@ -168,6 +168,25 @@ def test_a_hundred_thousand_random_ticks_give_no_nan_and_no_stuck_state():
     assert (status.state == "idle").all() and status.planted.all() and not status.turning.any()
 
 
+def test_a_cycle_that_stands_in_for_a_pivot_turns_on_a_planted_foot():
+    simulation, turns_at = Simulation(mannequin_pack(FORWARD_ONLY), 12), 60 + 3 * np.arange(12)
+    planted = np.zeros(12, bool)
+    for tick in range(120):
+        simulation.step(Inputs(move=(np.zeros(12), np.where(tick < turns_at, 1, -1))))
+        status = simulation.status()
+        planted |= status.planted.any(axis=0) & (status.state == "pivot") & (status.velocity[1] > 0)
+    assert planted.all()
+
+
+def test_a_cycle_that_stands_in_for_a_stop_and_then_a_start_does_not_fling_a_foot():
+    simulation, resumes_at = Simulation(mannequin_pack(FORWARD_ONLY), 12), 64 + np.arange(12)
+    feet = []
+    for tick in range(90):
+        simulation.step(Inputs(move=(np.zeros(12), (tick < 60) | (tick >= resumes_at))))
+        feet.append(simulation.status().feet)
+    assert np.linalg.norm(np.diff(feet[55:], 2, axis=0), axis=1).max() < 0.1
+
+
 def test_a_set_with_forward_cycles_only_plays_them_backward_and_says_so():
     simulation = Simulation(mannequin_pack(FORWARD_ONLY))
     times = [playing.time for _, playing in play(simulation, (BACK, 30))]
