@@ -70,8 +70,10 @@ def _attend(source: Input, worker: WorkerProcess, args: Namespace, may_skip: boo
 
 def _clear_scratch(out: Path, stem: str) -> None:
     """Remove what a killed worker left of this file. Other shards may be writing to the same folder right now."""
-    for scratch in out.glob(f"{SCRATCH_PREFIX}*/*"):
+    for scratch in list(out.glob(f"{SCRATCH_PREFIX}*/*")):
         if scratch.name.startswith(f"{stem}."):
+            for partial in out.glob(f"{scratch.parent.name}.*"):  # a .blend is saved beside its scratch folder
+                partial.unlink(missing_ok=True)
             shutil.rmtree(scratch.parent, ignore_errors=True)
 
 

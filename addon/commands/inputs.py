@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 SUFFIXES = (".blend", ".fbx", ".glb", ".gltf", ".bvh")
@@ -41,13 +42,17 @@ def _walk(folder: Path, out: Path) -> list[Path]:
 
 
 def _distinct_stems(paths: list[Path]) -> list[str]:
-    """Names that clash, in any case, take on their file type and then as many folder names as they need."""
-    stems = [path.stem for path in paths]
+    """Names that clash, in any case, take on their file type and then as many folder names as they need.
+
+    Folders that all the inputs share are left out, since each machine of a farm may mount them elsewhere.
+    """
+    stems, parents = [path.stem for path in paths], [path.parent.resolve().parts for path in paths]
+    shared = max(1, len(list(takewhile(lambda names: len(set(names)) == 1, zip(*parents, strict=False)))))
     for depth in range(4):
         counts = Counter(stem.casefold() for stem in stems)
         for index, path in enumerate(paths):
             if counts[stems[index].casefold()] > 1:
-                folders = path.absolute().parent.parts[1:][-depth:] if depth else ()
+                folders = parents[index][shared:][-depth:] if depth else ()
                 stems[index] = "_".join([*folders, path.stem, path.suffix[1:].lower()])
     taken: set[str] = set()
     for index, stem in enumerate(list(stems)):

@@ -2,14 +2,18 @@
 
 import json
 import os
+import shutil
 import signal
 import sys
+from pathlib import Path
 
 import bpy
 import pytest
 
 from aimstride.addon import cli
-from aimstride.addon.commands import worker_process
+from aimstride.addon.bridge import files
+from aimstride.addon.commands import batch, worker_process
+from aimstride.addon.commands.inputs import find_inputs, shard
 from tests.blender import rigs
 
 
@@ -89,3 +93,27 @@ def test_a_crash_and_a_hang_each_cost_one_file(folder, capfd, monkeypatch):
     errors = capfd.readouterr().err
     assert "b.blend: Blender crashed" in errors and "d.blend: was still not done" in errors
     assert {name[0] for name in written(folder)} == set("ace")
+
+
+def test_what_a_killed_save_leaves_is_cleared(tmp_path, monkeypatch):
+    def killed(*_):
+        shutil.copytree(tmp_path / "out", tmp_path / "left")
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "replace", killed)
+    with pytest.raises(KeyboardInterrupt):
+        files.save_copy(tmp_path / "out" / "a.blend")
+    batch._clear_scratch(tmp_path / "left", "b")
+    assert len(list((tmp_path / "left").iterdir())) == 2
+    batch._clear_scratch(tmp_path / "left", "a")
+    assert not list((tmp_path / "left").iterdir())
+
+
+def test_stems_and_shards_are_the_same_wherever_the_folder_is_mounted(tmp_path):
+    for mount in "az":
+        (tmp_path / mount / "old").mkdir(parents=True)
+        for name in ("Walk.fbx", "old/walk.fbx", "run.bvh"):
+            (tmp_path / mount / name).touch()
+        found = find_inputs([tmp_path / mount], tmp_path / "out")
+        stems = [[each.stem for each in shard(found, part, 2)] for part in (1, 2)]
+        assert stems == [["Walk_fbx", "run"], ["old_walk_fbx"]]
