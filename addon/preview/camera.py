@@ -13,6 +13,7 @@ from ...runtime.posing.kinematics import to_model
 
 _BOOM = 2.6  # of the rig's height
 _SHOULDER = 0.33
+CHEST_HEIGHT = 0.85
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -37,7 +38,7 @@ def follow_camera(simulation: Simulation, body: Body, first_person: bool) -> Cam
         position, focus = head + height * (0.085 * forward + 0.06 * up), 0.05 * height
     else:
         focus = _BOOM * height
-        position = status.position[:, 0] + height * (0.85 * angles.UP + _SHOULDER * right) - focus * forward
+        position = status.position[:, 0] + height * (CHEST_HEIGHT * angles.UP + _SHOULDER * right) - focus * forward
         position = np.maximum(position, [-np.inf, -np.inf, 0.05 * height])  # not through the floor when looking up
     yaw, pitch = status.aim_yaw[0] + status.recoil_yaw[0], status.aim_pitch[0] + status.recoil_pitch[0]
     return Camera(position, float(yaw), float(pitch), focus)

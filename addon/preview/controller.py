@@ -14,11 +14,12 @@ from ...runtime.play.tape import Tape
 from ...runtime.sim.hitscan import RayCast, hitscan
 from ...runtime.sim.inputs import Inputs
 from ...runtime.sim.weapon_events import Shots
-from .camera import Camera, follow_camera
+from .camera import CHEST_HEIGHT, Camera, follow_camera, head_height
 from .footprints import Footprints
 
 _LONGEST_FRAME = 0.25  # seconds; after a longer stall the preview does not race to catch up
 _IMPACTS_KEPT = 120
+_TARGET_AHEAD, _TARGET_NEAREST = 1.5, 1.0  # of the rig's height
 _DECIMALS = 3  # of the aim, so that a saved scenario is short and still exact
 
 
@@ -92,6 +93,23 @@ class Controller:
         shots = self.simulation.step(inputs).shots
         if len(shots):
             self._land(shots)
+
+    def raise_target(self) -> None:
+        """Put a target where the character now aims."""
+        status, (chest, height) = self.simulation.status(), self._chest()
+        self.target = chest + _TARGET_AHEAD * height * angles.direction(status.aim_yaw[0], status.aim_pitch[0])
+
+    def drag_target(self, point: Floats, line_of_sight: Floats) -> None:
+        """A point too near to aim at slides clear along the line of sight, and so stays under the cursor."""
+        chest, height = self._chest()
+        along = float((point - chest) @ line_of_sight)
+        abreast = point - along * line_of_sight
+        clear = np.sqrt(max((_TARGET_NEAREST * height) ** 2 - np.sum((abreast - chest) ** 2), 0.0))
+        self.target = abreast + np.copysign(max(abs(along), clear), along) * line_of_sight
+
+    def _chest(self) -> tuple[Floats, float]:
+        height = head_height(self.pack.body)
+        return self.simulation.status().position[:, 0] + CHEST_HEIGHT * height * angles.UP, height
 
     def drop_target(self) -> None:
         """Hand the aim back to the mouse, from where the target left it."""

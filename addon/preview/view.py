@@ -7,7 +7,7 @@ import numpy as np
 from bpy_extras import view3d_utils
 from mathutils import Matrix, Vector
 
-from ...runtime.maths import angles, quaternions
+from ...runtime.maths import angles, quaternions, vectors
 from ...runtime.maths.arrays import Floats
 from ...runtime.model.placement import Placement
 from .camera import Camera
@@ -47,12 +47,14 @@ class View:
         under = [each for each in self.area.regions if 0 <= x - each.x < each.width and 0 <= y - each.y < each.height]
         return under == [self.region]
 
-    def point_under(self, x: int, y: int, like: Floats) -> Floats:
-        """The point in character space under a window position, as far from the viewer as `like` is."""
-        pixel = x - self.region.x, y - self.region.y
+    def ray_under(self, x: int, y: int, like: Floats) -> tuple[Floats, Floats]:
+        """The point under a window position, as far from the viewer as `like`, and the line of sight through it."""
+        view, pixel = self.space.region_3d, (x - self.region.x, y - self.region.y)
         depth = Vector(self._placement.points_to_scene(like).tolist())
-        point = view3d_utils.region_2d_to_location_3d(self.region, self.space.region_3d, pixel, depth)
-        return self._placement.points_to_character(np.array(point))
+        point = view3d_utils.region_2d_to_location_3d(self.region, view, pixel, depth)
+        beyond = point + view3d_utils.region_2d_to_vector_3d(self.region, view, pixel)
+        near, far = (self._placement.points_to_character(np.array(each)) for each in (point, beyond))
+        return near, vectors.unit(far - near)
 
     @staticmethod
     def _has_skin() -> bool:

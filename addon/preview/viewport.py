@@ -8,9 +8,7 @@ import bpy
 import gpu
 
 from ...runtime.formats.preview_settings import PreviewSettings
-from ...runtime.maths import angles
 from . import keys, running
-from .camera import head_height
 from .canvas import Canvas, SceneCanvas
 from .hud import draw_hud
 from .session import Session
@@ -114,14 +112,12 @@ class Viewport:
             self._centre_cursor()
             return
         self._window.cursor_modal_restore()
-        status, height = controller.simulation.status(), head_height(controller.pack.body)
-        ahead = angles.direction(status.aim_yaw[0], status.aim_pitch[0])
-        controller.target = status.position[:, 0] + height * (0.85 * angles.UP + 1.5 * ahead)
+        controller.raise_target()
 
     def _move_mouse(self, x: int, y: int) -> None:
         controller, region = self._controller, self._view.region
         if self._dragging and controller.target is not None:
-            controller.target = self._view.point_under(x, y, controller.target)
+            controller.drag_target(*self._view.ray_under(x, y, controller.target))
         if not self._aiming:
             return
         wander = _WANDER * min(region.width, region.height)

@@ -56,5 +56,7 @@ class FootRoll:
         arms = quaternions.rotate(tilt[:, None], self._arms)
         ground, (over_heel, over_ball) = self._from_ball - arms[:2], self._heights - arms[2]
         on_ball = clamp((over_ball - over_heel) / (2 * CHANGEOVER) + 0.5, 0.0, 1.0)
+        # A foot that is kicked upside down keeps to its ball, where a changeover would throw it two lengths.
+        on_ball = np.maximum(on_ball, clamp(2 - 4 * tilt[0] ** 2, 0.0, 1.0))
         flat = ground[:, 0] + (ground[:, 1] - ground[:, 0]) * on_ball
         return np.concatenate([flat, np.maximum(over_heel, over_ball)[None]])

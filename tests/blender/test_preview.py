@@ -190,3 +190,13 @@ def test_simulate_is_on_target_and_the_same_at_30_and_240_hz(mannequin, tmp_path
         yaw, pitch = np.radians([float(row["aim_yaw"]), float(row["aim_pitch"])])
         aim = -np.sin(yaw) * np.cos(pitch), -np.cos(yaw) * np.cos(pitch), np.sin(pitch)
         assert np.degrees(bpy.data.objects["Muzzle"].matrix_world.col[1].xyz.angle(aim)) < 0.1
+
+
+def test_a_target_dragged_into_the_body_slides_clear_along_the_line_of_sight(walker):
+    session = start(walker)
+    controller, sight = session.controller, np.array([1.0, 0, 0])
+    controller.drag_target(np.array([0.1, -0.2, 1.3]), sight)
+    assert controller.target[0] > 1 and controller.target[1:] == pytest.approx([-0.2, 1.3])
+    controller.drag_target(np.array([-0.5, -4.0, 1.3]), sight)
+    assert controller.target == pytest.approx([-0.5, -4.0, 1.3])
+    session.stop()

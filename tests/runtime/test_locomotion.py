@@ -8,6 +8,7 @@ import pytest
 from aimstride.runtime import Inputs, MovementSettings, PlaySettings, Simulation
 from aimstride.runtime.maths import angles, quaternions, vectors
 from aimstride.runtime.posing.feet import foot_points
+from aimstride.runtime.posing.foot_roll import FootRoll
 from aimstride.runtime.posing.kinematics import ray_of, to_model
 from aimstride.runtime.sim.states import STATE_NAMES
 from tests.oracles.foot_slide import step_slides
@@ -255,3 +256,10 @@ def test_a_default_speed_gives_way_to_a_slow_cycle_but_a_chosen_one_does_not():
     simulation.configure(movement=MovementSettings(jog_speed=4.0))
     simulation.advance(0.5, AHEAD)
     assert simulation.status().speed == pytest.approx(4)
+
+
+def test_a_foot_that_turns_upside_down_moves_its_ankle_smoothly():
+    roll, pitches = FootRoll(mannequin_pack().body), np.linspace(0, 200, 201)
+    tilt = quaternions.about(np.array([[1.0], [0], [0]]), pitches)[:, None].repeat(2, axis=1)
+    ankles, _ = roll.ankles(np.zeros((2, 2, 201)), np.zeros((2, 201)), np.zeros((2, 201)), tilt)
+    assert np.linalg.norm(np.diff(ankles), axis=0).max() < 0.01

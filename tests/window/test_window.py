@@ -54,6 +54,13 @@ def window(environment, tmp_path_factory):
     assert "Traceback" not in window.log.read_text(), window.log.read_text()
 
 
+@pytest.fixture(autouse=True)
+def no_preview_left_running(window):
+    yield
+    if window.ask("preview() is not None"):
+        stop(window, "Escape")
+
+
 def start(window, follow_target=False):
     window.press_button("aimstride.preview(follow_target=True" if follow_target else "aimstride.preview(")
     window.wait_for("preview() is not None")
@@ -105,7 +112,7 @@ def test_a_dragged_target_is_followed_and_an_undo_leaves_no_trace_of_the_preview
     window.do("mousedown", 1, "mousemove", left + int(width * 0.68), top + height // 4)
     window.do("mouseup", 1)
     assert window.ask("preview().controller.target") != first
-    window.wait_for(f"module('addon.preview.hud').miss(preview().controller, {STATUS}) < 0.1")
+    window.wait_for(f"module('addon.preview.hud').miss(preview().controller, {STATUS}) < 0.1", seconds=60)
     window.screenshot("target")
     window.ask("bpy.ops.ed.undo_push(message='An edit')\nbpy.ops.ed.undo_push(message='Another')\nNone")
     stop(window, "ctrl+z")
