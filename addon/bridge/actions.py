@@ -12,10 +12,7 @@ from ...runtime.errors import AimstrideError
 from ...runtime.limits import MAX_FRAMES
 from ...runtime.maths.arrays import Floats
 from .channels import PROPERTIES
-from .keys import LINEAR as LINEAR
-from .keys import Keys
-from .keys import is_user_curve as is_user_curve
-from .keys import key_values as key_values
+from .keys import LINEAR, Keys, is_user_curve
 
 HAS_SLOTS = bpy.app.version >= (4, 4, 0)
 _BONE = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')

@@ -8,7 +8,8 @@ import numpy as np
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.engines import SAME_SCALE
 from ...runtime.maths.arrays import Floats
-from .actions import clip_range, fcurves, is_muted, is_user_curve, key_values
+from .actions import clip_range, fcurves, is_muted
+from .keys import is_user_curve, key_values
 from .rig import Rig
 from .stage import Stage
 from .switches import resting_switches

@@ -3,8 +3,9 @@
 import json
 from typing import Any
 
-from .actions import fcurves, fingerprint, is_user_curve
+from .actions import fcurves, fingerprint
 from .home import IMPORTED
+from .keys import is_user_curve
 
 
 def _motion(action: Any, armature: Any) -> str:

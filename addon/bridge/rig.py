@@ -3,7 +3,7 @@
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -27,17 +27,6 @@ from .hierarchy import hierarchy
 from .home import Home, assigned_curves, find_bone_scales, find_home, is_users
 from .reading import Sampler, listed
 
-__all__ = [
-    "Rig",
-    "bind_armature",
-    "find_armature",
-    "open_rig",
-    "sample_poses",
-    "scene_of",
-    "scene_rate",
-    "shape_digest",
-]
-
 _CLIPS_SAMPLED = 8
 _FRAMES_SAMPLED = 48
 _FRAMES_EVALUATED = 12  # where Blender has to work out each one
@@ -51,6 +40,10 @@ class Rig:
     rate: float  # frames a second
     warnings: tuple[str, ...]
     binding: Binding  # for the bridge alone
+
+    @cached_property
+    def shape(self) -> str:
+        return shape_digest(self.object)
 
 
 def find_armature(name: str = "") -> bpy.types.Object:

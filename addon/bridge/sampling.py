@@ -10,10 +10,10 @@ from ...runtime.errors import AimstrideError
 from ...runtime.maths import quaternions
 from ...runtime.maths.arrays import Bools, Floats, Ints
 from ...runtime.model.pose import Pose
-from .actions import bone_of, describe_curve, is_user_curve
+from .actions import bone_of, describe_curve
 from .binding import Binding
 from .channels import LOCATION, SCALE, rotations_of
-from .keys import CONSTANT, LINEAR, Keys, Layout
+from .keys import CONSTANT, LINEAR, Keys, Layout, is_user_curve
 from .matrices import compose, even_scale, split
 
 _ON_FRAME = 1e-4  # Blender takes a key this close to be on the frame

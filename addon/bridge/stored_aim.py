@@ -14,7 +14,8 @@ from ...runtime.aiming.settings import AimSettings
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.tables import to_table
 from ...runtime.limits import MAX_GRID_SIDE
-from .actions import clip_range, fcurves, fingerprint, is_user_curve
+from .actions import clip_range, fcurves, fingerprint
+from .keys import is_user_curve
 
 RECORD = "aimstride_aim"
 FORMAT = 1

@@ -15,7 +15,8 @@ from ...runtime.bake.marker_edits import MarkerLedger, Pin, Timing
 from ...runtime.limits import MAX_FRAMES
 from ...runtime.maths.arrays import Floats
 from ...runtime.model.clip import Contact, Kind, Marker, TravelSource
-from .actions import curve_path, find_curve, key_values
+from .actions import curve_path, find_curve
+from .keys import key_values
 
 KEY = "aimstride_bake"
 FORMAT = 1

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from .actions import fcurves, is_user_curve, rig_actions
+from .actions import fcurves, rig_actions
 from .binding import Binding
 from .home import is_users
+from .keys import is_user_curve
 from .stage import split_path
 
 Switch = tuple[str, int, Any]  # data path, index, value

@@ -9,7 +9,8 @@ from ...runtime.errors import AimstrideError
 from ...runtime.maths.arrays import Floats
 from ...runtime.sim.weapon_editing import DECIMALS, simplified
 from ...runtime.sim.weapon_settings import MAX_SECONDS, RecoilSettings
-from .actions import LINEAR, assign, channelbag, curve_path, find_curve, is_muted, key_values, set_keys
+from .actions import assign, channelbag, curve_path, find_curve, is_muted, set_keys
+from .keys import LINEAR, key_values
 
 CURVES = ("camera", "bullet", "stability")
 FRAMES_A_UNIT = 100  # a second, or a whole shot interval. Fixed, so that the scene's frame rate cannot retime a weapon.

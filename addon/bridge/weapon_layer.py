@@ -8,7 +8,8 @@ import numpy as np
 
 from ...runtime.maths import quaternions
 from ...runtime.maths.arrays import Floats
-from .actions import fcurves, key_values, set_keys
+from .actions import fcurves, set_keys
+from .keys import key_values
 
 
 def make_difference(action: bpy.types.Action, armature: bpy.types.Object) -> None:

@@ -11,9 +11,10 @@ from ...runtime.maths.arrays import Floats
 from ...runtime.model.clip import Clip
 from ...runtime.model.pose import Pose
 from .action_names import NAME_BYTES, fitted
-from .actions import channelbag, find_curve, is_user_curve, require_editable, rig_actions, set_keys
+from .actions import channelbag, find_curve, require_editable, rig_actions, set_keys
 from .channels import NEUTRAL, PROPERTIES, bone_channels, set_bone_channels, set_object_channels
 from .home import WRITTEN, remember
+from .keys import is_user_curve
 from .posing import Poser
 from .rig import Rig
 from .rigify import is_control

@@ -94,9 +94,8 @@ def baked_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None) -> dic
 def store_bake(rig: Rig, recipe: Recipe, action: bpy.types.Action, clip: Clip, keys: Keys | None = None) -> BakeRecord:
     """Write a baked clip's curves, markers and record onto its action. `keys` saves reading that action again."""
     keys = keys or read_keys(action, rig.object)
-    span = clip_range(action, rig.object, keys)
     bake, before = clip.baked, stored_bake.peek_bake_record(action)
-    timing = Timing(span[0], rig.rate)
+    timing = Timing(clip_range(action, rig.object, keys)[0], rig.rate)
     ours = set(before.curve_names.values()) if before else set()
     names, warnings = {}, list(bake.warnings)
     for standard, values in bake.curves.items():
@@ -128,7 +127,7 @@ def store_bake(rig: Rig, recipe: Recipe, action: bpy.types.Action, clip: Clip, k
         contacts=bake.contacts,
         warnings=tuple(warnings),
         ledger=ledger,
-        inputs=_inputs(rig.object, recipe, action, rig.rate, keys, span, {*ours, *names.values()}),
+        inputs=_inputs(rig.object, recipe, action, rig.rate, keys, {*ours, *names.values()}, rig.shape),
     )
     stored_bake.write_bake_record(action, record)
     return record
@@ -140,10 +139,8 @@ def bake_state(armature: bpy.types.Object, recipe: Recipe, action: bpy.types.Act
     if record is None:
         return "unbaked"
     whole = all(stored_bake.has_curve(action, armature, name) for name in record.curve_names.values())
-    keys = read_keys(action, armature)
-    inputs = _inputs(
-        armature, recipe, action, rate, keys, clip_range(action, armature, keys), record.curve_names.values()
-    )
+    keys, names = read_keys(action, armature), record.curve_names.values()
+    inputs = _inputs(armature, recipe, action, rate, keys, names, shape_digest(armature))
     return "baked" if whole and record.inputs == inputs else "stale"
 
 
@@ -170,12 +167,12 @@ def _inputs(
     action: bpy.types.Action,
     rate: float,
     keys: Keys,
-    span: tuple[float, float],
     baked_curves: Iterable[str],
+    shape: str,
 ) -> str:
     motion = fingerprint(action, armature, set(map(curve_path, baked_curves)), keys)
     own = clip_settings(armature, recipe, action, rate)
-    parts = motion, span, round(rate, 4), recipe.rig, recipe.bake, own, shape_digest(armature)
+    parts = motion, clip_range(action, armature, keys), round(rate, 4), recipe.rig, recipe.bake, own, shape
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 

@@ -9,7 +9,8 @@ import bpy
 
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
-from ..bridge.rig import scene_of, scene_rate, shape_digest
+from ..bridge.frame_rates import scene_rate
+from ..bridge.rig import scene_of, shape_digest
 from ..bridge.stored_bake import peek_bake_record, read_pins
 from ..bridge.stored_recipe import edit_count, read_recipe
 from ..operators.base import Status

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Protocol
 
 from ..maths.angles import wrap
-from ..model.clip import Clip, Kind
+from ..model.clip import Kind
 from ..model.set_settings import DEFAULT_SET
 from ..model.slots import CARDINAL_YAWS, IDLES, MOVES, SLOTS, Gait, move_slot, turn_slot
 from .names import CROUCHES, DEEDS, IMPORTERS_WORDS, JOGS, PLAIN, SPRINTS, WALKS, weapon_of, words_of
@@ -33,11 +33,6 @@ class Measured(Protocol):
     def height(self) -> float: ...
     @property
     def loop(self) -> bool: ...
-
-
-def fill_slots(clips: Mapping[str, Clip], chosen: Mapping[str, str], set_name: str = DEFAULT_SET) -> Slots:
-    """The baked clip's name for each of one set's own slots. `chosen` is the user's word, and wins."""
-    return fill_sets({name: clip.baked for name, clip in clips.items()}, {set_name: chosen})[set_name]
 
 
 def fill_sets(clips: Mapping[str, Measured], chosen: Mapping[str, Mapping[str, str]]) -> dict[str, Slots]:

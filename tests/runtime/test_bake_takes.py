@@ -6,7 +6,7 @@ import pytest
 from aimstride.runtime.bake.clip import bake_clip
 from aimstride.runtime.bake.root_motion import with_root_motion
 from aimstride.runtime.bake.slide import step_slides
-from aimstride.runtime.bake.slot_filling import fill_sets, fill_slots
+from aimstride.runtime.bake.slot_filling import fill_sets
 from aimstride.runtime.bake.takes import split_into_moves, straightened, trimmed_to_loop
 from aimstride.runtime.errors import AimstrideError
 from aimstride.runtime.model.clip import Bake
@@ -132,6 +132,7 @@ def test_other_clips_fill_slots_by_what_they_do():
 
 
 def test_the_users_choice_wins():
-    clips = {name: bake_clip(BODY, walker.walk(name=name)[0]) for name in ("Walk", "Limp")}
-    assert fill_slots(clips, {}) == {"Walk_Fwd": "Walk"}
-    assert fill_slots(clips, {"Walk_Fwd": "", "Jog_Fwd": "Limp", "Jog_Bwd": "Gone"}) == {"Jog_Fwd": "Limp"}
+    clips = {name: bake_clip(BODY, walker.walk(name=name)[0]).baked for name in ("Walk", "Limp")}
+    assert fill_sets(clips, {}) == {"default": {"Walk_Fwd": "Walk"}}
+    chosen = {"Walk_Fwd": "", "Jog_Fwd": "Limp", "Jog_Bwd": "Gone"}
+    assert fill_sets(clips, {"default": chosen}) == {"default": {"Jog_Fwd": "Limp"}}
