@@ -115,9 +115,12 @@ class Anatomy:
             raise ValueError(f"the {side} leg is not mapped")
         hip, knee, ankle = (self.standing.positions[:, joint, 0] for joint in (limb.upper, limb.lower, limb.end))
         sole, toe = self.body.soles[side], self.body.humanoid.joints.get(f"{side}_toe")
-        heel, ball = (point_on(self.standing, limb.end, end)[:, 0] - ankle for end in (sole.heel, sole.ball))
+        ends = (sole.heel, sole.ball, self.body.skeleton.tails[:, limb.end])
+        heel, ball, tip = (point_on(self.standing, limb.end, end)[:, 0] - ankle for end in ends)
         if toe is not None:
             ball = self.standing.positions[:, toe, 0] - ankle
+        elif length((tip - ball)[:2]) < 1e-3:  # a rigid foot rolls between its bone's end and the sole under it
+            ball = (ball + tip) / 2
         splay = float(np.clip(yaw_of(ball - heel), -45, 45))
         reach = float(length(knee - hip) + length(ankle - knee))
         joints = self.below(limb.upper, limb.lower, limb.end)

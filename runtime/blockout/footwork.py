@@ -1,7 +1,7 @@
 """One foot's motion through a row of footprints.
 
-A foot is six channels: where it would stand if set down flat, and three angles. It rolls about its heel or its ball as
-a function of pitch alone, so nothing done to the angles can make a planted foot slide.
+A foot is six channels: where it would stand if set down flat, and three angles. It tips about its heel or its ball,
+whichever is lower, so no pitch or roll can make a planted foot slide.
 """
 
 from collections.abc import Sequence
@@ -31,9 +31,9 @@ class StepStyle:
     lift: float = 0.0  # metres above the clearance
     kick: float = 0.0  # pitch gained after lift-off
     stride: float = 1.0  # the length of swing at which lift and kick are whole
-    stance_accent: Floats | None = (
-        None  # (6, K) over a stance and over a swing: what an animator's cycle does otherwise
-    )
+    ramps: tuple[float, float] = (0.33, 0.33)  # the shares of a swing spent gaining speed and losing it
+    # (6, K) over a stance and over a swing: what an animator's cycle does otherwise
+    stance_accent: Floats | None = None
     swing_accent: Floats | None = None
 
 
@@ -94,7 +94,7 @@ def _swing(leg: Leg, before: Footprint, after: Footprint, progress: Floats) -> F
     lift = style.lift * effort
     # A foot that barely clears the floor rises before it sets off, and arrives before it comes down.
     wait = 0.045 * least / (least + lift)
-    channels = start + (end - start) * smoothstep((progress - wait) / (1 - 2 * wait))
+    channels = start + (end - start) * _covered((progress - wait) / (1 - 2 * wait), *style.ramps)
     if after.turns_late:
         channels[YAW] = start[YAW] + (end - start)[YAW] * smoothstep(2 * progress - 1)
     floor = channels[Z] + least * (4 * progress * (1 - progress)) ** 0.6
@@ -109,6 +109,13 @@ def _swing(leg: Leg, before: Footprint, after: Footprint, progress: Floats) -> F
     return channels
 
 
+def _covered(progress: Floats, gaining: float, losing: float) -> Floats:
+    """From 0 to 1, at a steady speed between two ramps. A foot that hurries mid-swing lifts its knee too high."""
+    at = np.clip(progress, 0, 1)
+    early, late = np.minimum(at, gaining), np.maximum(at - 1 + losing, 0)
+    return (at - early + early**2 / (2 * gaining) - late**2 / (2 * losing)) / (1 - (gaining + losing) / 2)
+
+
 def _hump(progress: Floats, rise: float, fall: float) -> Floats:
     """From 0 up to 1 and back. It peaks at `rise / (rise + fall)`."""
     peak = rise / (rise + fall)
@@ -121,8 +128,11 @@ def _lookup(table: Floats, progress: Floats) -> Floats:
 
 def foot_turn(channels: Floats) -> Floats:
     """From the standing foot, `(4, F)`."""
-    tipped = quaternions.multiply(quaternions.about(FORWARD, channels[ROLL]), pitch_rotation(-channels[PITCH]))
-    return quaternions.multiply(yaw_rotation(channels[YAW]), tipped)
+    return quaternions.multiply(yaw_rotation(channels[YAW]), _tipped(channels))
+
+
+def _tipped(channels: Floats) -> Floats:
+    return quaternions.multiply(quaternions.about(FORWARD, channels[ROLL]), pitch_rotation(-channels[PITCH]))
 
 
 def ankle_of(leg: Leg, channels: Floats) -> Floats:
@@ -131,8 +141,8 @@ def ankle_of(leg: Leg, channels: Floats) -> Floats:
 
 def _rise(leg: Leg, channels: Floats) -> Floats:
     """From the flat place on the ground to the ankle."""
-    pitch = pitch_rotation(-channels[PITCH])
-    on_heel, on_ball = (pivot[:, None] - quaternions.rotate(pitch, pivot) for pivot in (leg.heel, leg.ball))
+    tipped = _tipped(channels)
+    on_heel, on_ball = (pivot[:, None] - quaternions.rotate(tipped, pivot) for pivot in (leg.heel, leg.ball))
     # In the air, hand over from heel to ball gradually: a sudden change would jerk the knee.
     width = np.degrees(np.clip(channels[Z] - 0.005, 1e-9, None) / leg.foot_length)
     share = smoothstep(0.5 + channels[PITCH] / (2 * width))

@@ -71,7 +71,7 @@ def make_stride(anatomy: Anatomy, carriage: Carriage, speed: float, heading: flo
 
     feet = seen_from(*stride.steady(anatomy))
     model = _carried(anatomy, carriage, figures, pace_of(anatomy, speed), heading, frames)
-    least = max(drop * 0.75, 0.045 if figures.running else 0.0) * anatomy.size
+    least = max(drop * 0.75, 0.02 if figures.running else 0.0) * anatomy.size
     move_pelvis(anatomy, model, np.array([[0], [0], [-max(least, shortfall(anatomy, model, feet).max())]]))
     solve_legs(anatomy, model, feet)
     return replace(stride, pose=to_local(anatomy.body.skeleton, model).take(slice(frames)))
@@ -82,7 +82,7 @@ def _footprint(anatomy: Anatomy, side: Side, figures: Figures, speed: float, hea
     sideways, backward = float(np.sin(np.radians(heading))), abs(heading) > 135
     down, stance = figures.period * (side == "right") / 2, figures.period * figures.duty
     # A foot rolls off further behind the hips than it lands ahead of them.
-    lead = speed * stance * ((0.64 if figures.running else 0.61) if backward else 0.37 if figures.running else 0.385)
+    lead = speed * stance * ((0.64 if figures.running else 0.61) if backward else 0.35 if figures.running else 0.385)
     # Each foot keeps to its own lane. In a strafe one lane is in front of the other, and wide enough for the knees.
     lane = max(anatomy.half_width - (0.04 if figures.running else 0.02) * size, 0.06 * size) + 0.1 * drop * size
     lane += abs(sideways) * ((0.1 + 0.1 * drop) * size - 0.3 * anatomy.half_width)
@@ -102,7 +102,7 @@ def _style(anatomy: Anatomy, side: Side, figures: Figures, speed: float, backwar
     leg, stance, pace = anatomy.legs[side], figures.period * figures.duty, pace_of(anatomy, speed)
     vigour = min(1.0, 0.25 + 1.7 * pace)
     # Long feet on short legs roll less, and so do feet that cannot bend.
-    roll = vigour * min(1.0, (0.26 * leg.length / leg.foot_length) ** 0.7) * (0.7 if leg.toe is None else 1.0)
+    roll = vigour * min(1.0, (0.26 * leg.length / leg.foot_length) ** 0.7) * (0.6 if leg.toe is None else 1.0)
     if figures.running:
         lift = min(0.17 * pace, 0.4) * anatomy.size
         row = (34, 22, 0.45, 0.4, 0.4 * lift, 6) if backward else (-9, 52, 0.2, 0.62, lift, 38)
@@ -110,8 +110,9 @@ def _style(anatomy: Anatomy, side: Side, figures: Figures, speed: float, backwar
         lift = 0.02 * vigour * anatomy.size
         row = (34, -12, 0.4, 0.25, lift, 0) if backward else (-19, 52, 0.2, 0.48, lift, 16)
     land, leave, settle, peel, lift, kick = row
+    ramps = (0.3, 0.16) if figures.running and not backward else (0.22, 0.25)
     return StepStyle(
-        land * roll, leave * roll, settle * stance, peel * stance, lift, kick * roll, speed * figures.period
+        land * roll, leave * roll, settle * stance, peel * stance, lift, kick * roll, speed * figures.period, ramps
     )
 
 

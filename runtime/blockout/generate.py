@@ -24,7 +24,7 @@ from .gait import FASTEST, FASTEST_CROUCHED, make_stride, pace_of
 from .jumps import jump
 from .mirror import mirrored, twin_slot
 from .own_cycle import stride_of
-from .settings import BlockoutSettings
+from .settings import CROUCH_DEPTHS, BlockoutSettings
 from .stance import CROUCH_LEAN, Carriage, Stance, carriage_of, ready_stance, stance_of
 from .stride import Stride, ground_track
 from .take import Take
@@ -158,7 +158,13 @@ class Blockout:
         return carriage_of(self.anatomy, pose, CROUCH_LEAN if gait == "Crouch" else 0.0)
 
     def _drop(self, gait: Gait) -> float:
-        return self.settings.crouch_depth if gait == "Crouch" else 0.0
+        """In leg lengths. An animator's crouch sets the depth, so that the hips do not rise as it moves off."""
+        if gait != "Crouch":
+            return 0.0
+        if (own := self._idle_pose(gait)) is None:
+            return self.settings.crouch_depth
+        standing, crouched = map(self.anatomy.hip_centre, (self.anatomy.standing, self.anatomy.model_of(own)))
+        return float(np.clip((standing - crouched)[2, 0] / self.anatomy.size, *CROUCH_DEPTHS))
 
 
 def first_pose(body: Body, clip: Clip) -> Pose:

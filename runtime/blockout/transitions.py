@@ -126,7 +126,7 @@ def _body(anatomy: Anatomy, course: Course, plan: Plan, stance: Stance, times: F
     effort = np.tanh(length(push) / 1.3)
     lean = push * effort / np.maximum(length(push), 1e-9)
     forward, right = FORWARD[:2] @ lean, RIGHT[:2] @ lean
-    forward = np.where(forward > 0, 17.0, 9.0) * forward
+    forward = np.where(forward > 0, 17.0, 15.0) * forward
     offset = np.array([0 * effort, 0 * effort, -0.075 * anatomy.size * effort**2])
     holding = tuple(side for side in stance.holding if all(side in stride.holding for stride, _ in strides))
     with steadied(anatomy, model, holding):

@@ -91,7 +91,7 @@ def find_soles(feet: Feet, standing: ModelPose) -> dict[Side, Sole]:
         ankle = standing.positions[:, foot, 0]
         ahead = (feet.front(standing, side)[:, 0] - ankle) * np.array([1.0, 1.0, 0.0])
         if length(ahead) < 0.04 * feet.leg_length and not feet.on_tips:
-            ahead = np.array([0, -BALL_AHEAD * feet.leg_length, 0])
+            ahead = _toeless_ball(feet, standing, foot)
         behind = -unit(ahead) * HEEL_BEHIND * min(float(length(ahead)), 2 * BALL_AHEAD * feet.leg_length)
         if feet.on_tips:
             behind = ahead + np.array([0, TOE_HEIGHT * feet.leg_length, 0])
@@ -99,6 +99,14 @@ def find_soles(feet: Feet, standing: ModelPose) -> dict[Side, Sole]:
         heel, ball = (quaternions.rotate(undo, offset - [0, 0, ankle[2]]) for offset in (behind, ahead))
         soles[side] = Sole(heel.astype(np.float32), ball.astype(np.float32))
     return soles
+
+
+def _toeless_ball(feet: Feet, standing: ModelPose, foot: int) -> Floats:
+    """From the ankle, on the level. Importers invent bones' ends, so one is trusted only where a toe could be."""
+    end = point_on(standing, foot, feet.skeleton.tails[:, foot])[:, 0] / feet.leg_length
+    x, y, _ = end - standing.positions[:, foot, 0] / feet.leg_length
+    trusted = abs(end[2]) < 3 * TOE_HEIGHT and max(2 * abs(x), 0.5 * BALL_AHEAD) < -y < 2.5 * BALL_AHEAD
+    return np.array([x, y, 0] if trusted else [0, -BALL_AHEAD, 0]) * feet.leg_length
 
 
 def _planted_height(feet: Feet, poses: list[ModelPose]) -> float:

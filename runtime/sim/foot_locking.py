@@ -13,7 +13,7 @@ from ..maths.vectors import TINY, length
 from .library import Footing
 from .locomotion import LocomotionState, Situation
 from .movement_settings import REFERENCE_LEG
-from .states import IDLE, TURN
+from .states import IDLE, PIVOT, TURN
 
 GRIP_HEIGHT, FREE_HEIGHT = 0.013, 0.024  # metres: a foot is pinned under the first, and free over the second
 CATCH_UP = 20.0  # rad/s: how quickly a swinging foot rejoins the clip
@@ -140,6 +140,7 @@ def _steps_due(state: FeetState, target: Floats, loco: LocomotionState, now: Sit
     if due.any():
         reach = length(state.place - now.move.position[:2, None])
         due &= (reach > STRANDED_REACH * leg) & (reach > length(target[:2] - now.move.position[:2, None]))
+        due &= (loco.state != PIVOT) | ~now.library.is_cycle[loco.clip]  # a stand-in pivot comes back over that foot
         due |= down & (astray > 2 * STRANDED * leg) & (state.step[::-1] == 1)
 
     untidiness = np.maximum(astray / (UNTIDY * leg), abs(state.offset[2]) / UNTIDY_TWIST)

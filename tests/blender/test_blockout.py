@@ -3,6 +3,7 @@ from dataclasses import replace
 import bpy
 import numpy as np
 import pytest
+from mathutils import Vector
 
 from aimstride.addon.bridge.actions import assign, fingerprint, rig_actions
 from aimstride.addon.bridge.files import open_input
@@ -122,6 +123,18 @@ def test_odd_rigs(build, monkeypatch):
     armature = rigs.base_rig(**build)
     run(armature)
     assert_good(armature)
+
+
+def test_a_toeless_foot_does_not_dip_its_tip_through_the_floor(monkeypatch):
+    only(monkeypatch, ["Walk_Fwd"])
+    armature = rigs.base_rig(without=["ball_l", "ball_r"])
+    bpy.ops.object.mode_set(mode="EDIT")
+    armature.data.edit_bones["foot_l"].tail = (0.1, -0.21, 0.0)
+    bpy.ops.object.mode_set(mode="OBJECT")
+    run(armature)
+    assign(armature, bpy.data.actions[0])
+    tip = Vector((0, armature.data.bones["foot_l"].length, 0))
+    assert abs(min((rigs.world_matrices(armature, frame)["foot_l"] @ tip).z for frame in range(1, 30))) < 0.002
 
 
 def test_a_cancelled_run_goes_on_and_a_taken_name_is_not_replaced(monkeypatch):

@@ -94,6 +94,14 @@ def test_a_foots_channels_can_be_read_back(yaw, pitch, roll, height):
     assert channels_of(leg, ankle_of(leg, channels), foot_turn(channels)) == pytest.approx(channels, abs=2e-3)
 
 
+@given(st.floats(-40, 60), st.floats(-20, 20))
+def test_a_planted_foot_tips_about_a_point_that_stays_still(pitch, roll):
+    leg, channels = Anatomy(BODY).legs["left"], np.array([[0.0], [0.0], [0.0], [0.0], [pitch], [roll]])
+    pivot = (leg.ball if pitch > 0 else leg.heel)[:, None]
+    moved = ankle_of(leg, channels) + quaternions.rotate(foot_turn(channels), pivot) - pivot
+    assert abs(pitch) < 1e-3 or moved[:, 0] == pytest.approx([0, 0, leg.ankle_height], abs=1e-6)
+
+
 def test_planted_feet_hold_and_swinging_feet_clear_the_floor():
     for slot in SLOTS:
         assert_planted(clip(slot))
@@ -159,6 +167,21 @@ def test_a_jog_flies_and_a_walk_rolls_from_heel_to_toe():
     assert heights("Walk_Fwd").min(axis=(0, 1)).max() < 1e-3
     heel, ball = heights("Walk_Fwd")[0]
     assert ball[0] > 0.04 > heel[0] and heel[np.flatnonzero(ball < 1e-3)[-1]] > 0.08
+
+
+def test_a_jog_lifts_its_knee_little_more_than_runners_do():
+    """Captured runs at 4 and 4.9 m/s reach 34° and 47°."""
+    _, behind, above = at(clip("Jog_Fwd"), "calf_l") - at(clip("Jog_Fwd"), "thigh_l")
+    assert 35 < np.degrees(np.arctan2(-behind, -above)).max() < 58
+
+
+def test_an_animators_crouch_sets_the_depth_of_the_crouched_walk():
+    deep = generate_clips(BODY, Movement(), BlockoutSettings(crouch_depth=0.5), ["Crouch_Idle", "Crouch_Walk_Left"])
+    around = generate_clips(
+        BODY, Movement(), slots=["Crouch_Walk_Left"], sources=Sources({"Crouch_Idle": deep["Crouch_Idle"]})
+    )
+    heights = [at(each["Crouch_Walk_Left"], "pelvis")[2].mean() for each in (deep, around)]
+    assert heights[0] == pytest.approx(heights[1], abs=0.02)
 
 
 def test_free_arms_swing_against_the_legs_and_starts_lean():
@@ -234,7 +257,7 @@ def test_transitions_are_made_from_the_animators_cycle(slot):
     )
     start, stop, pivot = (still(each) for each in made.values())
     assert max(apart(pose, own.pose).min() for pose in (start.take(-1), stop.take(0), pivot.take(0))) < 1e-3
-    assert apart(start.take(-8), own.pose).min() < 0.04
+    assert max(apart(start.take(frame), own.pose).min() for frame in range(-12, 0)) < 0.05
     for each in made.values():
         assert_planted(each)
 
