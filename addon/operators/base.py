@@ -43,7 +43,16 @@ def active_armature(context: bpy.types.Context) -> bpy.types.Object | None:
         return None
 
 
+def draw_progress(owner: Any, _context: object = None) -> None:
+    if (progress := Status.progress) is not None:
+        row = owner.layout.row()
+        row.ui_units_x = 16
+        row.progress(factor=progress.done / max(progress.total, 1), text=f"{progress.label}  (Esc cancels)")
+
+
 def redraw(context: bpy.types.Context) -> None:
+    if context.workspace is not None:  # the status bar too, since the top of the sidebar may be out of sight
+        context.workspace.status_text_set(draw_progress if Status.progress else None)  # type: ignore[arg-type]
     for area in context.screen.areas if context.screen else ():
         if area.type == "VIEW_3D":
             area.tag_redraw()

@@ -118,6 +118,14 @@ class Controller:
         self.pitch, self.target = float(status.aim_pitch[0]), None
         self._ticked_aim = np.array([self.yaw, self.pitch])
 
+    def barrel(self) -> tuple[Floats, Floats] | None:
+        """The muzzle's place and direction. A hand that only stands in for one swings in a run, and is not shown."""
+        muzzle, grid = self.simulation.muzzle(), self.simulation.aim_weights()
+        if muzzle is None or grid is None:
+            return None
+        shown = self.pack.grids[grid[0]].has_muzzle or self.simulation.status().state[0] == "idle"
+        return (muzzle[0][:, 0], muzzle[1][:, 0]) if shown else None
+
     def camera(self) -> Camera:
         return follow_camera(self.simulation, self.pack.body, self.settings.camera == "first_person")
 

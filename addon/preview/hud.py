@@ -35,10 +35,9 @@ def draw_hud(canvas: Canvas, controller: Controller, status: Status, keys: dict[
 
 def miss(controller: Controller, status: Status) -> float | None:
     """Degrees between the barrel and where it should point."""
-    muzzle = controller.simulation.muzzle()
-    if muzzle is None:
+    if (barrel := controller.barrel()) is None:
         return None
-    origin, along = muzzle[0][:, 0], muzzle[1][:, 0]
+    origin, along = barrel
     if controller.target is not None:
         return float(vectors.angle_between(along, controller.target - origin))
     view = angles.direction(status.aim_yaw[0] + status.recoil_yaw[0], status.aim_pitch[0] + status.recoil_pitch[0])
@@ -81,7 +80,9 @@ def _aim_card(canvas: Canvas, controller: Controller, status: Status, x: float, 
     canvas.box(x, top - height, _CARD, height, BACKDROP)
     canvas.text(x + _GAP, top - 20, f"Offset {status.yaw_offset[0]:+.0f}°", AMBER if status.turning[0] else WHITE)
     if (degrees := miss(controller, status)) is not None:
-        kicking = bool(status.recoil_yaw[0] or status.recoil_pitch[0])  # then the barrel is meant to be off
+        kicking = degrees > _ON_TARGET and bool(
+            status.recoil_yaw[0] or status.recoil_pitch[0]
+        )  # so it is meant to be off
         label, colour = ("Kick", GREY) if kicking else ("Miss", GREEN if degrees <= _ON_TARGET else RED)
         canvas.text(x + _CARD - _GAP, top - 20, f"{label} {degrees:.2f}°", colour, align=1)
     _dial(canvas, controller, float(status.yaw_offset[0]), (x + 58, top - 76))

@@ -26,9 +26,8 @@ def draw_in_scene(canvas: SceneCanvas, controller: Controller, status: Status) -
         if status.predicting[0]:
             ring = arc(status.predicted[:2, 0], 0.3 * controller.pack.body.leg_length)
             canvas.line(np.pad(ring, ((0, 0), (0, 1)), constant_values=_ABOVE_FLOOR), BLUE, 2.5)
-    muzzle = controller.simulation.muzzle()
-    if settings.show_aim and muzzle is not None and controller.weapon:
-        origin, along = muzzle[0][:, 0], muzzle[1][:, 0]
+    if settings.show_aim and controller.weapon and (barrel := controller.barrel()) is not None:
+        origin, along = barrel
         metres = _RAY_METRES if target is None else float(np.linalg.norm(target - origin))
         canvas.line([origin, origin + along * metres], (*RED[:3], 0.75))
     if target is not None:

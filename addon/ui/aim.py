@@ -34,9 +34,9 @@ class AIMSTRIDE_PT_aim(RigPanel):
         layout: Any = self.layout
         group, row = stored(armature), active_set(armature)
         if row is None:
-            draw_text(layout, "Play an action in which the weapon aims straight ahead.")
+            draw_text(layout, "The base pose is the rig's current action, which should aim straight ahead.")
             _big(layout).operator("aimstride.aim", icon="MESH_GRID")
-            layout.operator("aimstride.aim_add_set", text="Set Up First", icon="PREFERENCES")
+            layout.operator("aimstride.aim_add_set", text="Choose a Muzzle First", icon="PREFERENCES")
             return
         _draw_sets(layout, group)
         draw_settings(layout, row, ["action"])

@@ -80,15 +80,14 @@ class AIMSTRIDE_PT_clips(RigPanel):
         if not names:
             draw_text(layout, "This rig has no clips. Import some, or block out a set under Locomotion.", "INFO")
             return
-        table = layout.column(align=True)
+        table, rows = layout.column(align=True), max(2, min(len(names), 8))
         heading = table.row(align=True)
         heading.separator(factor=0.8)
         heading.operator("aimstride.tick_clips", text="", icon="CHECKBOX_HLT", emboss=False)
         heading.label(text=f"{len(names)} clips" if len(names) > 1 else "1 clip")
         _draw_cells(heading, context, _HEADINGS)
         heading.label(text="", icon="BLANK1")
-        heading.separator(factor=2.0 if len(names) > 8 else 0.8)
-        rows = max(2, min(len(names), 8))
+        heading.separator(factor=4.6 if len(names) > rows else 1.4)  # as wide as the scroll bar
         table.template_list("AIMSTRIDE_UL_clips", "", bpy.data, "actions", armature, "aimstride_clip", rows=rows)
         buttons = layout.split(factor=0.54, align=True)
         buttons.scale_y = 1.4

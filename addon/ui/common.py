@@ -4,14 +4,14 @@ import textwrap
 from collections.abc import Iterable
 from typing import Any
 
+import blf
 import bpy
 
 from ...runtime.settings import Declared, declared
 from ..bridge.properties import Shape, item_kind, label_of, shape_of
 from ..operators.base import active_armature
 
-_CHARACTER_WIDTH = 6.4  # pixels, at a UI scale of 1
-_MARGINS = 70
+_MARGINS, _ICON = 66, 22  # pixels, at a UI scale of 1
 
 
 class SidebarPanel(bpy.types.Panel):
@@ -40,9 +40,11 @@ def draw_text(layout: Any, text: str, icon: str = "NONE") -> None:
     """A paragraph, wrapped to the sidebar's width."""
     context: Any = bpy.context
     pixels = context.region.width / (context.preferences.system.ui_scale or 1) if context.region else 300
+    blf.size(0, context.preferences.ui_styles[0].widget.points)
+    room = (pixels - _MARGINS - _ICON * (icon != "NONE")) / max(blf.dimensions(0, text)[0], 1)
     column = layout.column(align=True)
     column.scale_y = 0.85
-    for index, line in enumerate(textwrap.wrap(text, max(16, int((pixels - _MARGINS) / _CHARACTER_WIDTH)))):
+    for index, line in enumerate(textwrap.wrap(text, max(8, int(room * len(text))))):
         column.label(text=line, icon=icon if index == 0 or icon == "NONE" else "BLANK1", translate=False)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..operators.base import NO_RIG, Status, active_armature
+from ..operators.base import NO_RIG, Status, active_armature, draw_progress
 from .common import SidebarPanel, draw_text
 
 _MOST_LINES = 3  # of each sort; the Info editor has them all
@@ -22,8 +22,8 @@ class AIMSTRIDE_PT_status(SidebarPanel):
         row = layout.row(align=True)
         row.operator("aimstride.add_demo_character", icon="OUTLINER_OB_ARMATURE")
         row.operator("aimstride.demo", text="", icon="PLAY")
-        if (progress := Status.progress) is not None:
-            layout.progress(factor=progress.done / max(progress.total, 1), text=f"{progress.label}  (Esc cancels)")
+        if Status.progress is not None:
+            draw_progress(self)
             return
         outcome = Status.outcome
         if outcome.headline:

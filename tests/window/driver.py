@@ -76,9 +76,10 @@ class Window:
 
     def widen_sidebar(self, pixels):
         left, top, _, _ = self.ask("rectangle('UI')")
-        self.do("mousemove", left, top + 15)
+        self.do("mousemove", left + 6, top + 15)  # the edge is a little inside the region
         self.do("mousedown", 1)
-        self.do("mousemove", left - pixels, top + 15)
+        for moved in (pixels // 4, pixels // 2, pixels):  # the first move only begins the drag
+            self.do("mousemove", left - moved, top + 15)
         self.do("mouseup", 1)
 
     def press_button(self, call):
