@@ -33,7 +33,7 @@ def read_bvh(path: Path) -> Bvh:
     motion = _MOTION.search(text)
     if motion is None:
         raise AimstrideError(f'is cut short or damaged: "MOTION", "Frames:" or "Frame Time:" is missing. {_AGAIN}')
-    hierarchy, declared = text[: motion.start()].strip(), int(motion[1])
+    hierarchy, declared = _hierarchy(text[: motion.start()]), int(motion[1])
     widths = [int(count) for count in re.findall(r"^\s*CHANNELS\s+(\d{1,9})", hierarchy, re.I | re.M)]
     rows = [line for line in text[motion.end() :].split("\n") if line.strip()]
     _require_limits(len(widths), max(declared, len(rows)))
@@ -42,6 +42,15 @@ def read_bvh(path: Path) -> Bvh:
     warnings = [f"The header promises {declared} frames, but there are {len(rows)}."] if declared != len(rows) else []
     clean = "\n".join([hierarchy, "MOTION", f"Frames: {len(rows)}", f"Frame Time: {1 / rate}", *rows, ""])
     return Bvh(clean, rate, warnings)
+
+
+def _hierarchy(text: str) -> str:
+    """The importer needs each brace on a line of its own, and misreads a file with one too many."""
+    if text.count("{") != text.count("}"):
+        raise AimstrideError(f"is damaged: the braces in its HIERARCHY do not match. {_AGAIN}")
+    if odd := re.search(r"^[ \t]*OFFSET\b.*(nan|inf|,).*", text, re.I | re.M):
+        raise AimstrideError(f'has "{odd[0].strip()[:60]}", which holds a value that is not a number. Correct it.')
+    return "\n".join(filter(str.strip, re.sub(r"[{}]", r"\n\g<0>\n", text).split("\n")))
 
 
 def _require_limits(joints: int, frames: int) -> None:
@@ -53,7 +62,9 @@ def _require_limits(joints: int, frames: int) -> None:
 
 
 def _require_rows(rows: list[str], width: int, declared: int) -> None:
-    if len(rows) < declared - 1 or (declared and not rows):  # some exporters count one too many
+    if not rows:
+        raise AimstrideError(f"is cut short, or only a skeleton: it holds no frames. {_AGAIN}")
+    if len(rows) < declared - 1:  # some exporters count one too many
         raise AimstrideError(f"is cut short: it holds {len(rows):,} of its {declared:,} frames. {_AGAIN}")
     for number, row in enumerate(rows, start=1):
         words = row.split()

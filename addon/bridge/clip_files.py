@@ -67,15 +67,15 @@ def _read_clips(rig: Rig, source: Any, new_actions: list[Any], rate: float, foun
         found.warnings.append(f"The file lacks the bones {listed(absent)}, which stay at rest.")
     with Sampler(source, binding, _placement(rig, source, actions, fitted), evaluate=False) as sampler:
         for action in actions:
+            # A take is numbered either by its author, or because this file has an action of its name.
+            plain = without_number(action.name)
+            name = action.name if plain not in bpy.data.actions or bpy.data.actions[plain] in actions else plain
             try:
                 pose = transfer(sampler.poses(action), binding.skeleton, body, matches, fitted)
             except AimstrideError as error:
-                found.failures.append(str(error))
+                found.failures.append(str(error).replace(action.name, name, 1))
             else:
-                # A take is numbered either by its author, or because this file has an action of its name.
-                plain = without_number(action.name)
-                own = plain not in bpy.data.actions or bpy.data.actions[plain] in actions
-                found.clips.append(Clip(action.name if own else plain, single_precision(pose), rate))
+                found.clips.append(Clip(name, single_precision(pose), rate))
 
 
 def _placement(rig: Rig, source: Any, actions: list[Any], fitted: Fit) -> Placement:

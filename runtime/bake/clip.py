@@ -15,6 +15,7 @@ from .doubts import doubts_about
 from .footing import find_footing
 from .in_place import belt_to_expect, pivot_in_place, strides, walks_in_place
 from .kind import Evidence, find_kind, plainly_a_gait
+from .lead_in import STRAY_FRAME, opens_with_a_stray_frame, without_stray_frame
 from .loops import closed_by_a_frame, closes, runs_on
 from .markers import place_markers
 from .motion import Motion, measure_motion
@@ -34,6 +35,8 @@ def bake_clip(body: Body, clip: Clip, settings: BakeSettings = DEFAULTS, own: Cl
     motion = measure_motion(body, clip)
     if not all(np.isfinite(values).all() for values in (motion.feet, motion.hips.positions, motion.limbs)):
         raise AimstrideError(f'clip "{clip.name}" has a key that is not a number. Find it in the Graph Editor.')
+    if stray := opens_with_a_stray_frame(motion):
+        motion = measure_motion(body, without_stray_frame(clip))
     hint = named_kind(clip.name) if own.kind == "auto" else own.kind
     meant_to_loop = clip.duration < SHORT_SECONDS or named_loop(clip.name)
     found = _gather(motion, hint, own, meant_to_loop)
@@ -64,7 +67,8 @@ def bake_clip(body: Body, clip: Clip, settings: BakeSettings = DEFAULTS, own: Cl
         turn=float(found.root.yaws[-1] - found.root.yaws[0]),
         height=float(1 + median(motion.hips.positions[2] - found.root.positions[2]) / motion.hips_height),
     )
-    return replace(clip, bake=replace(bake, warnings=doubts_about(found, bake, own)))
+    warnings = (STRAY_FRAME,) * stray + doubts_about(found, bake, own)
+    return replace(clip, bake=replace(bake, warnings=warnings))
 
 
 def _gather(motion: Motion, hint: Kind | None, own: ClipSettings, meant_to_loop: bool) -> Evidence:

@@ -145,7 +145,7 @@ def test_bvh_is_read_at_its_frame_time(tmp_path, step, rate):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_bvh_as_windows_saves_it(tmp_path, encoding):
-    (tmp_path / "a.bvh").write_bytes((BVH + "\n\n").replace("\n", "\r\n").encode(encoding))
+    (tmp_path / "a.bvh").write_bytes((BVH + "\n\n").replace("Hips\n", "Hips ").replace("\n", "\r\n").encode(encoding))
     rig, actions, _ = load(tmp_path / "a.bvh", scale=1.0)
     assert np.ptp(path_of(rig, actions["a"], "Hips"), axis=1).max() == pytest.approx(3)
 
@@ -158,6 +158,8 @@ def test_bvh_as_windows_saves_it(tmp_path, encoding):
         ("Frames: 4", "Frames: 40", "4 of its 40 frames"),
         ("0.033333", "0", "Frame Time"),
         ("OFFSET 0 1 0", "OFFSET", "damaged"),
+        ("OFFSET 0 1 0", "OFFSET 0 nan 0", "not a number"),
+        ("}", "}}", "braces"),
     ],
 )
 def test_a_bad_bvh_says_why(tmp_path, old, new, words):

@@ -69,6 +69,16 @@ def test_noisy_steps_on_a_tilted_floor_are_all_found(rate, slope):
     assert worst_error(clip, planned, 0.1) < 0.035
 
 
+def test_a_first_frame_of_t_pose_is_passed_over():
+    clip, planned = walker.walk(on=HIPS, strides=3.2)
+    clip.pose.positions[0, LEFT:] += 3
+    clip.pose.positions[..., :1] = BODY.standing.positions
+    clip = bake_clip(BODY, clip)
+    assert clip.baked.curves["Distance"] == pytest.approx(1.4 * clip.times, abs=0.001)
+    assert worst_error(clip, planned, 0.1) < 0.025
+    assert "T-pose" in clip.baked.warnings[0]
+
+
 def test_a_rough_capture_of_a_slow_walk_neither_shortens_nor_splits_its_steps():
     clip, planned = walker.walk(on=HIPS, speed=0.8, stride_seconds=1.3, strides=8.2, noise=0.004)
     assert worst_error(bake_clip(BODY, clip), planned, 0.1) < 0.1
