@@ -55,7 +55,7 @@ def gait_figures(anatomy: Anatomy, speed: float, heading: float, crouched: bool)
     cadence *= max(1.0, pace / RUNS[-1, 0])
     # Sideways and backward, people take shorter and quicker steps.
     ahead = float(np.cos(np.radians(heading)))
-    cadence *= np.interp(ahead, [-1, 0, 1], [1.14, 1.1, 1.0])
+    cadence *= np.interp(ahead, [-1, 0, 1], [1.26 if running else 1.14, 1.1, 1.0])
     if crouched:
         cadence, bob = cadence * 1.04, bob * 0.45
     return Figures(running, 2 * anatomy.beat / cadence, duty, bob * anatomy.size)
@@ -105,12 +105,12 @@ def _style(anatomy: Anatomy, side: Side, figures: Figures, speed: float, backwar
     roll = vigour * min(1.0, (0.26 * leg.length / leg.foot_length) ** 0.7) * (0.6 if leg.toe is None else 1.0)
     if figures.running:
         lift = min(0.17 * pace, 0.4) * anatomy.size
-        row = (34, 22, 0.45, 0.4, 0.4 * lift, 6) if backward else (-9, 52, 0.2, 0.62, lift, 38)
+        row = (34, 12, 0.45, 0.4, 0.2 * lift, 6) if backward else (-9, 52, 0.2, 0.62, lift, 38)
     else:
         lift = 0.02 * vigour * anatomy.size
         row = (34, -12, 0.4, 0.25, lift, 0) if backward else (-19, 52, 0.2, 0.48, lift, 16)
     land, leave, settle, peel, lift, kick = row
-    ramps = (0.3, 0.16) if figures.running and not backward else (0.22, 0.25)
+    ramps = ((0.16, 0.3) if backward else (0.3, 0.16)) if figures.running else (0.22, 0.25)
     return StepStyle(
         land * roll, leave * roll, settle * stance, peel * stance, lift, kick * roll, speed * figures.period, ramps
     )
