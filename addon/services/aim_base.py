@@ -5,21 +5,24 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ...runtime.aiming.settings import AimSettings
 from ...runtime.aiming.stance import Stance, find_stance, weapon_side
 from ...runtime.errors import AimstrideError
+from ...runtime.maths import quaternions
 from ...runtime.model.body import Attachment
 from ...runtime.model.pose import ModelPose, Pose
 from ...runtime.posing.kinematics import to_model
 from ..bridge.action_names import find_action
 from ..bridge.actions import clip_range, rig_actions
 from ..bridge.held_meshes import weapon_points
-from ..bridge.reading import read_attachment, read_pose
+from ..bridge.reading import ClipReader, read_attachment, read_pose
 from ..bridge.rig import Rig
 from ..bridge.stored_aim import RECORD, read_aim_record
 
 UNKEYED_POSE = "Pose"  # the action made for a rig that has none
+_RAISED, _HELD = 25.0, 10.0  # degrees that a weapon turns to come up, and strays once it is held
 # What makes a name likely to be a weapon's base pose.
 _HINTS = {"aim": 4, "idle": 3, "hip": 2, "rifle|gun|pistol|ranged|shoot": 3, "rifle|2h": 1, "stand|neutral": 1}
 _AGAINST = (
@@ -60,6 +63,25 @@ def read_base(rig: Rig, settings: AimSettings, with_mesh: bool = True) -> Base:
         weapon = weapon_points(rig, model, arm, settings.muzzle, muzzle.joint if muzzle else arm, action, frame)
     stance = find_stance(rig.body, pose, settings, muzzle, weapon)
     return Base(settings, pose, max(frame - first, 0) / rig.rate, stance)
+
+
+def unsettled(rig: Rig, base: Base) -> list[str]:
+    """A warning if the first frame was taken by default, from a clip that only then raises the weapon and holds it."""
+    action = find_action(rig.object, base.settings.action)
+    first, last = clip_range(action, rig.object)
+    if base.settings.frame is not None or last - first < 2:
+        return []
+    frames = np.linspace(first, last, 5).round()[2:]
+    with ClipReader(rig) as reader:
+        poses = Pose.joined([base.pose, reader.poses(action, frames)])
+    weapon = to_model(rig.body.skeleton, poses).rotations[:, base.stance.muzzle.joint]
+    raised, *strayed = quaternions.angle_between(weapon, weapon[:, 1:2])
+    if raised < _RAISED or max(strayed) > _HELD:
+        return []
+    return [
+        f"the base pose is the first frame, but the weapon then turns {raised:.0f}° and stays there. "
+        f"If that is the aim, set the frame (--frame {frames[0]:.0f})."
+    ]
 
 
 def _weapon_hand(rig: Rig, model: ModelPose, settings: AimSettings, muzzle: Attachment | None) -> int | None:

@@ -23,7 +23,7 @@ from ..bridge.action_names import find_action
 from ..bridge.reading import ClipReader, read_pose
 from ..bridge.rig import Rig
 from ..bridge.writing import write_clip
-from .aim_base import Base, likely_muzzles
+from .aim_base import Base, likely_muzzles, unsettled
 from .aim_store import Stored, hand_fixes, require_writable
 
 DISOBEYED = 2.0  # degrees between the solved barrel and the rig's, past which its keys plainly do not rule it
@@ -75,7 +75,7 @@ def plan_set(rig: Rig, base: Base, keep_fixes: bool = True) -> Plan:
     fixed = [place for place, code in enumerate(grid.codes) if code in fixes]
     left = [] if base.settings.correct_authored else [each.place for each in authored if each.place is not None]
     solved = [place for place in range(len(grid)) if place not in fixed + left]
-    warnings = list(base.stance.warnings)
+    warnings = [*unsettled(rig, base), *base.stance.warnings]
     if not base.settings.muzzle and (muzzles := likely_muzzles(rig.object)):
         warnings.append(
             f'no muzzle was given, so the base pose is taken to aim straight ahead. To aim "{muzzles[0]}" instead, '

@@ -5,7 +5,7 @@ import numpy as np
 from ..maths import quaternions
 from ..maths.angles import FORWARD, UP, aim_rotation, direction, pitch_of, wrap, yaw_of, yaw_rotation
 from ..maths.arrays import Floats
-from ..maths.vectors import length, unit
+from ..maths.vectors import TINY, angle_between, cross, length, unit
 from ..model.body import SIDES, Body, Limb, other
 from ..model.pose import ModelPose, Pose
 from ..posing.aim_correction import ELBOW
@@ -23,6 +23,7 @@ ADJUSTMENTS = 7
 COLLAR_SHARE = 0.35  # of what the trunk leaves
 HEAD_PITCH = 0.8  # from the hip, the eyes do the rest
 HEAD_ASTRAY = 30.0  # degrees that the head may look away from the aim
+HEAD_OWN = 20.0  # degrees from the base pose's aim, within which it may look further away
 TRUNK_LEVELS = np.array([45.0, 10.0])  # how much of a crooked barrel's yaw and pitch the trunk helps to put right
 WEAPON_SHOULDER = 0.7  # a two-handed weapon turns about a point this near to the shoulder that it rests on
 KNEE = FORWARD[:, None]
@@ -53,7 +54,7 @@ class Posture:
         self.start = barrel_angles(barrel) if aimed is None else aimed
         self._level = levelling(barrel, self.start)
         self._trunk_start = np.clip(self.start, -TRUNK_LEVELS, TRUNK_LEVELS) if aimed is None else aimed
-        self._head_start, self._head_astray = self._head_in_base(barrel, aimed)
+        self._head_start, self._look = self._head_in_base(aimed)
 
     def pose(self, angles: Floats, adjustments: Floats) -> tuple[ModelPose, Floats]:
         """The pose, and how far each wrist was asked to be from its shoulder, `(arms, N)`."""
@@ -95,14 +96,13 @@ class Posture:
         chest = max(set(self.trunk) & set(line), default=None)
         self._neck = line[-1:] if chest is None else line[line.index(chest) + 1 :]
 
-    def _head_in_base(self, barrel: Floats, aimed: Floats | None) -> tuple[Floats, Floats]:
-        """The angles that the head turns from, and how far from the aim it then looks."""
+    def _head_in_base(self, aimed: Floats | None) -> tuple[Floats, Floats | None]:
+        """The angles that the head turns from, and the way it looks if that is ours to correct."""
         if self.head is None or self.stance.ads or aimed is not None:
-            return self.start, np.zeros(2)
-        look = barrel_angles(quaternions.rotate(turn_from_standing(self.body, self.base, "head"), FORWARD)[:, 0])
+            return self.start, None
+        look = quaternions.rotate(turn_from_standing(self.body, self.base, "head"), FORWARD)
         # Putting a crooked barrel right turns the head only as far as it was crooked the same way.
-        start = np.median([np.zeros(2), self.start, look], axis=0)
-        return start, look - start
+        return np.median([np.zeros(2), self.start, barrel_angles(look[:, 0])], axis=0), look
 
     def _set(self, turns: Floats, joint: int, turn: Floats) -> None:
         turns[:, self.body.skeleton.subtree(joint)] = turn[:, None]
@@ -126,15 +126,18 @@ class Posture:
     def _turn_neck(self, turns: Floats, angles: Floats, chest: Floats, weapon: Floats) -> None:
         if self.head is None:
             return
-        wanted = angles - self._head_start[:, None]
-        if not self.stance.ads:
-            astray = self._head_astray[:, None] + wanted * np.array([[0], [HEAD_PITCH - 1]])
-            wanted = wanted + within(astray[:, None], np.array([HEAD_ASTRAY]))[:, 0] - self._head_astray[:, None]
+        wanted = (angles - self._head_start[:, None]) * np.array([[1], [1 if self.stance.ads else HEAD_PITCH]])
         unnamed = np.isnan(self._neck_shares)[:, :, None]
         steps: Floats = np.nan_to_num(self._neck_shares)[:, :, None] * angles[:, None]
         rest = (wanted - chest - steps.sum(axis=1)) / np.maximum(unnamed.sum(axis=1), 1)
-        steps = within(steps + unnamed * rest[:, None], self.limits[self._neck] * 0.95)
+        limits = self.limits[self._neck] * 0.95
+        steps = within(steps + unnamed * rest[:, None], limits)
         each = turn_by(chest[:, None] + np.cumsum(steps, axis=1), self._head_start[0])
+        if self._look is not None:
+            below = np.concatenate([turn_by(chest, self._trunk_start[0])[:, None], each[:, :-1]], axis=1)
+            room = np.maximum(limits[:, None] - quaternions.angle_between(each, below), 0) * unnamed.any(axis=0)
+            look = quaternions.rotate(each[:, -1], self._look)
+            each = quaternions.multiply(_glance(look, angles, room * self._departure(angles)), each)
         # Some rigs hang the collar bones from the neck. They keep the chest's turn.
         carried = np.concatenate([self.body.skeleton.subtree(top) for top in self._arm_tops()])
         kept = turns[:, carried]
@@ -143,6 +146,10 @@ class Posture:
         if self.stance.ads:
             self._set(turns, self.head, weapon)
         turns[:, carried] = kept
+
+    def _departure(self, angles: Floats) -> Floats:
+        """From 0 at the base pose's own aim, where its head stays as the animator has it, to 1."""
+        return np.minimum(np.hypot(*(angles - self.start[:, None])) / HEAD_OWN, 1)
 
     def _turn_collars(self, turns: Floats, angles: Floats, chest: Floats) -> None:
         whole = (angles - self._trunk_start[:, None])[:, None]
@@ -199,6 +206,14 @@ class Posture:
         foot = self.base.positions[:, leg.end]
         span, gap = length(self.base.positions[:, leg.upper] - foot), model.positions[:, leg.upper] - foot
         return np.maximum(gap[2] - np.sqrt(np.maximum(span * span - gap[0] ** 2 - gap[1] ** 2, 0)), 0)
+
+
+def _glance(look: Floats, angles: Floats, room: Floats) -> Floats:
+    """Each neck joint's turn that brings the look near enough to the aim, within the degrees that each has left."""
+    aim = direction(angles[0], angles[1])
+    needed = np.maximum(angle_between(look, aim) - HEAD_ASTRAY, 0)
+    degrees = np.cumsum(room, axis=0) * np.minimum(needed / np.maximum(room.sum(axis=0), TINY), 1)
+    return quaternions.about(unit(cross(look, aim))[:, None], degrees)
 
 
 def barrel_angles(barrel: Floats) -> Floats:

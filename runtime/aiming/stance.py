@@ -206,10 +206,9 @@ def _mount_chain(body: Body, settings: AimSettings, muzzle: Attachment | None) -
     line = [muzzle.joint, *skeleton.ancestors(muzzle.joint)][::-1]
     waist = next((place for place, joint in enumerate(line) if joint in _waist_up(body)), None)
     if waist is None or not body.humanoid.upright:
-        above = f" The bones above it: {', '.join(skeleton.names[joint] for joint in line[1:])}." if line[2:] else ""
-        carrier = f'"{skeleton.names[muzzle.joint]}"' if muzzle.joint else "the armature object"
+        above = f" The bones down to it: {', '.join(skeleton.names[joint] for joint in line[1:])}." if line[2:] else ""
         raise AimstrideError(
-            f'the muzzle "{settings.muzzle}" follows {carrier}, which aiming does not move. Parent it to the weapon '
+            f'the muzzle "{settings.muzzle}" does not follow a person\'s arm or back. Parent it to the weapon '
             f"hand, or for a turret or mech name the bones that aim as the aim set's chain (--chain).{above}"
         )
     return tuple(line[waist:])

@@ -62,6 +62,14 @@ def test_the_button_needs_no_set_up_and_leaves_the_rig_as_it_was():
     assert_exact(figures(rig, action))
 
 
+def test_a_clip_that_starts_by_raising_the_weapon_suggests_a_later_frame():
+    rig = rigs.base_rig()
+    action, _ = hold_rifle(rig)
+    rigs.key_turns(action, rig, "spine_03", [1, 6, 21], [40, 0, 0], (1, 0, 0))
+    assert "--frame 11" in build(rig, grid="1x3").warnings[0]
+    assert not build(rig, grid="1x3", frame=11).warnings
+
+
 def test_a_rig_with_no_action_aims_from_the_pose_it_stands_in():
     rig = rigs.base_rig()
     bpy.data.actions.remove(hold_rifle(rig, crooked=0)[0])

@@ -147,7 +147,7 @@ def test_one_button_builds_every_set_and_a_broken_one_does_not_stop_the_rest(rig
         ({"frame": 40}, "has no frame 40"),
         ({"muzzle": "Muzle"}, 'no bone or object "Muzle"'),
         ({"muzzle": "Loose"}, "does not follow"),
-        ({"muzzle": "foot_l"}, "which aiming does not move"),
+        ({"muzzle": "foot_l"}, "does not follow a person's arm or back"),
         ({"muzzle_axis": "-Y"}, r'set muzzle_axis to "\+Y"'),
         ({"hand": "left"}, "follows the right arm"),
         ({"chain": ("spine_01", "nope")}, 'no bone "nope"'),

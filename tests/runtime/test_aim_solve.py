@@ -60,6 +60,15 @@ def test_report_20_the_centre_pose_of_a_straight_barrel_is_the_base_pose():
     assert turns(aimed.grid())[:, 4].max() < 0.01
 
 
+def test_a_head_that_looks_away_is_kept_in_the_centre_pose_and_looks_at_the_aim_in_the_others():
+    grid = solved(base=bent(hold_pose("rifle", False), JOINTS["head"], (0, 0, 1), -50))
+    poses, standing = poses_of(grid), oracle.world(SKELETON, BODY.standing)[JOINTS["head"]][:3, :3]
+    assert turns(grid)[:, 4].max() < 0.01
+    for column in (0, 1, 2, 3, 5, 6, 7, 8):
+        look = oracle.world(SKELETON, poses, column)[JOINTS["head"]][:3, :3] @ standing.T @ (0, -1, 0)
+        assert oracle.degrees_between(look, oracle.direction(*grid.angles[:, column])) < 35
+
+
 def test_the_turn_is_spread_over_spine_neck_and_arms():
     corner = turns(aimed.grid())[:, -1]
     assert min(corner[[*BODY.humanoid.spine, JOINTS["neck"], JOINTS["head"], JOINTS["right_upper_arm"]]]) > 5
