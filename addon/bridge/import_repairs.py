@@ -6,8 +6,9 @@ import bpy
 import numpy as np
 
 from ...runtime.limits import MAX_FRAMES
+from ...runtime.mapping.detect import always_points
+from ...runtime.maths.angles import FORWARD
 from ...runtime.maths.arrays import Floats
-from ...runtime.posing.kinematics import to_model
 from .action_names import Takes
 from .actions import HAS_SLOTS, actions_in_use, assign, channelbags, fcurves, set_keys
 from .armatures import select_only
@@ -67,20 +68,14 @@ def disconnect_bones(armatures: list[Any]) -> None:
 
 
 def stand_up_z_up(armature: Any) -> bool:
-    """A BVH file does not say which way is up, and is imported as Y up. One that is Z up then lies on its back.
-
-    At rest it is far longer than it is thick, as no four-legged animal is, and it never gets up, as a swimmer might.
-    """
+    """A BVH file does not say which way is up, and is imported as Y up. One that is Z up then has its head to -Y."""
     _, along, up = np.ptp([bone.head_local for bone in armature.data.bones] or [(0, 0, 0)], axis=0)
-    if along <= 3.5 * up:
+    if along <= up:
         return False
     actions = list(actions_in_use(armature))
     binding = bind_armature(armature, actions)
-    for pose in sample_poses(armature, binding, actions):
-        # The topmost bone is left out, as it may stay at the origin.
-        _, along, up = np.ptp(to_model(binding.skeleton, pose).positions[:, 2:], axis=1)
-        if np.median(along - up) < 0:
-            return False
+    if not always_points(binding.skeleton, sample_poses(armature, binding, actions), FORWARD):
+        return False
     armature.rotation_euler.x = -np.pi / 2
     return True
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from ..maths.angles import direction, wrap, yaw_rotation
-from ..maths.arrays import Bools
-from ..maths.vectors import length
+from ..maths.arrays import Bools, Floats
+from ..maths.vectors import angle_between, length
 from ..model.body import Body
 from ..model.placement import Placement
 from ..model.pose import ModelPose, Pose
@@ -68,6 +68,17 @@ def detect_body(
     if feet.joints:
         _set_down(feet, model, floor.clearance * scale, rest_stands)
     return Body(placed, humanoid, _single(to_local(placed, model)), find_soles(feet, model), feet.leg_length), placement
+
+
+def always_points(skeleton: Skeleton, clips: Sequence[Pose], up: Floats) -> bool:
+    """Whether this is a person whose feet-to-hips line is near `up`, both at rest and for most of the clips."""
+    bones = Bones(skeleton, lambda: clips, np.arange(len(skeleton)) != OBJECT)
+    joints = find_roles(bones, RigSettings(), None).joints
+    if not {"hips", "left_foot", "right_foot"} <= joints.keys():
+        return False
+    feet = [joints["left_foot"], joints["right_foot"]]
+    lines = (at[:, joints["hips"]] - at[:, feet].mean(axis=1) for at in (bones.rest.positions, bones.frames.positions))
+    return all(np.median(angle_between(line, up)) < 45 for line in lines)
 
 
 def _facing_ahead(feet: Feet, rest: ModelPose) -> ModelPose:
