@@ -13,8 +13,8 @@ def _motion(action: Any, armature: Any) -> str:
     return fingerprint(action, armature, baked)
 
 
-def mark_imported(action: Any, armature: Any, file_name: str) -> None:
-    action[IMPORTED] = json.dumps({"format": 1, "file": file_name, "keys": _motion(action, armature)})
+def mark_imported(action: Any, armature: Any, file_name: str, rate: float) -> None:
+    action[IMPORTED] = json.dumps({"format": 1, "file": file_name, "rate": rate, "keys": _motion(action, armature)})
 
 
 def is_as_imported(action: Any, armature: Any) -> bool:
@@ -22,3 +22,11 @@ def is_as_imported(action: Any, armature: Any) -> bool:
         return bool(json.loads(action[IMPORTED])["keys"] == _motion(action, armature))
     except (KeyError, TypeError, ValueError):
         return False
+
+
+def imported_rate(action: Any) -> float | None:
+    """The frame rate of the file that it came from."""
+    try:
+        return float(json.loads(action[IMPORTED])["rate"])
+    except (KeyError, TypeError, ValueError):
+        return None

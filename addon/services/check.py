@@ -22,6 +22,7 @@ from ...runtime.model.aim_grid import AimGrid
 from ...runtime.model.clip import Clip, Marker
 from ...runtime.model.set_settings import DEFAULT_SET, SetSettings
 from ..bridge.actions import assign, clip_range, rig_actions
+from ..bridge.imported_clips import imported_rate
 from ..bridge.reading import ClipReader
 from ..bridge.recordings import is_recording
 from ..bridge.rig import Rig, scene_of
@@ -110,6 +111,7 @@ def _subject(
         clip=clip,
         first_frame=clip_range(action, rig.object)[0],
         slots=tuple(dict.fromkeys(slot for own in sets.values() for slot, name in own.items() if name == action.name)),
+        imported_rate=imported_rate(action),
         stale=bake_state(rig.object, recipe, action, rig.rate) == "stale",
         stored_curves=read_baked_curves(action, rig.object),
         stored_markers=record.markers if record else _own_markers(rig, action),

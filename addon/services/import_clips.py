@@ -35,7 +35,7 @@ def import_clips(rig: Rig, recipe: Recipe, source: Path | Sequence[Path]) -> Wor
             yield Progress(len(clips) + done, 2 * len(clips), f"Keying {clip.name}")
             try:
                 _require_free_name(rig, clip.name, written)
-                mark_imported(writer.write(clip), rig.object, path.name)
+                mark_imported(writer.write(clip), rig.object, path.name, clip.rate)
                 written.add(clip.name)
             except AimstrideError as error:
                 outcome.failures.append(f"{path.name}: {error}")

@@ -26,6 +26,7 @@ LOOKED_UP = {DISTANCE: 0.01, GROUND_DISTANCE: 0.01, REMAINING_TURN_YAW: 1.0}  # 
 OFF_THE_GROUND = frozenset({"swim", "swimming", "hang", "hanging", "climb", "climbing", "ladder", "fly", "flying"})
 LOOP_WORDS = frozenset({"loop", "looping", "cycle"})
 CLOSED = 0.5  # degrees between a joint's first and last frame
+BRIEF = 0.1  # seconds
 HEEL_DOUBT = 0.025  # leg lengths: no joint marks the heel, so where it is was estimated
 
 
@@ -67,12 +68,21 @@ def _foot_through_floor(subject: Subject, settings: CheckSettings) -> Iterator[F
         return
     root = clip.baked.root.positions[2] if clip.baked.source in ("root", "object") else 0.0
     heels, _, balls = subject.motion.feet[2]
-    for foot, heights in zip(FEET, np.minimum(heels + HEEL_DOUBT * subject.body.leg_length, balls), strict=False):
-        depths = np.minimum(root, 0.0) - heights  # a root that goes down takes the floor along, as on stairs
-        runs = spans(depths > settings.floor_depth)
+    # A root that goes down takes the floor along, as on stairs.
+    under = np.minimum(root, 0.0) - np.minimum(heels + HEEL_DOUBT * subject.body.leg_length, balls)
+    both = dict(zip(FEET, under, strict=False))
+    # A captured foot dips for a moment in every step, so a brief dip counts only beyond the clip's usual one.
+    dips = [both[step.foot][step.frames[0] : step.frames[1] + 1].max() for step in subject.steps]
+    brief_depth = settings.floor_depth + max(float(np.median(dips)) if len(dips) > 2 else 0.0, 0.0)
+    for foot, depths in both.items():
+        runs = [
+            (first, last)
+            for first, last in spans(depths > settings.floor_depth)
+            if last - first >= BRIEF * clip.rate or depths[first : last + 1].max() > brief_depth
+        ]
         if runs:
             first, last = max(runs, key=lambda run: depths[run[0] : run[1] + 1].max())
-            depth = float(depths.max())
+            depth = float(depths[first : last + 1].max())
             again = f" It goes under {len(runs)} times." if len(runs) > 1 else ""
             problem = f"The {FOOT_NAMES[foot]} sole goes {depth * 100:.1f} cm under the floor.{again}"
             fix = "Raise the foot or the hips there, or set the floor's height in the Rig panel."

@@ -46,6 +46,7 @@ class ClipFacts:
     kind: Kind
     first_frame: float
     rate: float
+    source_rate: float  # that it was animated at, which an import may have changed
     duration: float
     speed: float
     loop: bool

@@ -39,21 +39,23 @@ def _usual(values: Iterable[T]) -> T:
     return Counter(values).most_common(1)[0][0]
 
 
-def _example(audit: Audit) -> ClipFacts:
-    """The clip to show for a finding about its whole file."""
-    return max(audit.clips, key=lambda clip: clip.speed > 0)
+def _example(clips: Iterable[ClipFacts]) -> ClipFacts:
+    """The one to show for a finding about them all."""
+    return max(clips, key=lambda clip: clip.speed > 0)
 
 
 def _mixed_rates(audits: Sequence[Audit]) -> Iterator[Finding]:
-    """All of one file's clips share its rate."""
-    rates = [round(clip.rate, 2) for audit in audits for clip in audit.clips]
+    """One finding for each odd rate in a file. Only imported clips can differ from their file's."""
+    rates = [clip.source_rate for audit in audits for clip in audit.clips]
     usual = _usual(rates) if rates else None
     for audit in audits:
-        clip = _example(audit)
-        if round(clip.rate, 2) != usual:
-            problem = f"This file is at {clip.rate:.5g} fps, where most clips are at {usual:g}."
-            fix = "Export all at one rate, or import them onto one rig, which resamples them."
-            yield Finding("mixed-rates", problem, fix, clip.name, clip.frames, clip.rate, file=audit.file)
+        for rate in sorted({clip.source_rate for clip in audit.clips} - {usual}):
+            odd = [clip for clip in audit.clips if clip.source_rate == rate]
+            clip, others = _example(odd), f" and {len(odd) - 1} more are" if len(odd) > 1 else " is"
+            resampled = "" if rate == round(clip.rate, 2) else f" Import resampled that to {clip.rate:.5g}."
+            problem = f"This clip{others} animated at {rate:g} fps, and most at {usual:g}.{resampled}"
+            fix = "Export all at one rate."
+            yield Finding("mixed-rates", problem, fix, clip.name, clip.frames, rate, file=audit.file)
 
 
 def _mixed_units(audits: Sequence[Audit]) -> Iterator[Finding]:
@@ -64,7 +66,7 @@ def _mixed_units(audits: Sequence[Audit]) -> Iterator[Finding]:
         if not 0.6 < audit.metres_per_unit / usual < 1.6:
             problem = f"A unit is {audit.metres_per_unit:.4g} m in this file, and {usual:g} m in most."
             fix = "Export all in one unit, or set each one's scale when you import it."
-            clip = _example(audit)
+            clip = _example(audit.clips)
             yield Finding("mixed-scales", problem, fix, clip.name, clip.frames, audit.metres_per_unit, file=audit.file)
 
 

@@ -24,6 +24,7 @@ class Subject:
     clip: Clip  # freshly baked
     first_frame: float = 0.0
     slots: tuple[str, ...] = ()  # those that it fills
+    imported_rate: float | None = None  # of the file that it was resampled from
     stale: bool = False  # its keys or settings have changed since it was baked
     stored_curves: Mapping[str, Floats] = field(default_factory=dict)  # as they are on the action now
     stored_markers: tuple[Marker, ...] | None = None  # likewise; None if it was never baked
@@ -78,6 +79,7 @@ class Subject:
             kind=bake.kind,
             first_frame=float(self.first_frame),
             rate=float(clip.rate),
+            source_rate=round(float(self.imported_rate or clip.rate), 2),
             duration=clip.duration,
             speed=float(bake.speed),
             loop=bool(bake.loop),

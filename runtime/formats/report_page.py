@@ -24,7 +24,7 @@ table{border-collapse:collapse;width:100%}th,td{text-align:left;vertical-align:t
 border-bottom:1px solid var(--rule)}th{position:sticky;top:0;background:var(--page);white-space:nowrap}
 th button{all:unset;cursor:pointer}th button:focus-visible{outline:2px solid var(--left)}
 th[aria-sort=ascending] button::after{content:" ▲"}th[aria-sort=descending] button::after{content:" ▼"}
-td.short{white-space:nowrap;font-variant-numeric:tabular-nums}td.name{overflow-wrap:normal}
+td.short{white-space:nowrap;font-variant-numeric:tabular-nums}td.name{min-width:9em}td.problem{width:44%}
 input{font:inherit;padding:6px 10px;width:22em;max-width:90%;margin:10px 0}
 .error{color:var(--error)}.warning{color:var(--warning)}.info{color:var(--info)}
 article{background:var(--card);border-radius:8px;padding:14px 18px;margin:12px 0;content-visibility:auto;
@@ -114,7 +114,7 @@ def _findings_table(findings: Sequence[Finding], anchors: Anchors, labels: dict[
             _cell(labels.get(each.file, each.file), style="name"),
             _link(each.clip, anchors.get((each.file, each.clip))),
             _cell(_frames(each.frames), each.frames[0] if each.frames else -1),
-            f'<td data-key="{each.value or 0}">{escape(each.problem)} '
+            f'<td class="problem" data-key="{each.value or 0}">{escape(each.problem)} '
             f'<span class="soft">{escape(each.fix)}</span></td>',
         ]
         for each in findings

@@ -10,10 +10,12 @@ from aimstride.addon.bridge.files import open_input
 from aimstride.addon.bridge.rig import find_armature, open_rig
 from aimstride.addon.operators.check import Last
 from aimstride.addon.services.check import audit_rig
+from aimstride.addon.services.import_clips import import_clips
 from aimstride.addon.services.work import finish
 from aimstride.runtime.formats.recipe import Recipe
 
 from . import rigs
+from .test_import_clips import export, start_afresh
 
 
 def sliding_walk(rig, name="Slides"):
@@ -103,3 +105,13 @@ def test_clean_motion_capture_does_not_slide_or_pop(data):
         audit = finish(audit_rig(open_rig(find_armature(), Recipe().rig), Recipe()))
         assert len(audit.clips) == 1
         assert not [each for each in audit.findings if each.rule in ("foot-slide", "loop-pop", "unreadable")], path
+
+
+def test_a_clip_that_was_imported_from_another_frame_rate_is_named(tmp_path):
+    for name, fps in (("a", 30), ("b", 30), ("fast", 60)):
+        export(tmp_path / f"{name}.bvh", fps)
+    start_afresh()
+    armature = rigs.base_rig()
+    finish(import_clips(open_rig(armature, Recipe().rig), Recipe(), tmp_path))
+    bpy.ops.aimstride.check()
+    assert [(each.clip, each.value) for each in findings("mixed-rates")] == [("fast", 60)]

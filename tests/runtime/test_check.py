@@ -105,6 +105,15 @@ def test_a_foot_through_the_floor():
     assert (sunk.foot, sunk.frames, sunk.value) == ("L", (5, 7), pytest.approx(0.06, abs=0.002))
 
 
+def test_a_brief_dip_in_every_step_is_capture_noise_but_a_sunken_clip_is_not():
+    start = dipped = clips()["Walk_Fwd_Start"]
+    for step in Subject(BODY, start).steps:
+        foot, middle = {"L": "left_foot", "R": "right_foot"}[step.foot], sum(step.frames) // 2
+        dipped = nudged(dipped, foot, 2, [middle - 1, middle, middle + 1], [0, -0.05, 0])
+    assert found(dipped, "foot-through-floor") == []
+    assert len(found(nudged(start, "hips", 2, [0], [-0.05]), "foot-through-floor")) == 2
+
+
 @pytest.mark.parametrize("drift", [False, True])
 def test_a_pop_at_the_loop(drift):
     walk, head = clips()["Walk_Fwd"], BODY.humanoid.joints["head"]
