@@ -52,7 +52,7 @@ def draw_progress(owner: Any, _context: object = None) -> None:
 
 def redraw(context: bpy.types.Context) -> None:
     if context.workspace is not None:  # the status bar too, since the top of the sidebar may be out of sight
-        context.workspace.status_text_set(draw_progress if Status.progress else None)  # type: ignore[arg-type]
+        context.workspace.status_text_set(draw_progress if Status.progress else None)
     for area in context.screen.areas if context.screen else ():
         if area.type == "VIEW_3D":
             area.tag_redraw()
@@ -61,6 +61,8 @@ def redraw(context: bpy.types.Context) -> None:
 def tell(operator: bpy.types.Operator, outcome: Outcome) -> Result:
     """Failed parts are warnings here: an error would raise in a script, although the rest was done."""
     Status.outcome = outcome
+    for line in outcome.notes:
+        operator.report({"INFO"}, line)
     for line in (*outcome.warnings, *outcome.failures):
         operator.report({"WARNING"}, line)
     if outcome.headline:

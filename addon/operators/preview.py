@@ -11,7 +11,7 @@ from ..preview import keys, running
 from ..preview.session import HANDLERS, Session, stop_preview
 from ..preview.viewport import Viewport
 from ..services.outcome import Outcome
-from .base import Result, RigOperator, Status, active_armature, redraw, refuse
+from .base import Result, RigOperator, active_armature, redraw, refuse, tell
 
 _FRAME_SECONDS = 1 / 120
 
@@ -51,7 +51,7 @@ class AIMSTRIDE_OT_preview(RigOperator):
             self._session.stop()
             raise
         self._session.on_stop = self._viewport.close
-        Status.outcome = Outcome(warnings=list(self._session.controller.pack.notes()))
+        tell(self, Outcome(warnings=self._session.controller.pack.notes()))
         self._timer = context.window_manager.event_timer_add(_FRAME_SECONDS, window=context.window)
         context.window_manager.modal_handler_add(self)
         redraw(context)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...runtime.aiming.stance import turn_from_standing
 from ...runtime.maths import angles, quaternions
 from ...runtime.maths.arrays import Floats
 from ...runtime.model.body import Body
@@ -14,6 +15,9 @@ from ...runtime.posing.kinematics import to_model
 _BOOM = 2.6  # of the rig's height
 _SHOULDER = 0.33
 CHEST_HEIGHT = 0.85
+_EYES = 0.056 * angles.FORWARD + 0.047 * angles.UP  # from the head's joint
+_CLEAR_OF_FACE = 0.03
+_WIDE_LENS = 28.0  # so that a weapon at the hip is in view
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -22,6 +26,7 @@ class Camera:
     yaw: float  # recoil included
     pitch: float
     focus: float  # how far ahead the character is
+    lens: float | None  # millimetres; None leaves the viewport's own
 
 
 def head_height(body: Body) -> float:
@@ -32,13 +37,25 @@ def head_height(body: Body) -> float:
 def follow_camera(simulation: Simulation, body: Body, first_person: bool) -> Camera:
     status, height = simulation.status(), head_height(body)
     aim = angles.aim_rotation(status.aim_yaw[0], status.aim_pitch[0])
-    forward, right, up = (quaternions.rotate(aim, axis) for axis in (angles.FORWARD, angles.RIGHT, angles.UP))
+    forward, right = (quaternions.rotate(aim, axis) for axis in (angles.FORWARD, angles.RIGHT))
     if first_person:
-        head = simulation.model_pose().positions[:, body.humanoid.joints.get("head", OBJECT), 0]
-        position, focus = head + height * (0.085 * forward + 0.06 * up), 0.05 * height
+        position, focus = _eye(simulation, body, height, right) + _CLEAR_OF_FACE * height * forward, 0.05 * height
     else:
         focus = _BOOM * height
         position = status.position[:, 0] + height * (CHEST_HEIGHT * angles.UP + _SHOULDER * right) - focus * forward
         position = np.maximum(position, [-np.inf, -np.inf, 0.05 * height])  # not through the floor when looking up
     yaw, pitch = status.aim_yaw[0] + status.recoil_yaw[0], status.aim_pitch[0] + status.recoil_pitch[0]
-    return Camera(position, float(yaw), float(pitch), focus)
+    return Camera(position, float(yaw), float(pitch), focus, _WIDE_LENS if first_person else None)
+
+
+def _eye(simulation: Simulation, body: Body, height: float, right: Floats) -> Floats:
+    """Between the eyes, by proportion. Down the sights, it is the eye above the barrel."""
+    model, head = simulation.model_pose(), body.humanoid.joints.get("head")
+    if head is None:
+        return model.positions[:, OBJECT, 0] + height * angles.UP
+    turn = turn_from_standing(body, model, "head")[:, 0]
+    eye = model.positions[:, head, 0] + quaternions.rotate(turn, height * _EYES)
+    muzzle, grid = simulation.muzzle(), simulation.aim_weights()
+    if muzzle is not None and grid is not None and simulation.pack.grids[grid[0]].ads:
+        return eye + right * ((muzzle[0][:, 0] - eye) @ right)
+    return eye

@@ -104,7 +104,7 @@ class Controller:
         chest, height = self._chest()
         along = float((point - chest) @ line_of_sight)
         abreast = point - along * line_of_sight
-        clear = np.sqrt(max((_TARGET_NEAREST * height) ** 2 - np.sum((abreast - chest) ** 2), 0.0))
+        clear = np.sqrt(max((_TARGET_NEAREST * height) ** 2 - float(np.sum((abreast - chest) ** 2)), 0.0))
         self.target = abreast + np.copysign(max(abs(along), clear), along) * line_of_sight
 
     def _chest(self) -> tuple[Floats, float]:

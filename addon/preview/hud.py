@@ -24,9 +24,9 @@ def draw_hud(canvas: Canvas, controller: Controller, status: Status, keys: dict[
     if settings.show_state:
         y = _state_card(canvas, controller, status, x, y) - _GAP
     if settings.show_aim:
-        _aim_card(canvas, controller, status, x, y)
+        y = _aim_card(canvas, controller, status, x, y) - _GAP
     if settings.show_keys:
-        _keys_card(canvas, keys, x)
+        _keys_card(canvas, keys, x, y)
     if aiming and settings.camera != "free" and controller.weapon:
         _crosshair(canvas, float(status.spread[0]))
     _weapon_card(canvas, controller, status)
@@ -75,7 +75,7 @@ def _curve(canvas: Canvas, clip: Clip, time: float, x: float, y: float) -> None:
     canvas.text(x, y + height - 9, f"{name} {np.interp(time, clip.times, values):.2f}", GREY, 10)
 
 
-def _aim_card(canvas: Canvas, controller: Controller, status: Status, x: float, top: float) -> None:
+def _aim_card(canvas: Canvas, controller: Controller, status: Status, x: float, top: float) -> float:
     height = 128
     canvas.box(x, top - height, _CARD, height, BACKDROP)
     canvas.text(x + _GAP, top - 20, f"Offset {status.yaw_offset[0]:+.0f}°", AMBER if status.turning[0] else WHITE)
@@ -89,6 +89,7 @@ def _aim_card(canvas: Canvas, controller: Controller, status: Status, x: float, 
     if (weighted := controller.simulation.aim_weights()) is not None:
         grid = controller.pack.grids[weighted[0]]
         _grid(canvas, grid, np.ravel(weighted[1]).tolist(), status, x + 130, top - height + 18)
+    return top - height
 
 
 def _dial(canvas: Canvas, controller: Controller, offset: float, centre: tuple[float, float]) -> None:
@@ -131,12 +132,13 @@ def _weapon_card(canvas: Canvas, controller: Controller, status: Status) -> None
         canvas.text(x + 150 - _GAP, _GAP + 16, shown, WHITE if rounds else RED, 26, align=1)
 
 
-def _keys_card(canvas: Canvas, keys: dict[str, str], x: float) -> None:
+def _keys_card(canvas: Canvas, keys: dict[str, str], x: float, room: float) -> None:
+    """As many as fit under the other cards."""
     moves = ("forward", "left", "back", "right")
     rows = [(" ".join(key_name(keys[action]) for action in moves), "Move")]
     rows += [(key_name(keys[action]), label) for action, (label, _) in ACTIONS.items() if action not in moves]
-    rows.append(("Esc", "Stop"))
     line = 14
+    rows = [*rows[: max(int(room - _GAP - 12) // line - 1, 0)], ("Esc", "Stop")]
     canvas.box(x, _GAP, _CARD, len(rows) * line + 12, BACKDROP)
     for row, (key, label) in enumerate(reversed(rows)):
         canvas.text(x + 90, _GAP + 9 + row * line, key, WHITE, 11, align=1)

@@ -21,7 +21,7 @@ class View:
         self.region = next(region for region in area.regions if region.type == "WINDOW")
         self._placement = placement
         self._saved = {name: _copied(getattr(self.space.region_3d, name)) for name in _KEPT}
-        self._bones_shown = self.space.overlay.show_bones
+        self._lens, self._bones_shown = self.space.lens, self.space.overlay.show_bones
         self.space.overlay.show_bones = self._bones_shown and not self._has_skin()
 
     def follow(self, camera: Camera) -> None:
@@ -33,8 +33,11 @@ class View:
         view.view_rotation = Matrix(axes.T.tolist()).to_quaternion()
         view.view_location = placement.points_to_scene(camera.position) - axes[2] * distance
         view.view_distance = distance
+        if self.space.lens != (lens := camera.lens or self._lens):
+            self.space.lens = lens
 
     def restore_view(self) -> None:
+        self.space.lens = self._lens
         for name, value in self._saved.items():
             setattr(self.space.region_3d, name, value)
 

@@ -5,9 +5,11 @@ from typing import Any
 import bpy
 
 from ..operators.base import NO_RIG, Status, active_armature, draw_progress
+from ..services.bake_summary import counted
+from ..services.outcome import Outcome
 from .common import SidebarPanel, draw_text
 
-_MOST_LINES = 3  # of each sort; the Info editor has them all
+_MOST_LINES = 6  # of each sort; the Info editor has them all
 
 
 class AIMSTRIDE_PT_status(SidebarPanel):
@@ -22,17 +24,34 @@ class AIMSTRIDE_PT_status(SidebarPanel):
         row = layout.row(align=True)
         row.operator("aimstride.add_demo_character", icon="OUTLINER_OB_ARMATURE")
         row.operator("aimstride.demo", text="", icon="PLAY")
-        if Status.progress is not None:
+        if Status.progress is None:
+            _draw_outcome(layout, Status.outcome)
+        else:
             draw_progress(self)
-            return
-        outcome = Status.outcome
-        if outcome.headline:
-            draw_text(layout, outcome.headline, "CHECKMARK")
-        for lines, icon in ((outcome.failures, "CANCEL"), (outcome.warnings, "ERROR")):
-            for line in lines[:_MOST_LINES]:
-                draw_text(layout, line, icon)
-            if len(lines) > _MOST_LINES:
-                draw_text(layout, f"{len(lines) - _MOST_LINES} more in the Info editor", "BLANK1")
+
+
+def _draw_outcome(layout: Any, outcome: Outcome) -> None:
+    """One line until it is opened, so that the buttons below do not move after each job."""
+    sorts = ((outcome.failures, "CANCEL"), (outcome.warnings, "ERROR"), (outcome.notes, "INFO"))
+    faults = [
+        counted(len(lines), word)
+        for lines, word in ((outcome.failures, "failure"), (outcome.warnings, "warning"))
+        if lines
+    ]
+    header, body = layout.panel("aimstride_outcome", default_closed=True)
+    header.alert = bool(outcome.failures)
+    summary = ", ".join(filter(None, [*faults, outcome.headline]))
+    icon = "CANCEL" if outcome.failures else "ERROR" if outcome.warnings else "CHECKMARK" if summary else "NONE"
+    header.label(text=summary or "Nothing to report", icon=icon, translate=False)
+    if body is None:
+        return
+    if outcome.headline:
+        draw_text(body, outcome.headline)
+    for lines, icon in sorts:
+        for line in lines[:_MOST_LINES]:
+            draw_text(body, line, icon)
+        if len(lines) > _MOST_LINES:
+            draw_text(body, f"{len(lines) - _MOST_LINES} more in the Info editor", "BLANK1")
 
 
 CLASSES = (AIMSTRIDE_PT_status,)
