@@ -158,7 +158,9 @@ def axis(name: str, angles: list[float]) -> unreal.BlendParameter:
 def build_aim_offset(blend: Table, sequences: Table, folder: str, stem: str, skeleton: unreal.Skeleton) -> None:
     factory = unreal.AimOffsetBlendSpaceFactoryNew()
     factory.set_editor_property("target_skeleton", skeleton)
-    space, _ = asset_at(folder, clean(f"AO_{stem}_{blend['name']}"), unreal.AimOffsetBlendSpace, factory)
+    space, made = asset_at(folder, clean(f"AO_{stem}_{blend['name']}"), unreal.AimOffsetBlendSpace, factory)
+    if made:  # a grid blends bilinearly, which misses far less between the poses than triangles do
+        space.set_editor_property("interpolate_using_grid", True)
     poses = [sequences[pose["take"]].get_name() for pose in blend["samples"]]
     ours = {*poses, *remembered(space).get("poses", ())}
     samples = [

@@ -32,4 +32,6 @@ def aim_findings(body: Body, name: str, grid: AimGrid, aim: AimSettings, setting
             f"{ENGINE_LABELS[aim.engine]}, at yaw {yaw:.0f}° and pitch {pitch:.0f}°."
         )
         fix = "Use a finer grid, or correct the aim at run time."
+        if aim.engine == "unreal":
+            fix += ' If Use Grid is on, as the import script leaves it, set the aim set\'s engine to "unreal_grid".'
         yield Finding("aim-error", problem, fix, grid.clips[nearest], (grid.frames[nearest],) * 2, errors.worst)
