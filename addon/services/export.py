@@ -20,7 +20,7 @@ from ..bridge.export_parts import find_parts
 from ..bridge.reading import listed
 from ..bridge.recordings import is_recording
 from ..bridge.rig import Rig
-from .aim import aim_grids
+from .aim import aim_grids, stale_sets
 from .aim_base import prefix_of
 from .bake import baked_clips
 from .bake_summary import counted
@@ -47,6 +47,7 @@ def _export_pack(rig: Rig, recipe: Recipe, stem: str, destination: Destination) 
     clips = yield from gather_clips(rig, recipe, outcome)
     _require_clips(clips, outcome)
     yield Progress(0, 1, f"Writing {path.name}")
+    outcome.warnings += stale_sets(rig.object, recipe)
     pack = build_pack(rig, recipe)
     # A game may play any clip as a montage, so those that fill no slot go in too.
     rest = [
@@ -88,6 +89,7 @@ class _Export:
         _require_clips(clips, outcome)
         yield Progress(0, 1, "Preparing the takes")
         slots = resolved_slots(rig, recipe, clips)
+        outcome.warnings += stale_sets(rig.object, recipe)
         grids = aim_grids(rig, recipe, unbuilt=True, problems=outcome.warnings)
         blends = [
             add_aim_clips(rig.body.skeleton, name, prefix_of(recipe.aim[name]) or grid.base_clip, grid, clips, rig.rate)
