@@ -28,7 +28,7 @@ def built_grid(rig: Rig, recipe: Recipe, name: str) -> AimGrid:
     return grid
 
 
-def render_aim_sheet(rig: Rig, recipe: Recipe, name: str, path: Path, view: tuple[float, float] = VIEW) -> None:
+def render_aim_sheet(rig: Rig, recipe: Recipe, name: str, path: Path) -> None:
     """Laid out as the grid is, with up at the top. A red line leaves each muzzle. The file is left as it was."""
     grid, skeleton, to_scene = built_grid(rig, recipe, name), rig.body.skeleton, rig.placement.points_to_scene
     model = to_model(skeleton, apply_additive(skeleton, grid.base, grid.additive))
@@ -47,7 +47,7 @@ def render_aim_sheet(rig: Rig, recipe: Recipe, name: str, path: Path, view: tupl
         frame = clip_range(action, rig.object)[0] + grid.frames[place]
         label = f"{grid.codes[place]}  {yaw:.0f}°, {pitch:.0f}°"
         cells.append(Cell(label, action, frame, rays[..., place].T, np.moveaxis(bones[..., place], 0, -1)))
-    seen_from = rig.placement.facing + view[0], view[1]
+    seen_from = rig.placement.facing + VIEW[0], VIEW[1]
     users = [key for key, each in recipe.sets.items() if name in (each.aim_hip, each.aim_ads, each.aim_crouch)]
     try:
         show_weapon(rig.object, users[0] if users else DEFAULT_SET)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..maths import quaternions
-from ..maths.angles import pitch_of, yaw_of
 from ..maths.arrays import Floats, Number, weighted
 from ..maths.vectors import TINY, length, unit
 from ..model.aim_grid import AimGrid, Blending
@@ -14,7 +13,7 @@ from ..model.pose import ModelPose, Pose
 from .aim_correction import exact_turn, hold_grip, turn_to_point
 from .aim_joints import AimJoints, leg_joints, upper_body
 from .aim_weights import aligned, grid_weights
-from .kinematics import ray_of, to_model, turn_joints
+from .kinematics import turn_joints
 from .two_bone import reach
 
 STILL_DEGREES = 0.01
@@ -49,7 +48,6 @@ class Aimer:
         barrels = np.array([quaternions.rotate(grid.muzzle.rotation, ALONG) for grid in grids], np.float32).T
         self._barrels = barrels[:, None] * self._carried
         self._muzzles = np.array([grid.muzzle.position for grid in grids], np.float32).T[:, None] * self._carried
-        self._heights = np.array([ray_of(to_model(body.skeleton, g.base), g.muzzle)[0][2, 0] for g in grids])
         self._grips = {side: table for side in SIDES if (table := self._grip_table(side)).any()}
 
     def lay(self, pose: Pose, mix: Floats, yaw: Floats, pitch: Floats, correction: Number = 1.0) -> ModelPose:
@@ -75,11 +73,6 @@ class Aimer:
         if self._moves_legs:
             self._replant(model, self.joints.join(rotations, offsets))
         return model
-
-    def angles_to(self, point: Floats, mix: Floats) -> tuple[Floats, Floats]:
-        """The yaw and pitch to give `lay` before `point_at`."""
-        line = np.array([point[0], point[1], point[2] - self._heights @ self._whole(mix, mix.sum(axis=0))])
-        return yaw_of(line), pitch_of(line)
 
     def point_at(self, model: ModelPose, mix: Floats, point: Floats, weight: Number = 1.0) -> None:
         """Send the barrel's own line through `point` `(3, N)`, in place. `weight` is 0 for those who aim by angles."""

@@ -82,12 +82,11 @@ def test_report_20_without_correction_it_is_the_plain_mesh_space_additive():
 
 def test_a_point_is_hit_with_parallax():
     grid, random = aimed.grid(), np.random.default_rng(5)
-    points = np.transpose([oracle.direction(*each) for each in angles(80).T * [1, 0.7]]) * random.uniform(
-        1.5, 30, COUNT
-    )
+    aims = angles(80).T * [1, 0.7]
+    points = np.transpose([oracle.direction(*each) for each in aims]) * random.uniform(1.5, 30, COUNT)
     points[2] += 1.3
     aimer, pose = Aimer(BODY, [grid]), swaying(grid.base)
-    model = aimer.lay(pose, EVERYONE, *aimer.angles_to(points, EVERYONE))
+    model = aimer.lay(pose, EVERYONE, *aims.T)
     aimer.point_at(model, EVERYONE, points)
     aimer.hold(model, EVERYONE)
     aimer.write(model, pose)
