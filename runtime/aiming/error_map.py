@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import reduce
-from typing import Literal
 
 import numpy as np
 
@@ -10,14 +9,13 @@ from ..maths import quaternions
 from ..maths.angles import direction
 from ..maths.arrays import Floats, weighted
 from ..maths.vectors import angle_between, unit
-from ..model.aim_grid import AimGrid, Blending, pose_angles
+from ..model.aim_grid import AimGrid, Blending, Space, pose_angles
 from ..model.pose import Pose
 from ..model.skeleton import Skeleton
 from ..posing.aim_weights import aligned, axis_weights
 from .settings import Engine
 from .stance import ALONG
 
-Space = Literal["mesh", "local"]
 ENGINE_BLENDS: dict[Engine, tuple[Blending, Space]] = {
     "unreal": ("triangulated", "mesh"),
     "unreal_grid": ("bilinear", "mesh"),

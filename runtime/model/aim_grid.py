@@ -11,6 +11,7 @@ from .body import Attachment, Side
 from .pose import AdditivePose, Pose
 
 Blending = Literal["bilinear", "triangulated"]
+Space = Literal["mesh", "local"]  # in which an additive pose is laid
 
 
 @dataclass(frozen=True, eq=False)

@@ -46,7 +46,7 @@ class Composer:
         self._base, self._posture = BasePose(bank), Posture(pack.body, Pose.joined(samples))
         self._montages = MontagePlayer(pack.body, pack.clips)
         grids = list(bank.grids.values())
-        self.aimer = Aimer(pack.body, grids, settings.aim_blending) if grids else None
+        self.aimer = Aimer(pack.body, grids, settings.aim_blending, settings.aim_space) if grids else None
         self._has_muzzle = np.array([grid.has_muzzle for grid in grids], np.float32)
         carriers = [(grid.muzzle.joint, grid.side) for grid in grids]
         self._kickers = [

@@ -7,13 +7,13 @@ import numpy as np
 from ..maths import quaternions
 from ..maths.arrays import Floats, Number, weighted
 from ..maths.vectors import TINY, length, unit
-from ..model.aim_grid import AimGrid, Blending
+from ..model.aim_grid import AimGrid, Blending, Space
 from ..model.body import SIDES, Body, Side
 from ..model.pose import ModelPose, Pose
 from .aim_correction import exact_turn, hold_grip, turn_to_point
 from .aim_joints import AimJoints, leg_joints, upper_body
 from .aim_weights import aligned, grid_weights
-from .kinematics import turn_joints
+from .kinematics import to_local, to_model, turn_joints
 from .two_bone import reach
 
 STILL_DEGREES = 0.01
@@ -30,8 +30,10 @@ class Aimer:
     Between `lay` and `write` the pose is one of `self.body`, which has only the joints that matter.
     """
 
-    def __init__(self, body: Body, grids: Sequence[AimGrid], blending: Blending = "bilinear") -> None:
-        self.grids, self.blending = tuple(grids), blending
+    def __init__(
+        self, body: Body, grids: Sequence[AimGrid], blending: Blending = "bilinear", space: Space = "mesh"
+    ) -> None:
+        self.grids, self.blending, self.space = tuple(grids), blending, space
         driven = {joint for grid in grids for joint in _driven(body, grid)}
         self._moves_legs = not driven.isdisjoint(leg_joints(body))
         wanted = [*driven, *upper_body(body), *(joint for grid in grids for joint in (grid.muzzle.joint, *grid.chain))]
@@ -64,6 +66,9 @@ class Aimer:
         )
         parts = np.asarray(blended).reshape(7, -1, pose.count)
         turns, shifts = unit(parts[:4]), parts[4:]
+        if self.space == "local":
+            laid = to_model(self.body.skeleton, Pose(quaternions.multiply(self._local(rotations), turns), offsets))
+            turns = quaternions.multiply(laid.rotations, quaternions.inverse(rotations))
         if np.count_nonzero(correction):
             turns = quaternions.multiply(self._corrections(rotations, turns, mix, yaw, pitch, correction), turns)
         if total.min() < 1 - 1e-6:
@@ -132,10 +137,18 @@ class Aimer:
 
     def _table(self, grid: AimGrid) -> Floats:
         """A column a pose: the joints' turns, then their shifts."""
-        turns = aligned(grid.additive.rotations[:, self.joints.joints], len(grid.yaws))
+        turns = grid.additive.rotations[:, self.joints.joints]
+        if self.space == "local":
+            base = self.joints.split(grid.base)[0]
+            posed = self._local(quaternions.multiply(turns, base))
+            turns = quaternions.multiply(quaternions.inverse(self._local(base)), posed)
+        turns = aligned(turns, len(grid.yaws))
         shifts = grid.additive.positions[:, self.joints.joints]
         shifts[:, self.joints.riders] = 0
         return np.concatenate([turns, shifts]).reshape(-1, len(grid)).astype(np.float32)
+
+    def _local(self, rotations: Floats) -> Floats:
+        return to_local(self.body.skeleton, ModelPose(rotations, np.zeros_like(rotations[1:]))).rotations
 
     def _correction_shares(self, grid: AimGrid) -> Floats:
         shares = np.zeros(len(self.body.skeleton))

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from aimstride.runtime.aiming.error_map import error_map
 from aimstride.runtime.blockout.holds import hold_pose
 from aimstride.runtime.maths import packing, quaternions
 from aimstride.runtime.model.pose import AdditivePose
@@ -78,6 +79,17 @@ def test_report_20_without_correction_it_is_the_plain_mesh_space_additive():
     assert quaternions.angle_between(pose.rotations, under.rotations)[:, 0].max() < 0.02
     still = played(aimer, grid.base.repeated(COUNT), EVERYONE, yaw, pitch, 0.0)
     assert aimed.miss(grid, still, 1, 45, 45) == pytest.approx(14, abs=0.3)
+
+
+def test_report_20_a_local_space_additive_over_a_lean_misses_as_the_error_map_says():
+    grid = aimed.grid()
+    under = bent(grid.base, BODY.humanoid.spine[0], (1, 0, 0), 20)
+    under = bent(under, JOINTS["right_hand"], (1, 0, 0), -20)
+    aimer, mapped = Aimer(BODY, [grid], space="local"), error_map(SKELETON, grid, "bilinear", "local", under)
+    yaw, pitch = mapped.worst_at
+    shown, corrected = (played(aimer, under, EVERYONE[:, :1], *np.array([[yaw], [pitch]]), each) for each in (0, 1))
+    assert aimed.miss(grid, shown, 0, yaw, pitch) == pytest.approx(mapped.worst, abs=0.01) and mapped.worst > 8
+    assert aimed.miss(grid, corrected, 0, yaw, pitch) < 0.01
 
 
 def test_a_point_is_hit_with_parallax():
