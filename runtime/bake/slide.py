@@ -23,13 +23,13 @@ class Step:
     yaw: float  # the way the footprint points
 
 
-def step_slides(body: Body, clip: Clip, within_contacts: bool = False) -> list[Step]:
+def step_slides(body: Body, clip: Clip, within_contacts: bool = False, strict: bool = False) -> list[Step]:
     """Every step of a clip, in order of time.
 
     A step lasts while heel, ankle or ball is within 12 mm of its planted height. Its slide is the summed ground
     travel of the stillest of those, without the frames of landing and leaving. A baked in-place clip is judged against
     its own ground speed. `within_contacts` judges only the baked contacts, each at its own height, for real takes
-    whose feet skim the floor or whose floor drifts.
+    whose feet skim the floor or whose floor drifts. `strict` lets only a point that is down count as the stillest.
     """
     motion = measure_motion(body, clip)
     feet = motion.feet.copy()
@@ -42,7 +42,7 @@ def step_slides(body: Body, clip: Clip, within_contacts: bool = False) -> list[S
             stretches = [frames for each in clip.baked.contacts if each.foot == foot for frames in _frames(each, clip)]
         else:
             stretches = spans(_down(points[2]).max(axis=0))
-        steps += [_step(foot, points, first, last, within_contacts) for first, last in stretches if last > first]
+        steps += [_step(foot, points, a, b, within_contacts, strict) for a, b in stretches if b > a]
     return sorted(steps, key=lambda step: step.frames)
 
 
@@ -58,11 +58,12 @@ def _down(heights: Floats) -> Bools:
     return heights <= np.percentile(heights, 5, axis=1, keepdims=True) + PLANTED_BAND
 
 
-def _step(foot: Foot, points: Floats, first: int, last: int, own_height: bool) -> Step:
+def _step(foot: Foot, points: Floats, first: int, last: int, own_height: bool, strict: bool) -> Step:
     planted = points[..., first : last + 1]
     down = _down(planted[2]) if own_height else _down(points[2])[:, first : last + 1]
     moves = length(np.diff(planted[:2]))
-    # The stillest point is taken among all three: a foot that rolls onto its toes moves its heel, and is not sliding.
+    if strict:
+        moves = np.where(down[:, 1:] | down[:, :-1], moves, np.inf)
     touching = down.max(axis=0)
     stillest = np.where(touching[1:] & touching[:-1], moves.min(axis=0), 0.0)
     inner = stillest[int(first > 0) : len(stillest) - int(last < points.shape[-1] - 1)]

@@ -16,6 +16,7 @@ from .findings import ClipFacts, Series
 from .planted import planted_contacts
 
 POINTS_KEPT = 400  # of each series, for drawing
+PINNED, PINNED_SECONDS = 0.0005, 0.15  # a step that slides less, for this long, was not captured
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +36,18 @@ class Subject:
 
     @cached_property
     def steps(self) -> list[Step]:
-        bake = replace(self.clip.baked, contacts=tuple(planted_contacts(self.clip, self.motion)))
-        return step_slides(self.body, replace(self.clip, bake=bake), within_contacts=True)
+        """A captured foot may turn on a point that no joint marks, so there a raised point may be the stillest."""
+        return step_slides(self.body, self._planted, within_contacts=True, strict=self._keyed)
+
+    @cached_property
+    def _planted(self) -> Clip:
+        contacts = tuple(planted_contacts(self.clip, self.motion))
+        return replace(self.clip, bake=replace(self.clip.baked, contacts=contacts))
+
+    @cached_property
+    def _keyed(self) -> bool:
+        steps = step_slides(self.body, self._planted, within_contacts=True, strict=True)
+        return any(step.slide < PINNED and np.ptp(step.frames) >= PINNED_SECONDS * self.clip.rate for step in steps)
 
     @property
     def markers(self) -> list[Marker]:
@@ -64,7 +75,7 @@ class Subject:
         moves = np.diff(points)
         stillest = moves[:, length(moves).argmin(axis=0), np.arange(last - first)]
         drifts = np.cumsum(stillest[:, 1:-1], axis=1)  # the clip may cut a contact just as it lands or leaves
-        return bool(length(drifts).max(initial=0.0) > allowed)
+        return bool(length(drifts).max(initial=0.0) > (allowed / 2 if self._keyed else allowed))
 
     def facts(self, allowed_slide: float) -> ClipFacts:
         clip, bake = self.clip, self.clip.baked

@@ -98,6 +98,14 @@ def test_an_in_place_clip_is_judged_against_its_own_ground_speed():
     assert slide.value == pytest.approx(0.08, abs=0.01) and "own ground speed" in slide.problem
 
 
+def test_a_slow_drift_is_not_hidden_by_the_heel_that_rises_against_it():
+    start = clips()["Walk_Fwd_Start"]
+    step = Subject(BODY, start).steps[-3]
+    (first, last), foot = step.frames, {"L": "left_foot", "R": "right_foot"}[step.foot]
+    drifting = nudged(start, foot, 1, [first + 1, last - 1, last + 2, last + 8], [0, 0.08, 0.08, 0])
+    assert [each.value for each in found(drifting, "foot-slide")] == [pytest.approx(0.08, abs=0.02)]
+
+
 def test_a_foot_through_the_floor():
     (sunk,) = found(
         nudged(clips()["Walk_Fwd"], "left_foot", 2, [4, 5, 7, 8], [0, -0.06, -0.06, 0]), "foot-through-floor"
