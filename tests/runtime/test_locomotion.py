@@ -258,6 +258,16 @@ def test_a_default_speed_gives_way_to_a_slow_cycle_but_a_chosen_one_does_not():
     assert simulation.status().speed == pytest.approx(4)
 
 
+@pytest.mark.parametrize("degrees_a_tick", [-3, -7, 3, 7])
+def test_made_up_turn_steps_alternate(degrees_a_tick):
+    simulation, lifted = Simulation(mannequin_pack(IDLES)), []
+    for tick in range(150):
+        simulation.step(Inputs(yaw=np.clip(degrees_a_tick * tick, -180, 180)))
+        lifted.append(simulation.save().state.feet.step[:, 0])
+    _, feet = np.nonzero(np.diff(lifted, axis=0) < -0.5)
+    assert len(feet) >= 2 and np.diff(feet).all()
+
+
 def test_a_foot_that_turns_upside_down_moves_its_ankle_smoothly():
     roll, pitches = FootRoll(mannequin_pack().body), np.linspace(0, 200, 201)
     tilt = quaternions.about(np.array([[1.0], [0], [0]]), pitches)[:, None].repeat(2, axis=1)
