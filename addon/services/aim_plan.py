@@ -102,8 +102,7 @@ def plan_set(rig: Rig, base: Base, keep_fixes: bool = True) -> Plan:
 
 def put_poses(poses: Pose, codes: tuple[str, ...], stored: dict[str, Stored]) -> None:
     for code, each in stored.items():
-        poses.rotations[:, :, codes.index(code)] = each.pose.rotations[:, :, 0]
-        poses.positions[:, :, codes.index(code)] = each.pose.positions[:, :, 0]
+        poses.put(codes.index(code), each.pose)
 
 
 def describe(base: Base, grid: AimGrid, measured: Measured, errors: dict[Engine, ErrorMap]) -> list[str]:

@@ -67,11 +67,10 @@ def fill_grid(
         start, aimed = base, None
         if source < len(placed):
             start, aimed = _on_grip(body, stance, placed[source].pose), placed[source].angles
-        solved = solve_poses(body, start, settings, stance, angles[:, places], aimed)
-        poses.rotations[:, :, places], poses.positions[:, :, places] = solved.rotations, solved.positions
-    for each in () if settings.correct_authored else placed:
-        poses.rotations[:, :, each.place] = each.pose.rotations[:, :, 0]
-        poses.positions[:, :, each.place] = each.pose.positions[:, :, 0]
+        poses.put(places, solve_poses(body, start, settings, stance, angles[:, places], aimed))
+    for each in authored:
+        if each.place is not None and not settings.correct_authored:
+            poses.put(each.place, each.pose)
     return poses
 
 

@@ -6,7 +6,7 @@ from ..errors import AimstrideError
 from ..maths import quaternions
 from ..maths.angles import aim_rotation
 from ..maths.arrays import Floats
-from ..model.body import SIDES, Body
+from ..model.body import Body
 from ..model.pose import Pose
 from ..posing.kinematics import ray_of, to_local, to_model, turn_joints
 from .posture import barrel_angles, levelling
@@ -40,11 +40,10 @@ def chain_poses(
 
 def floating_poses(body: Body, base: Pose, stance: Stance, angles: Floats, aimed: Floats | None) -> Pose:
     """The whole rig turns as one piece about the point between its shoulders."""
-    skeleton, joints = body.skeleton, body.humanoid.joints
+    skeleton, shoulders = body.skeleton, body.humanoid.either("upper_arm")
     model = to_model(skeleton, base.repeated(angles.shape[1]))
     barrel = ray_of(model, stance.muzzle)[1][:, 0].astype(float)
     level = levelling(barrel, barrel_angles(barrel) if aimed is None else aimed)
-    shoulders = [joints[role] for side in SIDES if (role := f"{side}_upper_arm") in joints]
     turn = quaternions.multiply(aim_rotation(angles[0], angles[1]), level)
     turn_joints(model, np.arange(1, len(skeleton)), turn, model.positions[:, shoulders].mean(axis=1))
     return to_local(skeleton, model)

@@ -10,11 +10,11 @@ from ..maths.angles import direction
 from ..maths.arrays import Floats, weighted
 from ..maths.vectors import angle_between, unit
 from ..model.aim_grid import AimGrid, Blending, Space, pose_angles
+from ..model.body import ALONG
 from ..model.pose import Pose
 from ..model.skeleton import Skeleton
 from ..posing.aim_weights import aligned, axis_weights
 from .settings import Engine
-from .stance import ALONG
 
 ENGINE_BLENDS: dict[Engine, tuple[Blending, Space]] = {
     "unreal": ("triangulated", "mesh"),
@@ -60,11 +60,11 @@ def error_map(
     An engine may cut a cell along either diagonal, so a triangulated map shows the worse of the two.
     """
     yaws, pitches = _samples(grid.yaws), _samples(grid.pitches)
-    line = [grid.muzzle.joint, *skeleton.ancestors(grid.muzzle.joint)][::-1]
+    line = skeleton.line_to(grid.muzzle.joint)
     table, under = _differences(grid, line, space), (over or grid.base).rotations[:, line]
     if space == "mesh":
         under = _down_the_line(under)[:, -1:]
-    barrel = quaternions.rotate(grid.muzzle.rotation, ALONG)
+    barrel = quaternions.rotate(grid.muzzle.rotation.astype(float), ALONG)
 
     def misses(yaw: Floats, pitch: Floats, crossed: bool) -> Floats:
         turns = unit(weighted(table, axis_weights(grid.yaws, grid.pitches, yaw, pitch, blending, crossed)))

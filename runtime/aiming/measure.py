@@ -10,7 +10,7 @@ from ..maths.angles import direction
 from ..maths.arrays import Floats
 from ..maths.vectors import angle_between, length
 from ..model.aim_grid import AimGrid
-from ..model.body import SIDES, Body, other
+from ..model.body import Body, other
 from ..model.pose import Pose
 from ..posing.kinematics import point_on, ray_of, to_model
 
@@ -38,7 +38,7 @@ def measure(body: Body, grid: AimGrid, poses: Pose) -> Measured:
     if grid.grip and grid.side:
         hand = model.positions[:, joints[f"{other(grid.side)}_hand"]]
         grip = length(hand - point_on(model, grid.grip.joint, grid.grip.position))
-    feet = [joints[role] for side in SIDES if (role := f"{side}_foot") in joints]
+    feet = body.humanoid.either("foot")
     moved = length(model.positions[:, feet] - base.positions[:, feet]).max(axis=0) if feet else none
     return Measured(miss, grip, moved, quaternions.angle_between(poses.rotations, grid.base.rotations).max(axis=0))
 

@@ -8,7 +8,7 @@ from ..maths.arrays import Floats
 from ..maths.vectors import TINY, angle_between, cross, length, unit
 from ..model.body import SIDES, Body, Limb, other
 from ..model.pose import ModelPose, Pose
-from ..posing.aim_correction import ELBOW
+from ..posing.aim_correction import ELBOW, KNEE
 from ..posing.aim_joints import AimJoints, leg_joints, upper_body
 from ..posing.kinematics import ray_of
 from ..posing.two_bone import reach
@@ -26,7 +26,6 @@ HEAD_ASTRAY = 30.0  # degrees that the head may look away from the aim
 HEAD_OWN = 20.0  # degrees from the base pose's aim, within which it may look further away
 TRUNK_LEVELS = np.array([45.0, 10.0])  # how much of a crooked barrel's yaw and pitch the trunk helps to put right
 WEAPON_SHOULDER = 0.7  # a two-handed weapon turns about a point this near to the shoulder that it rests on
-KNEE = FORWARD[:, None]
 
 
 class Posture:
@@ -91,8 +90,8 @@ class Posture:
         in_hand = arm is not None and self.muzzle.joint in skeleton.subtree(arm.end)
         self.arms = [limb for each in sides if in_hand and (limb := humanoid.arm(each))]
         self._collars = [humanoid.joints[role] for each in sides if (role := f"{each}_shoulder") in humanoid.joints]
-        self.head = humanoid.joints.get("head")
-        line = [] if self.head is None else [self.head, *skeleton.ancestors(self.head)][::-1]
+        self.head, self._legs = humanoid.joints.get("head"), humanoid.legs()
+        line = [] if self.head is None else skeleton.line_to(self.head)
         chest = max(set(self.trunk) & set(line), default=None)
         self._neck = line[-1:] if chest is None else line[line.index(chest) + 1 :]
 
@@ -118,7 +117,7 @@ class Posture:
         for place, joint in enumerate(self.trunk):
             self._set(turns, joint, each[:, place])
         if self._pelvis_turns:
-            for leg in self._legs():
+            for leg in self._legs:
                 self._set(turns, leg.upper, yaw_rotation(reached[0, 0] / 2))
                 self._set(turns, leg.end, quaternions.identity(1))
         return reached[:, -1] if self.trunk else np.zeros_like(angles)
@@ -184,21 +183,18 @@ class Posture:
         carried = quaternions.rotate(turn_by(chest, self._trunk_start[0]), low)
         return (carried - quaternions.rotate(weapon, low)) * (angles[1] < self.start[1])
 
-    def _legs(self) -> list[Limb]:
-        return [leg for side in SIDES if (leg := self.body.humanoid.leg(side))]
-
     def _stand(self, model: ModelPose) -> None:
         """Keep the feet where they were, or on first-person arms the point of view."""
         skeleton, before = self.body.skeleton, self.base.positions
-        if not self._legs() and self.trunk and skeleton.parents[self.trunk[0]] == 0 and not self.body.soles:
+        if not self._legs and self.trunk and skeleton.parents[self.trunk[0]] == 0 and not self.body.soles:
             view = [self.head] if self.head is not None else self._arm_tops()
             moved = (model.positions[:, view] - before[:, view]).mean(axis=1, keepdims=True)
             model.positions[:, skeleton.subtree(self.trunk[0])] -= moved
         if not self._pelvis_turns:
             return
-        drop = np.max([self._drop_for(leg, model) for leg in self._legs()], axis=0)
+        drop = np.max([self._drop_for(leg, model) for leg in self._legs], axis=0)
         model.positions[2, skeleton.subtree(self.trunk[0])] -= drop
-        for leg in self._legs():
+        for leg in self._legs:
             reach(skeleton, model, leg, before[:, leg.end].repeat(model.count, axis=1), bend=KNEE)
 
     def _drop_for(self, leg: Limb, model: ModelPose) -> Floats:

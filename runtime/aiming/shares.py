@@ -9,7 +9,7 @@ from ..errors import AimstrideError
 from ..maths import quaternions
 from ..maths.angles import aim_rotation, yaw_rotation
 from ..maths.arrays import Floats
-from ..model.body import SIDES, Body
+from ..model.body import Body
 from ..model.skeleton import OBJECT
 from ..posing.aim_joints import leg_joints
 from .settings import AimSettings
@@ -34,12 +34,9 @@ class Trunk:
 
 def find_trunk(body: Body, settings: AimSettings, widest_yaw: float) -> Trunk:
     skeleton, humanoid, legs = body.skeleton, body.humanoid, leg_joints(body)
-    arms = [humanoid.joints[role] for side in SIDES if (role := f"{side}_upper_arm") in humanoid.joints]
-    # Some rigs hang the thighs from the first bone of the spine, which makes that bone part of the pelvis.
-    bearing = {each for joint in legs for each in skeleton.ancestors(joint)}
-    spine = [joint for joint in humanoid.spine if joint not in bearing]
+    arms, spine = humanoid.either("upper_arm"), waist_up(body)
     if not legs and "left_foot" not in humanoid.joints:  # first-person arms turn as one piece with the view
-        collars = {humanoid.joints.get(f"{side}_shoulder") for side in SIDES}
+        collars = set(humanoid.either("shoulder"))
         common = set.intersection(*(set(skeleton.ancestors(joint)) for joint in arms)) - {OBJECT} - collars
         joints = spine or sorted(common)
         return Trunk(tuple(joints), shares_of(body, settings, joints, _spread(len(joints), (1.0, 1.0))))
@@ -52,6 +49,12 @@ def find_trunk(body: Body, settings: AimSettings, widest_yaw: float) -> Trunk:
         return Trunk(tuple(spine), shares_of(body, settings, spine, _spread(len(spine), SPINE)), None, stoop)
     defaults = np.column_stack([PELVIS, _spread(len(spine), SPINE_OVER_PELVIS)])
     return Trunk((hips, *spine), shares_of(body, settings, [hips, *spine], defaults), hips, stoop)
+
+
+def waist_up(body: Body) -> list[int]:
+    """The spine, less any bone that the thighs hang from, which is really part of the pelvis."""
+    bearing = {each for joint in leg_joints(body) for each in body.skeleton.ancestors(joint)}
+    return [joint for joint in body.humanoid.spine if joint not in bearing]
 
 
 def named_shares(body: Body, settings: AimSettings, joints: Sequence[int]) -> Floats:
@@ -76,8 +79,7 @@ def joint_limits(body: Body, settings: AimSettings, chain: Sequence[int] = ()) -
     limits = np.full(len(body.skeleton), settings.joint_limit)
     if leg_joints(body):
         limits[list(humanoid.spine)] = min(settings.spine_limit, settings.joint_limit)
-    collars = [humanoid.joints[role] for side in SIDES if (role := f"{side}_shoulder") in humanoid.joints]
-    for collar in collars:
+    for collar in humanoid.either("shoulder"):
         if body.skeleton.parents[collar] in humanoid.spine:
             limits[collar] = min(settings.shoulder_limit, settings.joint_limit)
     limits[list(chain)] = 180.0

@@ -10,12 +10,13 @@ from ..maths import quaternions
 from ..maths.angles import FORWARD, UP, heading_of
 from ..maths.arrays import Floats
 from ..maths.vectors import angle_between, flattened, length
-from ..model.body import SIDES, Attachment, Body, Side, other
+from ..model.body import ALONG, SIDES, Attachment, Body, Side, other
 from ..model.pose import ModelPose, Pose
 from ..model.skeleton import OBJECT
 from ..posing.aim_joints import leg_joints
 from ..posing.kinematics import point_on, ray_of, to_model
 from .settings import AimSettings, Axis
+from .shares import waist_up
 
 SUPPORT_DISTANCE = 0.25  # metres between the hands
 # These are in arm lengths.
@@ -31,7 +32,6 @@ SIDEWAYS = 80.0  # degrees of the hips, past which a stance is more than bladed
 AXES: dict[Axis, tuple[int, int, int]] = {
     "+Y": (0, 1, 0), "-Y": (0, -1, 0), "+X": (1, 0, 0), "-X": (-1, 0, 0), "+Z": (0, 0, 1), "-Z": (0, 0, -1),
 }  # fmt: skip
-ALONG = np.array(AXES["+Y"], float)
 _SIGHTS = re.compile(r"(?<![A-Z])ADS(?![A-Z][A-Z])|(?<![A-Za-z])[aA]ds(?![a-z])|Ads(?![a-z])|(?i:sight|scope)")
 
 
@@ -203,8 +203,8 @@ def _mount_chain(body: Body, settings: AimSettings, muzzle: Attachment | None) -
             "the rig has no arm like a person's to aim with. Name its arm bones under Rig, or for a turret or mech "
             "name the bones that aim as the aim set's chain (--chain)."
         )
-    line = [muzzle.joint, *skeleton.ancestors(muzzle.joint)][::-1]
-    waist = next((place for place, joint in enumerate(line) if joint in _waist_up(body)), None)
+    line = skeleton.line_to(muzzle.joint)
+    waist = next((place for place, joint in enumerate(line) if joint in waist_up(body)), None)
     if waist is None or not body.humanoid.upright:
         above = f" The bones down to it: {', '.join(skeleton.names[joint] for joint in line[1:])}." if line[2:] else ""
         raise AimstrideError(
@@ -212,11 +212,6 @@ def _mount_chain(body: Body, settings: AimSettings, muzzle: Attachment | None) -
             f"hand, or for a turret or mech name the bones that aim as the aim set's chain (--chain).{above}"
         )
     return tuple(line[waist:])
-
-
-def _waist_up(body: Body) -> list[int]:
-    bearing = {each for joint in leg_joints(body) for each in body.skeleton.ancestors(joint)}
-    return [joint for joint in body.humanoid.spine if joint not in bearing]
 
 
 def _grip(

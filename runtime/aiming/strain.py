@@ -7,7 +7,6 @@ import numpy as np
 from ..maths import quaternions
 from ..maths.arrays import Bools, Floats, Ints
 from ..maths.vectors import TINY, dot, length
-from ..model.body import SIDES
 from ..model.pose import ModelPose
 from ..posing.kinematics import point_on
 from .posture import ADJUSTMENTS, Posture
@@ -143,6 +142,6 @@ def _solids(posture: Posture) -> tuple[Ints, Floats]:
     capsules = [(low, high, TORSO_RADIUS) for low, high in pairwise(back)]
     if posture.head is not None:
         capsules.append((posture.head, posture.head, HEAD_RADIUS))
-    capsules += [(leg.upper, leg.lower, THIGH_RADIUS) for side in SIDES if (leg := humanoid.leg(side))]
+    capsules += [(leg.upper, leg.lower, THIGH_RADIUS) for leg in humanoid.legs()]
     table = np.reshape(capsules, (-1, 3))
     return table[:, :2].astype(int), table[:, 2]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Floats, Number
+from .arrays import Floats
 
 TINY = 1e-12
 # Under this many numbers, numpy's cost a call outweighs the arithmetic. All products of components are then taken in
@@ -49,11 +49,6 @@ def length(vector: Floats) -> Floats:
 def unit(vector: Floats) -> Floats:
     """For any number of components. A zero vector stays zero."""
     return vector / np.maximum(length(vector), TINY)
-
-
-def scaled(vector: Floats, factor: Number) -> Floats:
-    """Multiply so that the factor lines up with the trailing axes, even for a lone `(3,)` vector."""
-    return np.array([component * factor for component in vector])
 
 
 def flattened(vector: Floats, normal: Floats) -> Floats:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+
 from ..maths.arrays import Floats
 from .pose import Pose
 from .skeleton import Skeleton
@@ -12,6 +14,7 @@ Side = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
 LIMB_PARTS = ("shoulder", "upper_arm", "forearm", "hand", "thigh", "shin", "foot", "toe")
 ROLES = ("root", "hips", "neck", "head", *(f"{side}_{part}" for side in SIDES for part in LIMB_PARTS))
+ALONG = np.array([0, 1, 0], np.float32)  # the way that an attachment points, in its own frame
 
 
 def other(side: Side) -> Side:
@@ -49,6 +52,14 @@ class HumanoidMap:
 
     def leg(self, side: Side) -> Limb | None:
         return self._limb(side, "thigh", "shin", "foot")
+
+    def legs(self) -> list[Limb]:
+        """Those that are whole, left first."""
+        return [leg for side in SIDES if (leg := self.leg(side))]
+
+    def either(self, part: str) -> list[int]:
+        """The joints that play a limb's part on either side, left first."""
+        return [self.joints[role] for side in SIDES if (role := f"{side}_{part}") in self.joints]
 
     def _limb(self, side: Side, *parts: str) -> Limb | None:
         roles = [f"{side}_{part}" for part in parts]

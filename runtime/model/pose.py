@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from ..maths.arrays import Floats, Ints
+from ..maths.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -27,6 +28,14 @@ class Transforms:
         """A copy of some frames or characters. One index keeps its axis."""
         index = np.atleast_1d(np.arange(self.count)[columns])
         return type(self)(self.rotations.take(index, axis=2), self.positions.take(index, axis=2))
+
+    def put(self, columns: int | Ints | Bools, part: Self) -> None:
+        """Overwrite some frames or characters, in place."""
+        index = np.atleast_1d(columns)
+        self.rotations[..., index], self.positions[..., index] = part.rotations, part.positions
+
+    def astype(self, dtype: DTypeLike) -> Self:
+        return type(self)(self.rotations.astype(dtype), self.positions.astype(dtype))
 
     def repeated(self, count: int) -> Self:
         return type(self)(self.rotations.repeat(count, axis=2), self.positions.repeat(count, axis=2))

@@ -70,6 +70,10 @@ class Skeleton:
             found.append(joint)
         return found
 
+    def line_to(self, joint: int) -> list[int]:
+        """From joint 0 down to this one."""
+        return [*self.ancestors(joint)[::-1], joint]
+
     def index(self, name: str) -> int:
         if name not in self.names:
             raise AimstrideError(f'the rig has no bone "{name}".{did_you_mean(name, self.names)}')

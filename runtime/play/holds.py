@@ -10,7 +10,7 @@ from ..maths import quaternions
 from ..maths.arrays import Ints
 from ..maths.vectors import length
 from ..model.aim_grid import AimGrid
-from ..model.body import SIDES, Body
+from ..model.body import Body
 from ..model.slots import IDLES, SLOTS, Gait
 from ..posing.kinematics import to_model
 from ..sim.library import NO_CLIP
@@ -80,6 +80,6 @@ def _hangs(body: Body, grid: AimGrid) -> bool:
 
 
 def _arms_swing(body: Body, take: Take) -> bool:
-    arms = [joint for side in SIDES if (joint := body.humanoid.joints.get(f"{side}_upper_arm")) is not None]
+    arms = body.humanoid.either("upper_arm")
     turns = take.pose.rotations[:, arms]
     return bool(arms) and bool(quaternions.angle_between(turns, turns[..., :1]).max() > SWINGING)

@@ -29,7 +29,7 @@ class MontagePlayer:
         """Returns how far each character's hands are taken off the weapon."""
         taken, chest = np.zeros(sampled.pose.count), chest_of(self._body)
         for who, pose, weights, _ in self._playing(montages, "upper_body", now):
-            _put(sampled.pose, who, blend(sampled.pose.take(who), pose, weights))
+            sampled.pose.put(who, blend(sampled.pose.take(who), pose, weights))
             facing = to_model(self._body.skeleton, pose).rotations[:, chest]
             sampled.chest[:, who] = quaternions.nlerp(sampled.chest[:, who], facing, weights[chest])
             taken[who] += (1 - taken[who]) * weights.max(axis=0)
@@ -46,7 +46,7 @@ class MontagePlayer:
 
     def full_body(self, pose: Pose, montages: tuple[Montage, ...], now: float) -> None:
         for who, shown, weights, _ in self._playing(montages, "full_body", now):
-            _put(pose, who, blend(pose.take(who), shown, weights))
+            pose.put(who, blend(pose.take(who), shown, weights))
 
     def _playing(
         self, montages: tuple[Montage, ...], slot: MontageSlot, now: float
@@ -72,7 +72,3 @@ class MontagePlayer:
         for joint, weight in sorted((skeleton.index(bone), weight) for bone, weight in montage.cue.mask):
             mask[skeleton.subtree(joint)] = weight
         return mask
-
-
-def _put(pose: Pose, who: Ints, part: Pose) -> None:
-    pose.rotations[..., who], pose.positions[..., who] = part.rotations, part.positions

@@ -24,8 +24,8 @@ def upper_joints(body: Body) -> list[int]:
     """The spine and all that it carries, or for a body with none, all but the hips and legs."""
     skeleton, humanoid = body.skeleton, body.humanoid
     if humanoid.spine:
-        hands = [humanoid.joints[role] for side in SIDES if (role := f"{side}_hand") in humanoid.joints]
-        return sorted({int(joint) for top in (humanoid.spine[0], *hands) for joint in skeleton.subtree(top)})
+        tops = humanoid.spine[0], *humanoid.either("hand")
+        return sorted({int(joint) for top in tops for joint in skeleton.subtree(top)})
     lower = {
         OBJECT,
         *(joint for leg in leg_joints(body) for joint in (*skeleton.subtree(leg), *skeleton.ancestors(leg))),

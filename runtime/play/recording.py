@@ -35,8 +35,7 @@ def record(
 ) -> Generator[int, None, Recording]:
     """Yields the number of frames done after each frame of the imagined game, which runs at `game_rate`."""
     frames, joints = frame_count(scenario, fps), len(pack.body.skeleton)
-    if frames > min(MAX_FRAMES, MAX_JOINT_FRAMES // joints):
-        most = min(MAX_FRAMES, MAX_JOINT_FRAMES // joints)
+    if frames > (most := min(MAX_FRAMES, MAX_JOINT_FRAMES // joints)):
         raise AimstrideError(f"the scenario would take {frames:,} frames, past the limit of {most:,}. Shorten it.")
     simulation = Simulation(pack, seed=scenario.seed, tick_rate=tick_rate_for(fps))
     ticks_a_frame = round(simulation.tick_rate / fps)
@@ -51,8 +50,7 @@ def record(
         elif len(fired := simulation.step(inputs).shots):
             shots.append(fired)
         if tick % ticks_a_frame == 0:
-            pose, frame = simulation.pose(), len(statuses)
-            poses.rotations[..., frame], poses.positions[..., frame] = pose.rotations[..., 0], pose.positions[..., 0]
+            poses.put(len(statuses), simulation.pose())
             statuses.append(simulation.status())
         if game_frame < (game_frame := int(simulation.time * game_rate)):
             yield len(statuses)

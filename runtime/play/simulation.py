@@ -261,6 +261,6 @@ def _bound(name: str, layer: Layer, status: Status) -> Callable[[Pose], Pose]:
             raise AimstrideError(
                 f'the "{name}" layer must return a Pose of the same shape as the one that it is given.'
             )
-        return Pose(result.rotations.astype(np.float32), result.positions.astype(np.float32))
+        return result.astype(np.float32)
 
     return run

@@ -13,6 +13,7 @@ from .kinematics import turn_joints
 from .two_bone import reach
 
 ELBOW = np.array([0, 0.7, -0.7], np.float32)  # back and down: where a dead straight arm bends
+KNEE = FORWARD[:, None]  # and a dead straight leg
 SHOULDER_GIVE = 0.06  # of the arm's length: how far the collar bone may follow a grip that is out of reach
 WEAPON_GIVE = 0.5  # of the arm's length: how far the weapon may then be drawn in
 ON_GRIP = 1e-4  # metres

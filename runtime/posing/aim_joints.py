@@ -96,8 +96,7 @@ def upper_body(body: Body) -> list[int]:
 
 
 def leg_joints(body: Body) -> list[int]:
-    legs = [leg for side in SIDES if (leg := body.humanoid.leg(side))]
-    return [joint for leg in legs for joint in (leg.upper, leg.lower, leg.end)]
+    return [joint for leg in body.humanoid.legs() for joint in (leg.upper, leg.lower, leg.end)]
 
 
 def _carriers(body: Body, weapons: Iterable[tuple[int, Side | None]]) -> dict[int, int]:

@@ -8,9 +8,9 @@ from ..maths import quaternions
 from ..maths.arrays import Floats, Number, weighted
 from ..maths.vectors import TINY, length, unit
 from ..model.aim_grid import AimGrid, Blending, Space
-from ..model.body import SIDES, Body, Side
+from ..model.body import ALONG, SIDES, Body, Side
 from ..model.pose import ModelPose, Pose
-from .aim_correction import exact_turn, hold_grip, turn_to_point
+from .aim_correction import KNEE, exact_turn, hold_grip, turn_to_point
 from .aim_joints import AimJoints, leg_joints, upper_body
 from .aim_weights import aligned, grid_weights
 from .kinematics import to_local, to_model, turn_joints
@@ -18,8 +18,6 @@ from .two_bone import reach
 
 STILL_DEGREES = 0.01
 STILL_METRES = 1e-5
-ALONG = np.array([0, 1, 0], np.float32)
-KNEE = np.array([[0], [-1], [0]], np.float32)
 
 
 class Aimer:
@@ -130,10 +128,8 @@ class Aimer:
 
     def _replant(self, model: ModelPose, before: ModelPose) -> None:
         """A blend of poses with planted feet does not itself keep them planted."""
-        for side in SIDES:
-            if leg := self.body.humanoid.leg(side):
-                foot = before.positions[:, leg.end], before.rotations[:, leg.end]
-                reach(self.body.skeleton, model, leg, *foot, bend=KNEE)
+        for leg in self.body.humanoid.legs():
+            reach(self.body.skeleton, model, leg, before.positions[:, leg.end], before.rotations[:, leg.end], KNEE)
 
     def _table(self, grid: AimGrid) -> Floats:
         """A column a pose: the joints' turns, then their shifts."""

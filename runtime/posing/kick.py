@@ -34,7 +34,7 @@ def apply_kick(
     supported = np.broadcast_to(support, model.count)[kicked]
     _kick(body, part, kick[:, kicked].astype(model.positions.dtype), muzzle, side, supported)
     if part is not model:
-        model.rotations[..., kicked], model.positions[..., kicked] = part.rotations, part.positions
+        model.put(kicked, part)
 
 
 def _kick(body: Body, model: ModelPose, kick: Floats, muzzle: Attachment, side: Side | None, supported: Bools) -> None:

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from ..maths import quaternions
 from ..maths.arrays import Floats, Ints
-from ..model.body import Attachment
+from ..model.body import ALONG, Attachment
 from ..model.pose import ModelPose, Pose
 from ..model.skeleton import Skeleton
 
@@ -44,6 +42,6 @@ def point_on(model: ModelPose, joint: int, offset: Floats) -> Floats:
 
 def ray_of(model: ModelPose, attachment: Attachment) -> tuple[Floats, Floats]:
     """Where an attachment is and which way it points, `(3, N)` each."""
-    along = quaternions.rotate(attachment.rotation, np.array([0, 1, 0], np.float32))
+    along = quaternions.rotate(attachment.rotation, ALONG)
     origin = point_on(model, attachment.joint, attachment.position)
     return origin, quaternions.rotate(model.rotations[:, attachment.joint], along)

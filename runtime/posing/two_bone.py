@@ -14,22 +14,10 @@ from ..model.skeleton import Skeleton
 STRAIGHT = 1e-3  # a middle joint nearer than this share of the bone to the limb's line shows no bend direction
 
 
-def two_bone_turns(
-    root: Floats, middle: Floats, end: Floats, target: Floats, bend: Floats | None = None, pole: Floats | None = None
-) -> tuple[Floats, Floats]:
-    """Model-space turns for the upper and the lower bone that bring `end` as near to `target` as it can go.
-
-    `bend` is the way the middle joint points now, needed only where the limb may be straight. `pole` is the way it
-    should point afterwards; without one, the limb swings by the shortest arc and so cannot flip. All are `(3, N)`.
-    """
-    turns, _ = _solve(root, middle, end, target, bend, pole)
-    return turns[:, 0], turns[:, 1]
-
-
 def _solve(
     root: Floats, middle: Floats, end: Floats, target: Floats, bend: Floats | None, pole: Floats | None
 ) -> tuple[Floats, Floats]:
-    """The two turns `(4, 2, N)`, and the two bones before them `(3, 2, N)`."""
+    """Model-space turns for the upper and the lower bone `(4, 2, N)`, and the two bones before them `(3, 2, N)`."""
     lines = _beside(middle - root, end - middle, end - root, target - root)
     lengths = length(lines)
     upper_length, lower_length, _, distance = lengths
@@ -71,7 +59,11 @@ def reach(
     bend: Floats | None = None,
     pole: Floats | None = None,
 ) -> None:
-    """Bring a limb's end to `target`, in place. The end takes the model-space `rotation`, or keeps the one it has."""
+    """Bring a limb's end to `target`, in place. The end takes the model-space `rotation`, or keeps the one it has.
+
+    `bend` is the way the middle joint points now, needed only where the limb may be straight. `pole` is the way it
+    should point afterwards; without one, the limb swings by the shortest arc and so cannot flip. All are `(3, N)`.
+    """
     pivots = model.positions.take((limb.upper, limb.lower, limb.end), axis=1)
     root = pivots[:, 0]
     turns, bones = _solve(root, pivots[:, 1], pivots[:, 2], target, bend, pole)
