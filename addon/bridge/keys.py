@@ -12,9 +12,9 @@ from ...runtime.maths.arrays import Bools, Floats, Ints
 
 CONSTANT, LINEAR = 0, 1  # a key's interpolation, and a curve's extrapolation, as foreach_get gives them
 _MODIFIER_SETTINGS = (
-    *("type", "mute", "influence", "mode_before", "mode_after", "strength", "scale", "phase", "amplitude"),
-    *("frame_start", "frame_end", "frame_step", "min_y", "max_y", "value_offset", "phase_multiplier"),
-)
+    "type", "mute", "influence", "mode_before", "mode_after", "strength", "scale", "phase", "amplitude",
+    "frame_start", "frame_end", "frame_step", "min_y", "max_y", "value_offset", "phase_multiplier",
+)  # fmt: skip
 
 
 def key_values(curve: Any, name: str = "co", width: int = 2, dtype: type = np.float32) -> Any:

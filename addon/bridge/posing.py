@@ -44,7 +44,7 @@ class Poser:
     def channels(self, pose: Pose) -> tuple[list[int], Floats]:
         """The bones' rows that were set, and all rows' channels, for a pose that is `reachable`."""
         binding = self._rig.binding
-        pose = self._rig.placement.to_scene(Pose(pose.rotations.astype(float), pose.positions.astype(float)))
+        pose = self._rig.placement.to_scene(pose.astype(float))
         world = compose(pose.rotations[:, OBJECT], pose.positions[:, OBJECT]) @ self._home_scale
         rows, turns, shifts = self._through_controls(pose, world) if self.controls else self._directly(pose)
         channels = self._neutral.repeat(pose.count, axis=2)

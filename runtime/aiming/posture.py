@@ -24,6 +24,8 @@ COLLAR_SHARE = 0.35  # of what the trunk leaves
 HEAD_PITCH = 0.8  # from the hip, the eyes do the rest
 HEAD_ASTRAY = 30.0  # degrees that the head may look away from the aim
 HEAD_OWN = 20.0  # degrees from the base pose's aim, within which it may look further away
+TRUNK_ROOM, NECK_ROOM, COLLAR_ROOM = 0.999, 0.95, 0.9  # the share of its limit that each may use
+NO_YAW_PITCH, YAW_FADE = 85.0, 15.0  # degrees: a barrel this steep has no yaw, and it fades out over this many before
 TRUNK_LEVELS = np.array([45.0, 10.0])  # how much of a crooked barrel's yaw and pitch the trunk helps to put right
 WEAPON_SHOULDER = 0.7  # a two-handed weapon turns about a point this near to the shoulder that it rests on
 
@@ -112,7 +114,7 @@ class Posture:
         wanted = (angles - self._trunk_start[:, None]) * total
         wanted = np.array([wanted[0], np.minimum(wanted[1], wanted[1] * self._stoop)]) + more
         steps = (self._shares / np.maximum(total, 1e-9))[:, :, None] * wanted[:, None]
-        reached = np.cumsum(within(steps, self.limits[self.trunk] * 0.999), axis=1)
+        reached = np.cumsum(within(steps, self.limits[self.trunk] * TRUNK_ROOM), axis=1)
         each = turn_by(reached, self._trunk_start[0])
         for place, joint in enumerate(self.trunk):
             self._set(turns, joint, each[:, place])
@@ -129,7 +131,7 @@ class Posture:
         unnamed = np.isnan(self._neck_shares)[:, :, None]
         steps: Floats = np.nan_to_num(self._neck_shares)[:, :, None] * angles[:, None]
         rest = (wanted - chest - steps.sum(axis=1)) / np.maximum(unnamed.sum(axis=1), 1)
-        limits = self.limits[self._neck] * 0.95
+        limits = self.limits[self._neck] * NECK_ROOM
         steps = within(steps + unnamed * rest[:, None], limits)
         each = turn_by(chest[:, None] + np.cumsum(steps, axis=1), self._head_start[0])
         if self._look is not None:
@@ -154,7 +156,7 @@ class Posture:
         whole = (angles - self._trunk_start[:, None])[:, None]
         named = self._collar_shares[:, :, None]
         steps = np.where(np.isnan(named), (whole - chest[:, None]) * COLLAR_SHARE, named * whole)
-        each = turn_by(chest[:, None] + within(steps, self.limits[self._collars] * 0.9), self._trunk_start[0])
+        each = turn_by(chest[:, None] + within(steps, self.limits[self._collars] * COLLAR_ROOM), self._trunk_start[0])
         for place, joint in enumerate(self._collars):
             self._set(turns, joint, each[:, place])
 
@@ -215,7 +217,7 @@ def _glance(look: Floats, angles: Floats, room: Floats) -> Floats:
 def barrel_angles(barrel: Floats) -> Floats:
     """The yaw and pitch of one direction. Near the vertical, where yaw means little, it fades to 0."""
     pitch = float(pitch_of(barrel))
-    return np.array([float(wrap(yaw_of(barrel))) * np.clip((85 - abs(pitch)) / 15, 0, 1), pitch])
+    return np.array([float(wrap(yaw_of(barrel))) * np.clip((NO_YAW_PITCH - abs(pitch)) / YAW_FADE, 0, 1), pitch])
 
 
 def levelling(barrel: Floats, angles: Floats) -> Floats:

@@ -19,6 +19,7 @@ from .settings import AimSettings, Axis
 from .shares import waist_up
 
 SUPPORT_DISTANCE = 0.25  # metres between the hands
+ARM_PER_LEG = 0.65  # for an arm with a joint missing
 # These are in arm lengths.
 TOUCHING = 0.12  # from the hand to the weapon's mesh
 PALM = 0.15  # past the wrist
@@ -121,7 +122,7 @@ def weapon_side(body: Body, model: ModelPose, settings: AimSettings, muzzle: Att
 def arm_length(body: Body, model: ModelPose, side: Side) -> float:
     arm = body.humanoid.arm(side)
     if arm is None:
-        return 0.65 * body.leg_length
+        return ARM_PER_LEG * body.leg_length
     return float(length(np.diff(model.positions[:, [arm.upper, arm.lower, arm.end], 0], axis=1)).sum())
 
 

@@ -5,12 +5,12 @@ import numpy as np
 from ..maths.arrays import Floats
 from ..maths.vectors import TINY, length
 from ..model.clip import DISABLE_FOOT_IK, DISTANCE, GROUND_DISTANCE, REMAINING_TURN_YAW, TURN_YAW_WEIGHT, Kind
+from ..model.slots import MOVES
 from .kind import AT_REST, Evidence
 from .path import progress
 from .settings import BakeSettings, ClipSettings
 from .signals import median, smoothed
 
-MOVES = ("start", "cycle", "stop", "pivot")
 CREEP = 0.05  # of the top speed: what is left after a stop, or a turn
 STANDSTILL = 0.1  # metres a second
 SETTLED = (0.0002, 0.01)  # metres: the least and the most by which a body at rest is taken to wander
@@ -102,4 +102,6 @@ def _turn_curves(yaws: Floats, bodily: bool) -> dict[str, Floats]:
     turned = np.maximum.accumulate(turned)
     frames = np.arange(yaws.size)
     remaining = total * np.maximum(1 - turned / max(turned[end], TINY), 0) * (frames < end)
-    return {REMAINING_TURN_YAW: remaining * side + 0.0, TURN_YAW_WEIGHT: (frames <= end) * float(end > 0)}
+    # Engines count a frame's turn only while the weight is up, so it falls one frame late, or with the clip's end.
+    turning = (frames <= end) & (frames < frames[-1]) & (end > 0)
+    return {REMAINING_TURN_YAW: remaining * side + 0.0, TURN_YAW_WEIGHT: turning.astype(float)}

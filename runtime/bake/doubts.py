@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..model.clip import DISTANCE, GROUND_DISTANCE, REMAINING_TURN_YAW, Bake
-from .curves import MOVES
+from ..model.slots import MOVES
 from .kind import AT_REST, Evidence
 from .root_track import TOPPLED
 from .settings import ClipSettings

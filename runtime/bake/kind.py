@@ -38,11 +38,7 @@ class Evidence:
 
     @cached_property
     def path(self) -> Floats:
-        """`(3, F)`: the root track, plus what an in-place clip's feet imply."""
-        path = self.root.positions.copy()
-        if self.belt is not None:
-            path[:2] += self.belt
-        return path
+        return self.root.with_belt(self.belt)
 
     @cached_property
     def travels(self) -> bool:

@@ -9,7 +9,7 @@ from ..maths import quaternions
 from ..maths.angles import UP, heading_of, unwrap
 from ..maths.arrays import Floats, Ints
 from ..maths.vectors import angle_between
-from ..model.body import SIDES, Body
+from ..model.body import REFERENCE_LEG, SIDES, Body
 from ..model.clip import Clip, Foot
 from ..model.pose import ModelPose, Pose
 from ..model.skeleton import OBJECT, Skeleton
@@ -17,7 +17,6 @@ from ..posing.feet import BALL, HEEL, foot_points
 from ..posing.kinematics import to_model
 
 FEET: tuple[Foot, Foot] = ("L", "R")
-HUMAN_LEG = 0.85  # metres: lengths and speeds in this package are given for such a leg, and scale with the body
 _TRACKED = ("root", "hips", "head", "left_foot", "right_foot", "left_toe", "right_toe")
 
 
@@ -68,7 +67,7 @@ def measure_motion(body: Body, clip: Clip) -> Motion:
     tracks = _tracks(model, part.standing, [OBJECT, joints.get("root", OBJECT), hips, joints.get("head", hips)])
     return Motion(
         rate=clip.rate,
-        size=body.leg_length / HUMAN_LEG,
+        size=body.leg_length / REFERENCE_LEG,
         hips_height=max(float(part.standing.positions[2, hips, 0]), body.leg_length / 2),
         object=tracks[0],
         root=tracks[1] if "root" in joints else None,

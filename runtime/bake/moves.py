@@ -8,7 +8,6 @@ from ..maths.arrays import Bools, Floats, Ints, spans
 from ..maths.vectors import length
 from ..model.clip import Clip, Kind
 from .path import turning_point
-from .root_motion import whole_path
 from .signals import smoothed
 
 SLOW = 0.3  # of the take's top speed: under this it is resting or turning round
@@ -24,7 +23,7 @@ def find_moves(clip: Clip, size: float) -> list[Move]:
     """In order. Starts, stops and pivots meet their cycles on a landing, so the pieces join in step."""
     if clip.frames < 3:
         return []
-    path, last = whole_path(clip.baked)[:2], clip.frames - 1
+    path, last = clip.baked.path[:2], clip.frames - 1
     speeds = length(smoothed(np.gradient(path, axis=1), 0.3 * clip.rate)) * clip.rate
     if speeds.max() < 3 * STILL * size:
         return []

@@ -6,9 +6,8 @@ import numpy as np
 
 from ..errors import AimstrideError
 from ..maths import quaternions
-from ..maths.arrays import Floats
 from ..model.body import Body
-from ..model.clip import Bake, Clip, RootTrack, TravelSource
+from ..model.clip import Clip, RootTrack, TravelSource
 from ..model.pose import Pose
 from ..model.skeleton import OBJECT
 from ..posing.travel import in_place, travelling
@@ -19,16 +18,8 @@ from .settings import ClipSettings
 def with_root_motion(body: Body, clip: Clip, where: TravelSource) -> Clip:
     """A baked copy with its travel keyed on `where`. An in-place clip gets the travel that its planted feet imply."""
     bake = clip.bake or bake_clip(body, clip).baked
-    pose = keyed_on(body, in_place(body, clip.pose, bake.root), RootTrack(whole_path(bake), bake.root.yaws), where)
+    pose = keyed_on(body, in_place(body, clip.pose, bake.root), RootTrack(bake.path, bake.root.yaws), where)
     return bake_clip(body, replace(clip, pose=pose, bake=None), own=ClipSettings(kind=bake.kind))
-
-
-def whole_path(bake: Bake) -> Floats:
-    """`(3, F)`: the root track, plus what an in-place clip's feet imply."""
-    path = bake.root.positions.copy()
-    if bake.belt is not None:
-        path[:2] += bake.belt
-    return path
 
 
 def keyed_on(body: Body, still: Pose, root: RootTrack, where: TravelSource) -> Pose:

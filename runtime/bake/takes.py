@@ -5,21 +5,21 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import AimstrideError
-from ..maths import quaternions
 from ..maths.angles import direction, turned, unwrap, wrap, yaw_of
 from ..maths.arrays import Floats, Ints
 from ..maths.vectors import length
-from ..model.body import Body
+from ..model.body import REFERENCE_LEG, Body
 from ..model.clip import Bake, Clip, Kind, RootTrack
 from ..model.pose import Pose
 from ..posing.kinematics import to_model
+from ..posing.sample import closed_loop
 from ..posing.travel import in_place
 from .clip import bake_clip
 from .kind import keeps_level
-from .motion import HUMAN_LEG, measure_motion
+from .motion import measure_motion
 from .moves import find_moves
 from .path import progress
-from .root_motion import keyed_on, whole_path
+from .root_motion import keyed_on
 from .settings import ClipSettings
 from .signals import smoothed
 
@@ -38,7 +38,7 @@ def straightened(body: Body, clip: Clip) -> Clip:
 def split_into_moves(body: Body, clip: Clip) -> list[Clip]:
     """Its idles, starts, cycles, stops and pivots, each straightened, and named as `Take_Start` or `Take_Cycle2`."""
     _require_ground_moves(clip, "split")
-    moves = find_moves(clip, body.leg_length / HUMAN_LEG)
+    moves = find_moves(clip, body.leg_length / REFERENCE_LEG)
     if all(last - first > 0.9 * clip.frames for _, first, last in moves):
         raise AimstrideError(
             f'clip "{clip.name}" holds only one move, so there is nothing to split. Straighten or trim it instead.'
@@ -69,10 +69,9 @@ def trimmed_to_loop(body: Body, clip: Clip) -> Clip:
     # What the track had beyond an even speed goes back into the pose, or the feet would slide by that much.
     surge = root.positions - even
     if bake.source == "hips":  # over this one stride, they need not be centred on the whole take's track
-        surge[:2] -= (surge[:2] + measure_motion(body, replace(clip, pose=still)).hips.positions[:2]).mean(axis=1)[
-            :, None
-        ]
-    loop = _closed(keyed_on(body, still, RootTrack(surge, ahead), "hips"))
+        hips = measure_motion(body, replace(clip, pose=still)).hips.positions
+        surge[:2] -= (surge + hips)[:2].mean(axis=1, keepdims=True)
+    loop = closed_loop(keyed_on(body, still, RootTrack(surge, ahead), "hips"))
     landings = [
         int(each.down * clip.rate - 0.2) for each in bake.contacts if each.foot == "L" and each.down is not None
     ]
@@ -99,14 +98,14 @@ def _piece(clip: Clip, kind: Kind, first: int, last: int) -> Clip:
     root = RootTrack(bake.root.positions[:, frames], bake.root.yaws[frames])
     belt = None if bake.belt is None else bake.belt[:, frames] - bake.belt[:, first, None]
     cut = Bake(kind, root, bake.source, belt=belt)
-    steps = turned(np.diff(whole_path(cut)[:2]), -root.yaws[1:])[:, : 3 if kind == "pivot" else None]
+    steps = turned(np.diff(cut.path[:2]), -root.yaws[1:])[:, : 3 if kind == "pivot" else None]
     heading = float(yaw_of(steps.sum(axis=1))) if kind != "idle" else 0.0
     return Clip(clip.name, clip.pose.take(frames), clip.rate, replace(cut, direction=heading))
 
 
 def _straight(body: Body, clip: Clip) -> tuple[Pose, RootTrack]:
     """The pose in place, and the track that it should travel along."""
-    bake, size = clip.baked, body.leg_length / HUMAN_LEG
+    bake, size = clip.baked, body.leg_length / REFERENCE_LEG
     off_line = float(wrap(bake.direction * 4)) / 4
     heading = bake.direction - off_line * (abs(off_line) <= SNAP)
     yaws, path = bake.root.yaws + bake.direction - heading, bake.root.positions
@@ -130,7 +129,7 @@ def _best_window(body: Body, clip: Clip) -> tuple[int, int]:
     root = clip.baked.root
     model = to_model(body.skeleton, in_place(body, clip.pose, root))
     places = model.positions[:, sorted(body.humanoid.joints.values())].reshape(-1, clip.frames)
-    velocity = np.gradient(whole_path(clip.baked) * clip.rate, axis=1)  # so that a steady, straight stride wins
+    velocity = np.gradient(clip.baked.path * clip.rate, axis=1)  # so that a steady, straight stride wins
     features = np.concatenate([places, np.gradient(places * clip.rate * _MOTION_WEIGHT, axis=1), velocity])
     best = np.argmin(((features[:, firsts] - features[:, lasts]) ** 2).sum(axis=0))
     return int(firsts[best]), int(lasts[best])
@@ -160,7 +159,7 @@ def _stride_windows(clip: Clip) -> tuple[Ints, Ints]:
             'or set its kind to "idle".'
         )
     period = min(round(float(np.median(strides)) * clip.rate), clip.frames - 1)
-    along = progress(whole_path(bake)[:2], 1.0)
+    along = progress(bake.path[:2], 1.0)
     speeds = smoothed(np.diff(along), period / 2)
     reach = max(1, round(0.12 * period))
     firsts, lengths = np.meshgrid(np.arange(clip.frames - period + reach), period + np.arange(-reach, reach + 1))
@@ -169,11 +168,3 @@ def _stride_windows(clip: Clip) -> tuple[Ints, Ints]:
     slowest = np.minimum(np.minimum(speeds[firsts], speeds[lasts - 1]), speeds[(firsts + lasts) // 2])
     cruising = slowest >= 0.75 * slowest.max()
     return firsts[cruising], lasts[cruising]
-
-
-def _closed(frames: Pose) -> Pose:
-    """Spreads the difference between the last frame and the first evenly over all of them."""
-    share: Floats = np.linspace(0, 1, frames.count)
-    gap = quaternions.multiply(frames.rotations[..., :1], quaternions.inverse(frames.rotations[..., -1:]))
-    rotations = quaternions.multiply(quaternions.partial(gap, share), frames.rotations)
-    return Pose(rotations, frames.positions + (frames.positions[..., :1] - frames.positions[..., -1:]) * share)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..sim.weapon_range import DISTANCES, Drill, Score, Spray, fire_cloud, fire_spray, score_cloud
+from ..sim.weapon_range import Drill, Score, Spray, fire_cloud, fire_spray, score_distances
 from ..sim.weapon_settings import Weapon
 from .csv_files import write_csv
 from .files import write_text
@@ -16,7 +16,7 @@ _HEADER = ("time", "yaw", "pitch")
 
 def write_spray(folder: Path, weapon: Weapon, drill: Drill, rate: float = 60.0) -> tuple[Spray, list[Score]]:
     spray, cloud = fire_spray(weapon, drill, rate), fire_cloud(weapon, drill)
-    scores = [score_cloud(cloud, distance, weapon.fire.reach) for distance in DISTANCES]
+    scores = score_distances(cloud, weapon)
     picture = pattern_svg(weapon, drill, cloud, scores)
     shots = spray.shots
     write_csv(folder / FILES[0], _HEADER, zip(shots.time, shots.yaw, shots.pitch, strict=True))
@@ -29,7 +29,7 @@ def spray_picture(weapon: Weapon, drill: Drill | None = None) -> str:
     """An SVG element, fit to put inside a page. By default it shows two seconds of the weapon's fastest fire."""
     drill = drill or Drill(tap=True)
     cloud = fire_cloud(weapon, drill)
-    return pattern_svg(weapon, drill, cloud, [score_cloud(cloud, each, weapon.fire.reach) for each in DISTANCES])
+    return pattern_svg(weapon, drill, cloud, score_distances(cloud, weapon))
 
 
 def score_lines(scores: list[Score]) -> list[str]:

@@ -11,9 +11,8 @@ from ..play.recording import Recording
 from .csv_files import write_csv
 
 TRACE_COLUMNS = (
-    *("time", "state", "x", "y", "speed"),
-    *("aim_yaw", "aim_pitch", "body_yaw", "turning", "recoil_yaw", "recoil_pitch"),
-)
+    "time", "state", "x", "y", "speed", "aim_yaw", "aim_pitch", "body_yaw", "turning", "recoil_yaw", "recoil_pitch",
+)  # fmt: skip
 
 
 def write_trace(path: Path, recording: Recording, placement: Placement) -> None:

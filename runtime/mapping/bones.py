@@ -74,11 +74,11 @@ class Bones:
 
     def lineage(self, joint: int) -> list[int]:
         """From the topmost bone down to this one."""
-        return [*self.skeleton.ancestors(joint)[::-1], joint][1:]
+        return self.skeleton.line_to(joint)[1:]
 
     def fork(self, joints: Iterable[int]) -> int:
         """The lowest joint that carries them all."""
-        return max(set.intersection(*({OBJECT, *self.lineage(joint)} for joint in joints)))
+        return max(set.intersection(*(set(self.skeleton.line_to(joint)) for joint in joints)))
 
     def chain(self, joint: int) -> list[int]:
         """From this joint down its longest branch."""

@@ -57,7 +57,8 @@ def detect_body(
     x, y, _ = bones.heads[:, humanoid.joints.get("root", OBJECT)].tolist()
     placement = Placement(scale, facing, floor.height, (unit_reason, facing_reason, floor.reason), (x, y))
 
-    placed = replace(skeleton, rest=_single(placement.to_character(skeleton.rest)), tails=skeleton.tails * scale)
+    rest = placement.to_character(skeleton.rest).astype(np.float32)
+    placed = replace(skeleton, rest=rest, tails=skeleton.tails * scale)
     feet = Feet(placed, humanoid, leg * scale, floor.on_tips)
     if rest_stands:
         model = _facing_ahead(feet, to_model(placed, placed.rest))
@@ -67,7 +68,8 @@ def detect_body(
         placement = replace(placement, reasons=(*placement.reasons, f"Its standing pose is made from {source}."))
     if feet.joints:
         _set_down(feet, model, floor.clearance * scale, rest_stands)
-    return Body(placed, humanoid, _single(to_local(placed, model)), find_soles(feet, model), feet.leg_length), placement
+    standing = to_local(placed, model).astype(np.float32)
+    return Body(placed, humanoid, standing, find_soles(feet, model), feet.leg_length), placement
 
 
 def always_points(skeleton: Skeleton, clips: Sequence[Pose], up: Floats) -> bool:
@@ -98,7 +100,3 @@ def _set_down(feet: Feet, model: ModelPose, clearance: float, is_rest: bool) -> 
     carriers = [OBJECT] if hips is None else feet.skeleton.ancestors(hips)
     model.rotations[:, carriers] = rest.rotations[:, carriers]
     model.positions[:, carriers] = rest.positions[:, carriers]
-
-
-def _single(pose: Pose) -> Pose:
-    return Pose(pose.rotations.astype(np.float32), pose.positions.astype(np.float32))

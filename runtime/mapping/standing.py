@@ -6,10 +6,10 @@ from ..maths import quaternions
 from ..maths.angles import FORWARD, RIGHT, UP, yaw_rotation
 from ..maths.arrays import Floats, Ints
 from ..maths.vectors import angle_between, cross, dot, flattened, length, unit
-from ..model.body import SIDES, HumanoidMap, Limb, Side
+from ..model.body import SIDES, HumanoidMap, Side
 from ..model.pose import ModelPose, Pose
 from ..model.skeleton import OBJECT
-from ..posing.kinematics import to_local, to_model
+from ..posing.kinematics import to_local, to_model, turn_joints
 from .bones import Bones
 from .facing import headings, leftward
 
@@ -29,7 +29,7 @@ def trunk_line(humanoid: HumanoidMap, model: ModelPose) -> Floats | None:
 
 def is_upright(humanoid: HumanoidMap, model: ModelPose) -> bool:
     """Head up and feet down, if only roughly."""
-    lines = [model.positions[:, leg.upper] - model.positions[:, leg.end] for leg in _legs(humanoid)]
+    lines = [model.positions[:, leg.upper] - model.positions[:, leg.end] for leg in humanoid.legs()]
     trunk = trunk_line(humanoid, model)
     if not humanoid.upright or not lines:
         return True
@@ -38,7 +38,7 @@ def is_upright(humanoid: HumanoidMap, model: ModelPose) -> bool:
 
 def stands(humanoid: HumanoidMap, model: ModelPose, leg_length: float) -> bool:
     """Upright, with the feet level, side by side, and under the hips."""
-    legs = _legs(humanoid)
+    legs = humanoid.legs()
     at = model.positions[:, :, 0]
     splay = 16 if humanoid.upright else 40
     if not is_upright(humanoid, model) or any(angle_between(at[:, a.upper] - at[:, a.end], UP) > splay for a in legs):
@@ -70,15 +70,11 @@ def turned(model: ModelPose, turn: Floats) -> ModelPose:
     return ModelPose(quaternions.multiply(turn, model.rotations), quaternions.rotate(turn, model.positions))
 
 
-def _legs(humanoid: HumanoidMap) -> list[Limb]:
-    return [leg for side in SIDES if (leg := humanoid.leg(side))]
-
-
 def _planted_frame(bones: Bones, humanoid: HumanoidMap) -> ModelPose:
     """We cannot straighten legs of unknown build, so take the frame in which they are nearest their usual pose."""
     frames = turned(bones.frames, yaw_rotation(-headings(humanoid, bones.frames)))
     frames.positions[:2] -= frames.positions[:2, humanoid.joints.get("root", OBJECT), None]
-    joints = [joint for leg in _legs(humanoid) for joint in (leg.upper, leg.lower, leg.end)]
+    joints = [joint for leg in humanoid.legs() for joint in (leg.upper, leg.lower, leg.end)]
     at = frames.positions[:, joints]
     return frames.take(int(np.argmin(length(at - np.median(at, axis=2, keepdims=True)).sum(axis=0))))
 
@@ -87,9 +83,8 @@ def _raised(humanoid: HumanoidMap, rest: ModelPose) -> ModelPose:
     """A rest pose that lies along an axis, turned up onto its feet."""
     up = trunk_line(humanoid, rest)
     if up is None:
-        up = sum(rest.positions[:, leg.upper] - rest.positions[:, leg.end] for leg in _legs(humanoid)) + np.zeros(
-            (3, 1)
-        )
+        lines = (rest.positions[:, leg.upper] - rest.positions[:, leg.end] for leg in humanoid.legs())
+        up = sum(lines, np.zeros((3, 1)))
     axis = np.where(abs(up) == abs(up).max(), np.sign(up), 0)
     rest = turned(rest, quaternions.between(axis if angle_between(axis, up)[0] < 20 else up, UP[:, None]))
     return turned(rest, yaw_rotation(-headings(humanoid, rest)))
@@ -100,7 +95,7 @@ def _upright_frames(bones: Bones, humanoid: HumanoidMap) -> ModelPose | None:
     if not bones.clips:
         return None
     frames = bones.frames
-    drops = [frames.positions[2, leg.upper] - frames.positions[2, leg.end] for leg in _legs(humanoid)]
+    drops = [frames.positions[2, leg.upper] - frames.positions[2, leg.end] for leg in humanoid.legs()]
     height = np.max(drops, axis=0)
     trunk = trunk_line(humanoid, frames)
     erect = np.ones(frames.count, bool) if trunk is None else angle_between(trunk, UP) < 40
@@ -130,9 +125,7 @@ def _average(bones: Bones, humanoid: HumanoidMap, frames: ModelPose) -> ModelPos
 
 
 def _turn(model: ModelPose, joints: Ints, turn: Floats, pivot: int) -> None:
-    about = model.positions[:, pivot, None].copy()
-    model.positions[:, joints] = about + quaternions.rotate(turn[:, None], model.positions[:, joints] - about)
-    model.rotations[:, joints] = quaternions.multiply(turn[:, None], model.rotations[:, joints])
+    turn_joints(model, joints, turn, model.positions[:, pivot].copy())
 
 
 def _straighten_trunk(bones: Bones, humanoid: HumanoidMap, model: ModelPose) -> None:

@@ -1,12 +1,14 @@
 """How many metres a scene unit is, judged by the size of the body."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..maths.vectors import length
-from ..model.body import SIDES, HumanoidMap, Limb
+from ..model.body import REFERENCE_LEG, SIDES, HumanoidMap, Limb
 from .bones import Bones
 
-USUAL_LEG, USUAL_HEIGHT = 0.85, 1.75  # metres
+USUAL_HEIGHT = 1.75  # metres
 PLAUSIBLE = (0.25, 8.0)  # metres tall: from a gnome to a giant
 SMALL_CREATURE = 0.1
 INCH = 0.0254
@@ -19,14 +21,14 @@ UNITS = (
 )
 
 
-def limb_length(bones: Bones, limbs: list[Limb | None]) -> float:
+def limb_length(bones: Bones, limbs: Sequence[Limb | None]) -> float:
     lengths = [bones.distance(limb.upper, limb.lower) + bones.distance(limb.lower, limb.end) for limb in limbs if limb]
     return float(np.mean(lengths)) if lengths else 0.0
 
 
 def body_size(bones: Bones, humanoid: HumanoidMap) -> tuple[float, float]:
     """Leg length and height in scene units. Both come from bone lengths, so the pose does not matter."""
-    leg = limb_length(bones, [humanoid.leg(side) for side in SIDES])
+    leg = limb_length(bones, humanoid.legs())
     arm = limb_length(bones, [humanoid.arm(side) for side in SIDES])
     joints = humanoid.joints
     if humanoid.upright and leg:
@@ -41,7 +43,7 @@ def body_size(bones: Bones, humanoid: HumanoidMap) -> tuple[float, float]:
         points = np.concatenate([bones.heads[:, used], bones.tails[:, used]], axis=1)
         height = float(np.ptp(points, axis=1).max()) if points.size else 0.0
     height = height or USUAL_HEIGHT
-    return leg or height * USUAL_LEG / USUAL_HEIGHT, height
+    return leg or height * REFERENCE_LEG / USUAL_HEIGHT, height
 
 
 def find_unit(leg: float, height: float, upright: bool, hint: float) -> tuple[float, str]:
@@ -54,6 +56,6 @@ def find_unit(leg: float, height: float, upright: bool, hint: float) -> tuple[fl
     for scale, unit, low, high in UNITS:
         if low <= height * scale <= high and (adult or scale != INCH):
             return scale, f"Units are {unit}: that makes the rig about {height * scale:.1f} m in size."
-    scale = USUAL_LEG / leg if adult else USUAL_HEIGHT / height
-    basis = f"a leg of {USUAL_LEG} m" if adult else f"a size of {USUAL_HEIGHT} m"
+    scale = REFERENCE_LEG / leg if adult else USUAL_HEIGHT / height
+    basis = f"a leg of {REFERENCE_LEG} m" if adult else f"a size of {USUAL_HEIGHT} m"
     return scale, f"A unit is {scale:.4g} m. That is an estimate, from {basis}: set the scale if you know it."

@@ -15,6 +15,7 @@ SIDES: tuple[Side, Side] = ("left", "right")
 LIMB_PARTS = ("shoulder", "upper_arm", "forearm", "hand", "thigh", "shin", "foot", "toe")
 ROLES = ("root", "hips", "neck", "head", *(f"{side}_{part}" for side in SIDES for part in LIMB_PARTS))
 ALONG = np.array([0, 1, 0], np.float32)  # the way that an attachment points, in its own frame
+REFERENCE_LEG = 0.85  # metres: lengths and speeds are given for a person with such a leg, and scale with the body
 
 
 def other(side: Side) -> Side:

@@ -46,6 +46,13 @@ class RootTrack:
     positions: Floats  # (3, F)
     yaws: Floats  # (F,), which way the body faces, unwrapped
 
+    def with_belt(self, belt: Floats | None) -> Floats:
+        """`(3, F)`: the positions, plus the travel that an in-place clip's feet imply."""
+        path = self.positions.copy()
+        if belt is not None:
+            path[:2] += belt
+        return path
+
 
 @dataclass(frozen=True, eq=False)
 class Bake:
@@ -65,6 +72,10 @@ class Bake:
     turn: float = 0.0  # degrees to the right, from the first frame to the last
     height: float = 1.0  # of the hips, as a share of their standing height: a crouch is under about 0.8
     pace: float = 0.0  # the speed in units of sqrt(gravity · leg), which tells a walk from a run at any size
+
+    @property
+    def path(self) -> Floats:
+        return self.root.with_belt(self.belt)
 
     @property
     def distance(self) -> float:

@@ -11,6 +11,7 @@ from ..maths.arrays import Bools, Floats, Ints
 from ..model.body import Body
 from ..model.clip import DISABLE_FOOT_IK, DISTANCE, GROUND_DISTANCE, REMAINING_TURN_YAW, Clip, Kind, RootTrack
 from ..model.pose import Pose
+from ..posing.sample import closed_loop
 from ..posing.travel import in_place
 from .foot_tracks import FootTracks, track_feet
 
@@ -60,7 +61,7 @@ def make_take(body: Body, clip: Clip, kind: Kind, loops: bool) -> Take:
     bake, whole = clip.baked, in_place(body, clip.pose, clip.baked.root)
     frames = _loop_frames(clip, whole, kind) if loops else np.arange(clip.frames)
     frames = frames if len(frames) > 1 else frames.repeat(2)
-    pose = _closed(whole.take(frames)) if loops else whole.take(frames)
+    pose = closed_loop(whole.take(frames)) if loops else whole.take(frames)
     feet, pose = track_feet(body, pose, (bake.contacts, frames / clip.rate, clip.duration), clip.rate, kind)
 
     def curve(name: str) -> Floats:
@@ -163,11 +164,3 @@ def _loop_frames(clip: Clip, pose: Pose, kind: Kind) -> Ints:
     strides = [(first, last) for frames in landings for first, last in pairwise(sorted(frames)) if last > first + 3]
     first, last = min(strides, key=lambda stride: unlike(*stride), default=(0, clip.frames - 1))
     return everything[first : last + 1]
-
-
-def _closed(pose: Pose) -> Pose:
-    """Spread whatever parts the last frame from the first over the whole loop."""
-    share = np.linspace(0, 1, pose.count, dtype=np.float32)
-    gap = quaternions.multiply(pose.rotations[..., :1], quaternions.inverse(pose.rotations[..., -1:]))
-    rotations = quaternions.multiply(quaternions.nlerp(quaternions.identity(1, 1), gap, share), pose.rotations)
-    return Pose(rotations, pose.positions + (pose.positions[..., :1] - pose.positions[..., -1:]) * share)

@@ -24,3 +24,11 @@ def sample_frames(frames: Pose, positions: Floats) -> Pose:
 def sample(clip: Clip, times: Number) -> Pose:
     """A column for each time, clamped to the clip."""
     return sample_frames(clip.pose, np.atleast_1d(times) * clip.rate)
+
+
+def closed_loop(frames: Pose) -> Pose:
+    """With the difference between the last frame and the first spread evenly over all of them."""
+    share: Floats = np.linspace(0, 1, frames.count, dtype=frames.rotations.dtype)
+    gap = quaternions.multiply(frames.rotations[..., :1], quaternions.inverse(frames.rotations[..., -1:]))
+    rotations = quaternions.multiply(quaternions.partial(gap, share), frames.rotations)
+    return Pose(rotations, frames.positions + (frames.positions[..., :1] - frames.positions[..., -1:]) * share)

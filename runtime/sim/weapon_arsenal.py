@@ -24,7 +24,7 @@ class Arsenal:
         self._held = held = (*weapons, Weapon())
         self.interval = 1 / self._column("fire.rate")
         self.automatic = self._column("fire.mode") == "automatic"
-        self.shots_a_pull = self._column(lambda w: {"burst": w.fire.burst, "single": 1}.get(w.fire.mode, ENDLESS))
+        self.shots_a_pull = self._column(_shots_a_pull)
         self.pause = np.where(self._column("fire.mode") == "burst", self._column("fire.burst_pause"), 0.0)
         self.reach = self._column("fire.reach")
         self.equip_time = self._column("fire.equip_time")
@@ -37,7 +37,7 @@ class Arsenal:
 
         paths = [path_keys(weapon) for weapon in held]
         self.path = KeyTable(paths)  # camera then bullet, each yaw, pitch, roll
-        self.stability = KeyTable([_rows(weapon.recoil.stability) for weapon in held])
+        self.stability = KeyTable([curve_rows(weapon.recoil.stability) for weapon in held])
         self.cuts = KeyTable([_cuts(weapon, path[-1, 0]) for weapon, path in zip(held, paths, strict=True)])
         self.duration = np.array([path[-1, 0] for path in paths])
         self.recovery_time = self._column("recoil.recovery_time")
@@ -103,13 +103,18 @@ def path_keys(weapon: Weapon) -> Floats:
         angles = np.pad(np.array(recoil.pattern, float), ((0, 0), (0, 1)))
         times = np.arange(len(angles)) / weapon.fire.rate
         return np.column_stack([times, angles * recoil.camera_share, angles * (1 - recoil.camera_share)])
-    curves = _rows(recoil.camera), _rows(recoil.bullet)
+    curves = curve_rows(recoil.camera), curve_rows(recoil.bullet)
     times = np.union1d(curves[0][:, 0], curves[1][:, 0])
     return np.column_stack([times, *(np.interp(times, rows[:, 0], each) for rows in curves for each in rows.T[1:])])
 
 
-def _rows(curve: Curve) -> Floats:
+def curve_rows(curve: Curve) -> Floats:
+    """`(keys, 4)`. An empty curve gets one key, at zero."""
     return np.array(curve or [(0, 0, 0, 0)], float)
+
+
+def _shots_a_pull(weapon: Weapon) -> int:
+    return {"burst": weapon.fire.burst, "single": 1}.get(weapon.fire.mode, ENDLESS)
 
 
 def _slopes(curve: Floats) -> Floats:
@@ -124,7 +129,9 @@ def _cuts(weapon: Weapon, duration: float) -> Floats:
 
 def _sway_yaws(weapon: Weapon) -> tuple[float, float]:
     """The sway starts on the side where the climb went furthest."""
-    camera, bullet = (max(_rows(curve)[::-1, 1], key=abs) for curve in (weapon.recoil.camera, weapon.recoil.bullet))
+    camera, bullet = (
+        max(curve_rows(curve)[::-1, 1], key=abs) for curve in (weapon.recoil.camera, weapon.recoil.bullet)
+    )
     side = -1.0 if (camera or bullet) < 0 else 1.0
     sway = weapon.sway
     return (

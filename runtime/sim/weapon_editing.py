@@ -7,7 +7,7 @@ import numpy as np
 
 from ..errors import AimstrideError
 from ..maths.arrays import Floats
-from .weapon_arsenal import path_keys
+from .weapon_arsenal import curve_rows, path_keys
 from .weapon_settings import MAX_ANGLE, SHORTEST, Curve, RecoilSettings, Weapon
 
 DECIMALS = 5  # of edited keys: far below what shows on a wall, and short enough to read
@@ -110,7 +110,7 @@ def _times_with(curve: Curve, added: Floats) -> Floats:
 
 
 def _sampled(curve: Curve, times: Floats) -> Floats:
-    rows = np.array(curve or [(0, 0, 0, 0)], float)
+    rows = curve_rows(curve)
     return np.column_stack([times, *(np.interp(times, rows[:, 0], values) for values in rows.T[1:])])
 
 

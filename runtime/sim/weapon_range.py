@@ -99,6 +99,10 @@ def score_cloud(cloud: Floats, distance: float, reach: float = math.inf) -> Scor
     return Score(distance, float(np.max(widths, axis=0).mean()), *(each * (distance <= reach) for each in chances))
 
 
+def score_distances(cloud: Floats, weapon: Weapon) -> list[Score]:
+    return [score_cloud(cloud, distance, weapon.fire.reach) for distance in DISTANCES]
+
+
 def _chances(points: Floats) -> tuple[float, float]:
     right, up = abs(points)
     torso = (right <= TORSO_SIZE[0] / 2) & (up <= TORSO_SIZE[1] / 2)
