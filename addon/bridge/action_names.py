@@ -1,6 +1,8 @@
 """Gives imported actions the names that they had when they were exported, in every Blender version."""
 
 import re
+from collections.abc import Container
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,12 @@ def fitted(name: str, room: int = NAME_BYTES) -> str:
 def without_number(name: str) -> str:
     """Without the .001 that Blender adds to a name that is taken."""
     return re.sub(r"\.\d{3}$", "", name)
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """The name itself, or else the first of name_2, name_3 and so on that is not taken."""
+    names = (f"{name}_{number}" if number > 1 else name for number in count(1))
+    return next(each for each in names if each not in taken)
 
 
 def find_action(armature: bpy.types.Object, name: str) -> bpy.types.Action:

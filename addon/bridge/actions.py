@@ -86,6 +86,11 @@ def find_curve(action: bpy.types.Action, armature: bpy.types.Object, path: str, 
     return curves.find(path, index=index) if curves else None
 
 
+def assigned(holder: Any) -> Any:
+    """The action that an object plays, or None."""
+    return holder.animation_data and holder.animation_data.action
+
+
 def actions_in_use(holder: Any) -> set[bpy.types.Action]:
     """The assigned action, and those in the NLA."""
     data = holder.animation_data
@@ -189,6 +194,12 @@ def fingerprint(
     """Changes when anything that decides the motion does. The same in every Blender version."""
     manual = f"@{action.frame_start:g}-{action.frame_end:g}" if action.use_frame_range else ""
     return (keys or read_keys(action, armature)).fingerprint(ignore_paths) + manual
+
+
+def motion_digest(action: bpy.types.Action, armature: bpy.types.Object) -> str:
+    """The fingerprint without the object's custom properties, so that a bake does not change it."""
+    baked = {curve.data_path for curve in fcurves(action, armature) if is_user_curve(curve.data_path)}
+    return fingerprint(action, armature, baked)
 
 
 def set_keys(curve: Any, frames: Floats, values: Floats) -> None:

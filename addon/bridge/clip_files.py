@@ -12,13 +12,12 @@ import numpy as np
 from ...runtime.errors import AimstrideError
 from ...runtime.mapping.settings import RigSettings
 from ...runtime.maths import quaternions
-from ...runtime.maths.angles import yaw_rotation
+from ...runtime.maths.angles import wrap, yaw_rotation
 from ...runtime.model.clip import Clip
 from ...runtime.model.placement import Placement
 from .action_names import without_number
 from .actions import rig_actions
 from .binding import single_precision
-from .files import SUFFIXES
 from .frame_rates import scene_rate
 from .importers import import_file, require_readable
 from .quiet import quietly
@@ -38,7 +37,7 @@ class FileClips:
 
 
 def read_clip_file(rig: Rig, path: Path) -> FileClips:
-    require_readable(path, SUFFIXES)
+    require_readable(path)
     with _borrowing() as old:
         if path.suffix.lower() == ".blend":
             found, rate = FileClips(), _append(path, old)
@@ -92,7 +91,7 @@ def _placement(rig: Rig, source: Any, actions: list[Any], fitted: Fit) -> Placem
     floor = ours.floor * ours.metres_per_unit / fitted.scale
     if raised and abs(theirs.floor - floor) > abs(theirs.floor):
         floor = 0.0
-    facing = min((0.0, ours.facing), key=lambda each: abs((each - theirs.facing + 180) % 360 - 180))
+    facing = min((0.0, ours.facing), key=lambda each: abs(float(wrap(each - theirs.facing))))
     if fitted.turn is not None:
         options = np.array([0.0, ours.facing, 90.0, -90.0, 180.0])
         misses = quaternions.angle_between(yaw_rotation(-options), fitted.turn[:, None])

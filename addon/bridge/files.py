@@ -7,19 +7,17 @@ import bpy
 
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.files import replacing
-from .actions import clip_range
+from .actions import assigned, clip_range
 from .importers import import_file, require_readable
 from .quiet import quietly
 from .reading import listed
 from .rigify import is_metarig
 
-SUFFIXES = (".blend", ".fbx", ".glb", ".gltf", ".bvh")
-
 
 def open_input(path: Path, run_scripts: bool = False) -> list[str]:
     """Returns warnings. The scene gets the file's true frame rate."""
     path = Path(path)
-    require_readable(path, SUFFIXES)
+    require_readable(path)
     warnings = _open_blend(path, run_scripts) if path.suffix.lower() == ".blend" else _import(path)
     names = [each.name for each in bpy.data.objects if each.type == "ARMATURE" and not is_metarig(each)]
     if len(names) > 1:
@@ -33,7 +31,7 @@ def _import(path: Path) -> list[str]:
     warnings = import_file(path)
     scene = bpy.context.scene
     for each in bpy.data.objects:
-        if scene and each.type == "ARMATURE" and each.animation_data and (action := each.animation_data.action):
+        if scene and each.type == "ARMATURE" and (action := assigned(each)):
             with suppress(AimstrideError):  # reported when the clip is read
                 scene.frame_start, scene.frame_end = (round(min(max(end, 0), 1e6)) for end in clip_range(action, each))
     return warnings

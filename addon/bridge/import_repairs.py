@@ -12,7 +12,7 @@ from ...runtime.maths.arrays import Floats
 from .action_names import Takes
 from .actions import HAS_SLOTS, actions_in_use, assign, channelbags, fcurves, set_keys
 from .armatures import select_only
-from .channels import NEUTRAL, PROPERTIES, bone_channels, bone_path
+from .channels import NEUTRAL, PROPERTIES, bone_channels, bone_path, set_object_channels
 from .frame_rates import rate_of_keys, set_scene_rate, shared_rate
 from .home import assigned_curves, parent_home
 from .keys import key_values
@@ -119,8 +119,7 @@ def fold_parent_travel(armature: Any, takes: Takes) -> None:
         _key_object(armature, action, frames, np.linalg.inv(homes[0].above) @ world)
     for parent, home in zip(chain[1:], homes[1:], strict=True):
         parent.animation_data_clear()
-        for name, part in PROPERTIES.items():
-            setattr(parent, name, home.channels[part].tolist())
+        set_object_channels(parent, home.channels)
     for action in [action for action, (owner, name) in takes.items() if owner in chain[1:] and name in clips.values()]:
         del takes[action]
         bpy.data.actions.remove(action)

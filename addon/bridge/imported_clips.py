@@ -3,23 +3,18 @@
 import json
 from typing import Any
 
-from .actions import fcurves, fingerprint
+from .actions import motion_digest
 from .home import IMPORTED
-from .keys import is_user_curve
-
-
-def _motion(action: Any, armature: Any) -> str:
-    baked = {curve.data_path for curve in fcurves(action, armature) if is_user_curve(curve.data_path)}
-    return fingerprint(action, armature, baked)
 
 
 def mark_imported(action: Any, armature: Any, file_name: str, rate: float) -> None:
-    action[IMPORTED] = json.dumps({"format": 1, "file": file_name, "rate": rate, "keys": _motion(action, armature)})
+    keys = motion_digest(action, armature)
+    action[IMPORTED] = json.dumps({"format": 1, "file": file_name, "rate": rate, "keys": keys})
 
 
 def is_as_imported(action: Any, armature: Any) -> bool:
     try:
-        return bool(json.loads(action[IMPORTED])["keys"] == _motion(action, armature))
+        return bool(json.loads(action[IMPORTED])["keys"] == motion_digest(action, armature))
     except (KeyError, TypeError, ValueError):
         return False
 

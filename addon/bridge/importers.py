@@ -11,18 +11,20 @@ import bpy
 
 from ...runtime.errors import AimstrideError
 from .action_names import fbx_takes, fitted, gltf_takes, rename_takes
+from .actions import assigned
 from .bvh_files import read_bvh
 from .frame_rates import scene_rate, set_scene_rate
 from .gltf_checks import check_gltf
 from .import_repairs import disconnect_bones, fold_parent_travel, key_default_pose, retime, stand_up_z_up
 from .quiet import quietly
+from .suffixes import SUFFIXES
 
 _GLTF_RATE = 30  # until the keys say otherwise
 
 
-def require_readable(path: Path, suffixes: tuple[str, ...]) -> None:
-    if path.suffix.lower() not in suffixes:
-        raise AimstrideError(f"is not a kind of file that can be read. Use one of {', '.join(suffixes)}.")
+def require_readable(path: Path) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        raise AimstrideError(f"is not a kind of file that can be read. Use one of {', '.join(SUFFIXES)}.")
     try:
         with path.open("rb") as file:
             start = file.read(40)
@@ -92,7 +94,7 @@ def _import_bvh(path: Path) -> list[str]:
     warnings = list(bvh.warnings)
     for armature in set(bpy.data.objects) - old:
         armature.name = armature.data.name = fitted(path.stem)  # type: ignore[union-attr]
-        if armature.animation_data and (action := armature.animation_data.action):
+        if action := assigned(armature):
             action.name, action.use_fake_user = fitted(path.stem), True
         if stand_up_z_up(armature):
             warnings.append("It seems to be Z up, as Blender writes BVH files, so it was turned upright.")

@@ -14,7 +14,7 @@ from ...runtime.aiming.settings import AimSettings
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.tables import to_table
 from ...runtime.limits import MAX_GRID_SIDE
-from .actions import clip_range, fcurves, fingerprint
+from .actions import clip_range, fcurves
 from .keys import is_user_curve
 
 RECORD = "aimstride_aim"
@@ -89,12 +89,6 @@ def aim_actions(prefix: str) -> Iterator[tuple[bpy.types.Action, AimRecord]]:
     start = short_prefix(prefix)[:-5]
     named = (action for action in bpy.data.actions if action.name.startswith(start) and action.get(RECORD))
     return ((action, record) for action in named if (record := read_aim_record(action)) and record.prefix == prefix)
-
-
-def pose_digest(action: bpy.types.Action, armature: bpy.types.Object) -> str:
-    """Of all its keys, but for baked curves."""
-    baked = {curve.data_path for curve in fcurves(action, armature) if is_user_curve(curve.data_path)}
-    return fingerprint(action, armature, baked)
 
 
 def source_digest(armature: bpy.types.Object, settings: AimSettings) -> str:

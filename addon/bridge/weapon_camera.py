@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 from ...runtime.maths.arrays import Floats
-from .actions import assign, fcurves, require_editable, set_keys
+from .actions import assign, assigned, fcurves, require_editable, set_keys
 from .rig import Rig, scene_of
 from .weapon_wall import place_at_eye
 
@@ -17,7 +17,7 @@ def write_camera(rig: Rig, weapon_name: str, offsets: Floats, first_frame: float
     """`offsets` is yaw, pitch and roll on each frame. Baking again replaces only the camera's rotation keys."""
     objects = scene_of(rig.object).objects
     camera = next((each for each in objects if each.get(_MARK) == weapon_name), None) or _new_camera(rig, weapon_name)
-    action = (camera.animation_data and camera.animation_data.action) or bpy.data.actions.new(camera.name)
+    action = assigned(camera) or bpy.data.actions.new(camera.name)
     require_editable(action)
     curves = fcurves(action, camera, create=True)
     yaw, pitch, roll = np.radians(offsets)

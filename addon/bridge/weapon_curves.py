@@ -7,9 +7,10 @@ import numpy as np
 
 from ...runtime.errors import AimstrideError
 from ...runtime.maths.arrays import Floats
+from ...runtime.sim.weapon_arsenal import curve_rows
 from ...runtime.sim.weapon_editing import DECIMALS, simplified
 from ...runtime.sim.weapon_settings import MAX_SECONDS, RecoilSettings
-from .actions import assign, channelbag, curve_path, find_curve, is_muted, set_keys
+from .actions import assign, assigned, channelbag, curve_path, find_curve, is_muted, set_keys
 from .keys import LINEAR, key_values
 
 CURVES = ("camera", "bullet", "stability")
@@ -31,14 +32,14 @@ def read_curves(holder: Any) -> dict[str, list[list[float]]]:
 
 def write_curves(holder: Any, recoil: RecoilSettings) -> None:
     """A curve that already has these keys is left alone, and so keeps its handles."""
-    action = _action(holder) or bpy.data.actions.new(holder.name)
+    action = assigned(holder) or bpy.data.actions.new(holder.name)
     bag = channelbag(action, holder, create=True)
     assign(holder, action)
     for name in CURVES:
         keys = [list(key) for key in getattr(recoil, name)]
         if all(_channels(holder, name)) and _holds(holder, name, keys):
             continue
-        rows = np.array(keys or [[0, 0, 0, 0]], float)
+        rows = curve_rows(getattr(recoil, name))
         group = bag.groups.get(name.capitalize()) or bag.groups.new(name.capitalize())
         group.show_expanded = group.show_expanded_graph = True
         for axis, colour, old, values in zip(_AXES, _COLOURS[name], _channels(holder, name), rows.T[1:], strict=True):
@@ -53,10 +54,6 @@ def write_curves(holder: Any, recoil: RecoilSettings) -> None:
     action.update_tag()
 
 
-def _action(holder: Any) -> Any:
-    return holder.animation_data and holder.animation_data.action
-
-
 def _holds(holder: Any, name: str, keys: list[list[float]]) -> bool:
     try:
         return _read(holder, name) == keys
@@ -65,7 +62,7 @@ def _holds(holder: Any, name: str, keys: list[list[float]]) -> bool:
 
 
 def _channels(holder: Any, name: str) -> list[Any]:
-    action = _action(holder)
+    action = assigned(holder)
     return [action and find_curve(action, holder, curve_path(f"{name} {axis}")) for axis in _AXES]
 
 

@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 from ...runtime.maths.arrays import Floats
+from .actions import assigned
 from .weapon_store import RIG, new_part
 from .weapon_wall import LAYER, disc, material, set_faces
 
@@ -31,7 +32,7 @@ def dragged(wall: Any) -> dict[int, tuple[float, float]]:
 def unkey(wall: Any) -> None:
     """Auto Keying keys a dragged shot, which would then spring back on the next change of frame."""
     for handle in handles(wall).values():
-        if action := handle.animation_data and handle.animation_data.action:
+        if action := assigned(handle):
             handle.animation_data_clear()
             if not action.users:
                 bpy.data.actions.remove(action)

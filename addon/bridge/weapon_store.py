@@ -9,6 +9,7 @@ from ...runtime.formats.tables import from_table, take_version
 from ...runtime.formats.weapon import FORMAT
 from ...runtime.sim.weapon_range import Drill
 from ...runtime.sim.weapon_settings import Weapon
+from .actions import assigned
 from .properties import GroupMaker, read_group, write_group
 from .weapon_curves import read_curves, write_curves
 
@@ -73,7 +74,7 @@ def remove_part(part: Any) -> None:
         return
     parts = [part, *(child for child in part.children_recursive if RIG in child)]
     homes = {home for each in parts for home in each.users_collection if RIG in home}
-    data = {each.data for each in parts} | {each.animation_data and each.animation_data.action for each in parts}
+    data = {each.data for each in parts} | {assigned(each) for each in parts}
     materials = {slot.material for each in parts for slot in each.material_slots}
     bpy.data.batch_remove(parts)
     for unused in (data, materials):

@@ -68,7 +68,7 @@ def _check_arguments(args: Namespace) -> None:
 
 def _chosen_sets(job: "Job") -> dict[str, AimSettings]:
     """The sets to build, before the flags change them."""
-    from ..bridge.action_names import find_action
+    from ..bridge.action_names import find_action, free_name
     from ..services.aim_base import UNKEYED_POSE, default_action, prefix_of
 
     sets, name = job.recipe.aim, job.args.set
@@ -85,10 +85,7 @@ def _chosen_sets(job: "Job") -> dict[str, AimSettings]:
     for name, settings in sets.items():
         if settings.action == action:
             return {name: settings}
-    name = action or UNKEYED_POSE
-    while name in sets:
-        name += "_"
-    return {name: AimSettings(action or "")}
+    return {free_name(action or UNKEYED_POSE, sets): AimSettings(action or "")}
 
 
 def _run_file(job: "Job") -> Outcome:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
-SUFFIXES = (".blend", ".fbx", ".glb", ".gltf", ".bvh")
+from ..bridge.suffixes import SUFFIXES
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,10 @@ from ...runtime.formats.recipe import Recipe, load_recipe
 from ..bridge.files import open_input, save_copy
 from ..bridge.rig import Rig, find_armature, open_rig
 from ..bridge.stored_recipe import read_recipe, write_recipe
+from ..bridge.suffixes import SUFFIXES
 from ..services.outcome import Outcome
 from ..services.work import finish
-from .inputs import SUFFIXES, Input
+from .inputs import Input
 
 
 @dataclass

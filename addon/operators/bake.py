@@ -9,7 +9,7 @@ from ...runtime.bake.settings import ClipSettings, KindChoice
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
 from ..bridge.action_names import find_action
-from ..bridge.actions import assign
+from ..bridge.actions import assign, assigned
 from ..bridge.rig import open_rig
 from ..bridge.stored_recipe import write_recipe
 from ..services.bake import bake_clips, listed_clips
@@ -32,7 +32,7 @@ def named_clip(armature: bpy.types.Object, name: str) -> bpy.types.Action:
     """By default the table's highlighted clip, or else the one that the rig plays."""
     if name:
         return find_action(armature, name)
-    actions, playing = listed_clips(armature), armature.animation_data.action if armature.animation_data else None
+    actions, playing = listed_clips(armature), assigned(armature)
     for action in (highlighted(armature), playing):
         if action is not None and action in actions:
             return action
@@ -101,7 +101,7 @@ class AIMSTRIDE_OT_show_clip(ClipOperator):
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
         action = named_clip(armature, self.clip)
-        before = armature.animation_data.action if armature.animation_data else None
+        before = assigned(armature)
         if before is not None and before != action and before.users == 1:
             before.use_fake_user = True  # or it would be gone after saving
         assign(armature, action)

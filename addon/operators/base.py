@@ -9,6 +9,7 @@ from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
 from ..bridge.rig import find_armature
 from ..bridge.stored_recipe import read_recipe
+from ..bridge.weapon_store import RIG
 from ..preview import running
 from ..services.outcome import Outcome
 from ..services.work import Progress, Work, finish
@@ -33,7 +34,7 @@ def active_armature(context: bpy.types.Context) -> bpy.types.Object | None:
         armature = candidate if candidate.type == "ARMATURE" else candidate.find_armature()
         if armature is not None:
             return armature
-        candidate = candidate.get("aimstride_rig") or candidate.parent  # a target wall names its rig
+        candidate = candidate.get(RIG) or candidate.parent  # a target wall names its rig
     armatures = [each for each in context.scene.objects if each.type == "ARMATURE"] if context.scene else []
     if len(armatures) < 2:
         return armatures[0] if armatures else None

@@ -1,11 +1,22 @@
-"""The whole job on the mannequin, in the open scene."""
+"""Adds the mannequin to the open scene, alone or with the whole job done on it."""
 
 import bpy
 
 from ..services.demo import run_demo
+from ..services.demo_character import add_demo_character
 from ..services.outcome import Outcome
 from ..services.work import Work
 from .base import WorkOperator
+
+
+class AIMSTRIDE_OT_add_demo_character(WorkOperator):
+    """Add a skinned mannequin with a rifle, a pistol, idles and a jog, to try everything on"""
+
+    bl_idname = "aimstride.add_demo_character"
+    bl_label = "Add Demo Character"
+
+    def start(self, context: bpy.types.Context) -> Outcome:
+        return Outcome(f'Added "{add_demo_character().name}"')
 
 
 class AIMSTRIDE_OT_demo(WorkOperator):
@@ -18,4 +29,4 @@ class AIMSTRIDE_OT_demo(WorkOperator):
         return (yield from run_demo())[1]
 
 
-CLASSES = (AIMSTRIDE_OT_demo,)
+CLASSES = (AIMSTRIDE_OT_add_demo_character, AIMSTRIDE_OT_demo)

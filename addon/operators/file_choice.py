@@ -28,3 +28,10 @@ class ChoosesToml:
         if not self.filepath or path.is_dir():
             raise AimstrideError("No file was chosen. Give the name of a .toml file.")
         return path
+
+
+class SavesToml(ChoosesToml):
+    check_existing: bpy.props.BoolProperty(default=True, options={"HIDDEN"})  # type: ignore[valid-type]
+
+    def chosen(self) -> Path:
+        return Path(bpy.path.ensure_ext(str(super().chosen()), ".toml"))

@@ -7,8 +7,8 @@ import bpy
 
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
-from ..bridge.files import SUFFIXES
 from ..bridge.rig import open_rig
+from ..bridge.suffixes import SUFFIXES
 from ..services.import_clips import import_clips
 from ..services.outcome import Outcome
 from ..services.work import Work

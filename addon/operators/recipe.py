@@ -1,17 +1,15 @@
 """Saves the panel's settings to the recipe file that headless runs take, and loads them back."""
 
-from pathlib import Path
-
 import bpy
 
 from ...runtime.formats.recipe import Recipe, load_recipe, save_recipe
 from ..bridge.stored_recipe import write_recipe
 from ..services.outcome import Outcome
 from .base import RigOperator
-from .file_choice import ChoosesToml
+from .file_choice import ChoosesToml, SavesToml
 
 
-class AIMSTRIDE_OT_save_recipe(ChoosesToml, RigOperator):
+class AIMSTRIDE_OT_save_recipe(SavesToml, RigOperator):
     """Save this rig's settings to a recipe file, for headless runs and for other rigs"""
 
     bl_idname = "aimstride.save_recipe"
@@ -19,10 +17,8 @@ class AIMSTRIDE_OT_save_recipe(ChoosesToml, RigOperator):
     bl_options = {"REGISTER"}
     suggested_name = "recipe.toml"
 
-    check_existing: bpy.props.BoolProperty(default=True, options={"HIDDEN"})  # type: ignore[valid-type]
-
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        path = Path(bpy.path.ensure_ext(str(self.chosen()), ".toml"))
+        path = self.chosen()
         save_recipe(path, recipe)
         return Outcome(f"Saved {path.name}")
 

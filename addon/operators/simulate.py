@@ -1,7 +1,5 @@
 """Plays a scenario file, and keeps what was played in the preview."""
 
-from pathlib import Path
-
 import bpy
 
 from ...runtime.formats.recipe import Recipe
@@ -13,7 +11,7 @@ from ..services.outcome import Outcome
 from ..services.simulate import simulate
 from ..services.work import Work
 from .base import RigOperator
-from .file_choice import ChoosesToml
+from .file_choice import ChoosesToml, SavesToml
 
 _NOTHING_PLAYED = "Play the preview first"
 
@@ -57,7 +55,7 @@ class AIMSTRIDE_OT_keep_action(_KeepsPlay):
         return (yield from simulate(open_rig(armature, recipe.rig), recipe, self.played(), name))[1]
 
 
-class AIMSTRIDE_OT_keep_scenario(ChoosesToml, _KeepsPlay):
+class AIMSTRIDE_OT_keep_scenario(SavesToml, _KeepsPlay):
     """Save the last preview's inputs as a scenario file, which Simulate replays exactly"""
 
     bl_idname = "aimstride.keep_scenario"
@@ -65,10 +63,8 @@ class AIMSTRIDE_OT_keep_scenario(ChoosesToml, _KeepsPlay):
     bl_options = {"REGISTER"}
     suggested_name = "take.toml"
 
-    check_existing: bpy.props.BoolProperty(default=True, options={"HIDDEN"})  # type: ignore[valid-type]
-
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        path = Path(bpy.path.ensure_ext(str(self.chosen()), ".toml"))
+        path = self.chosen()
         save_scenario(path, self.played())
         return Outcome(f"Saved {path.name}")
 

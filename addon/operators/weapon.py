@@ -18,7 +18,7 @@ from ..services.weapon import current_weapon, save_current, use_weapon
 from ..services.weapon_bake import bake_camera, bake_fire
 from ..services.weapon_spray import spray
 from .base import Result, RigOperator, active_armature, refuse, tell
-from .file_choice import ChoosesToml
+from .file_choice import ChoosesToml, SavesToml
 
 
 class AIMSTRIDE_OT_weapon_preset(RigOperator):
@@ -43,17 +43,15 @@ class AIMSTRIDE_OT_load_weapon(ChoosesToml, RigOperator):
         return use_weapon(armature, str(self.chosen()))
 
 
-class AIMSTRIDE_OT_save_weapon(ChoosesToml, RigOperator):
+class AIMSTRIDE_OT_save_weapon(SavesToml, RigOperator):
     """Save the weapon, as edited, to a file for the game"""
 
     bl_idname = "aimstride.save_weapon"
     bl_label = "Save Weapon"
     suggested_name = "weapon.toml"
 
-    check_existing: bpy.props.BoolProperty(default=True, options={"HIDDEN"})  # type: ignore[valid-type]
-
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        return save_current(armature, recipe, Path(bpy.path.ensure_ext(str(self.chosen()), ".toml")))
+        return save_current(armature, recipe, self.chosen())
 
 
 class AIMSTRIDE_OT_spray(bpy.types.Operator):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import count
 
 import bpy
 import numpy as np
@@ -12,6 +11,7 @@ from ...runtime.errors import AimstrideError, did_you_mean
 from ...runtime.formats.recipe import Recipe
 from ...runtime.model.aim_grid import AimGrid, pose_codes
 from ...runtime.model.clip import Clip
+from ..bridge.action_names import free_name
 from ..bridge.actions import clip_range
 from ..bridge.live_pose import read_live_pose
 from ..bridge.rig import Rig
@@ -128,6 +128,5 @@ def _key_pose_if_none(rig: Rig) -> bpy.types.Action | None:
     """A rig with no actions at all aims from the pose that it stands in, which engines need as a clip."""
     if default_action(rig.object) is not None:
         return None
-    names = (f"{UNKEYED_POSE}_{number}" if number > 1 else UNKEYED_POSE for number in count(1))
-    name = next(each for each in names if each not in bpy.data.actions)
+    name = free_name(UNKEYED_POSE, bpy.data.actions.keys())
     return write_clip(rig, Clip(name, read_live_pose(rig), rig.rate))

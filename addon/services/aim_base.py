@@ -15,7 +15,7 @@ from ...runtime.model.body import Attachment
 from ...runtime.model.pose import ModelPose, Pose
 from ...runtime.posing.kinematics import to_model
 from ..bridge.action_names import find_action
-from ..bridge.actions import clip_range, rig_actions
+from ..bridge.actions import assigned, clip_range, rig_actions
 from ..bridge.held_meshes import weapon_points
 from ..bridge.reading import ClipReader, read_attachment, read_pose
 from ..bridge.rig import Rig
@@ -90,7 +90,7 @@ def _weapon_hand(rig: Rig, model: ModelPose, settings: AimSettings, muzzle: Atta
 
 def default_action(armature: bpy.types.Object, by_name: bool = False) -> bpy.types.Action | None:
     """The action that the rig plays, or else the one whose name sounds most like a base pose; `by_name` swaps those."""
-    playing = armature.animation_data and armature.animation_data.action
+    playing = assigned(armature)
     if playing and (record := read_aim_record(playing)):
         playing = bpy.data.actions.get(record.base)
     actions = [action for action in rig_actions(armature) if action.get(RECORD) is None]

@@ -13,7 +13,7 @@ from ...runtime.formats.aim_map import aim_map_svg
 from ...runtime.formats.files import write_text
 from ...runtime.formats.recipe import Recipe
 from ...runtime.model.aim_grid import pose_angles, pose_codes
-from ..bridge.action_names import find_action
+from ..bridge.action_names import find_action, free_name
 from ..bridge.actions import clip_range
 from ..bridge.live_pose import switch_action
 from ..bridge.rig import Rig, scene_of
@@ -34,7 +34,7 @@ def add_aim_set(armature: bpy.types.Object, recipe: Recipe) -> Outcome:
     """For the action that the rig plays, with a muzzle if the rig carries just one thing of that name."""
     action = default_action(armature)
     base = action.name if action else ""
-    name = next(each for n in range(len(recipe.aim) + 1) if (each := _numbered(base or "Aim", n)) not in recipe.aim)
+    name = free_name(base or "Aim", recipe.aim)
     muzzles = likely_muzzles(armature)
     taken = base and base in map(prefix_of, recipe.aim.values())
     settings = AimSettings(base, muzzle=muzzles[0] if len(muzzles) == 1 else "", prefix=name if taken else "")
@@ -80,7 +80,3 @@ def sibling_poses(base: str) -> tuple[str, ...]:
 
 def save_error_map(rig: Rig, recipe: Recipe, name: str, path: Path) -> None:
     write_text(path, aim_map_svg(rig.body.skeleton, built_grid(rig, recipe, name), name))
-
-
-def _numbered(name: str, number: int) -> str:
-    return f"{name}_{number + 1}" if number else name

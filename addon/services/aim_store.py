@@ -11,7 +11,7 @@ from ...runtime.errors import AimstrideError
 from ...runtime.model.aim_grid import AimGrid
 from ...runtime.model.clip import Clip
 from ...runtime.model.pose import Pose
-from ..bridge.actions import clip_range, fcurves, require_editable
+from ..bridge.actions import clip_range, fcurves, motion_digest, require_editable
 from ..bridge.reading import ClipReader
 from ..bridge.rig import Rig
 from ..bridge.stored_aim import (
@@ -20,7 +20,6 @@ from ..bridge.stored_aim import (
     aim_actions,
     frame_digests,
     local_action,
-    pose_digest,
     pose_name,
     read_aim_record,
     source_digest,
@@ -115,7 +114,7 @@ def _write_pose(
     else:
         action = writer.write(Clip(name, poses.take(place), rig.rate), FIRST_FRAME)
     action["aim_yaw"], action["aim_pitch"] = grid.angles[:, place].tolist()
-    digest = "" if code in fixes else pose_digest(action, rig.object)
+    digest = "" if code in fixes else motion_digest(action, rig.object)
     write_aim_record(action, replace(record, name=action.name, digests={code: digest}))
     return action
 
@@ -150,7 +149,7 @@ def _keyed(rig: Rig, name: str) -> bpy.types.Action | None:
 
 def _is_users(rig: Rig, action: bpy.types.Action) -> bool:
     record = read_aim_record(action)
-    return not action.library and (record is None or pose_digest(action, rig.object) not in record.digests.values())
+    return not action.library and (record is None or motion_digest(action, rig.object) not in record.digests.values())
 
 
 def _edited_frames(rig: Rig, strip: bpy.types.Action, record: AimRecord) -> list[str]:

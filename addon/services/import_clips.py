@@ -11,10 +11,10 @@ from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
 from ...runtime.model.clip import Clip
 from ..bridge.clip_files import read_clip_file
-from ..bridge.files import SUFFIXES
 from ..bridge.frame_rates import set_scene_rate, shared_rate
 from ..bridge.imported_clips import is_as_imported, mark_imported
 from ..bridge.rig import Rig, scene_of
+from ..bridge.suffixes import SUFFIXES
 from ..bridge.writing import ClipWriter, action_name
 from .outcome import Outcome
 from .work import Progress, Work

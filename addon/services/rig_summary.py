@@ -17,8 +17,7 @@ def describe_rig(rig: "Rig") -> list[str]:
     names, joints = body.skeleton.names, body.humanoid.joints
     listed = [f'{role} "{names[joints[role]]}"' for role in ("root", "hips", "head") if role in joints]
     for part, plural in (("hand", "hands"), ("foot", "feet")):
-        roles = [f"{side}_{part}" for side in SIDES]
-        if found := [f'"{names[joints[role]]}"' for role in roles if role in joints]:
+        if found := [f'"{names[joint]}"' for joint in body.humanoid.either(part)]:
             listed.append(f"{plural} {' and '.join(found)}")
     summary = ", ".join(listed) or "no known roles"
     headline = f'Rig "{rig.object.name}", {len(names) - 1} bones at {rig.rate:.5g} fps: {summary}.'

@@ -15,7 +15,7 @@ from ...runtime.mapping.standing import is_upright
 from ...runtime.model.body import Body
 from ...runtime.model.clip import Clip, TravelSource
 from ...runtime.posing.kinematics import to_model
-from ..bridge.action_names import NAME_BYTES, fitted
+from ..bridge.action_names import NAME_BYTES, fitted, free_name
 from ..bridge.actions import clip_range, rig_actions
 from ..bridge.home import is_users
 from ..bridge.reading import ClipReader
@@ -98,7 +98,7 @@ def _copies(rig: Rig, recipe: Recipe, actions: Actions, tool: Tool, suffix: str,
             yield Progress(done, len(actions), f"Copying {source.name}")
             try:
                 for copy in tool(rig.body, read_baked(rig, recipe, reader, source)):
-                    name = _free_name(source.name, copy.name.removeprefix(source.name) + suffix)
+                    name = _copy_name(source.name, copy.name.removeprefix(source.name) + suffix)
                     first_frame = clip_range(source, rig.object)[0] if same_frames else 1
                     action = writer.write(replace(copy, name=name), first_frame)
                     recipe = _carry_over(recipe, source, action) if same_frames else recipe
@@ -119,8 +119,6 @@ def _carry_over(recipe: Recipe, source: bpy.types.Action, copy: bpy.types.Action
     return recipe
 
 
-def _free_name(stem: str, suffix: str) -> str:
+def _copy_name(stem: str, suffix: str) -> str:
     """An earlier copy may have been edited since, so it is never replaced."""
-    name = fitted(stem, NAME_BYTES - len(suffix) - 5) + suffix
-    names = (name, *(f"{name}_{number}" for number in range(2, len(bpy.data.actions) + 3)))
-    return next(each for each in names if each not in bpy.data.actions)
+    return free_name(fitted(stem, NAME_BYTES - len(suffix) - 5) + suffix, bpy.data.actions.keys())

@@ -7,13 +7,14 @@ import numpy as np
 
 from ...runtime.errors import AimstrideError
 from ...runtime.model.aim_grid import pose_codes
+from ..bridge.actions import assigned
 from ..bridge.rig import scene_of
 from ..bridge.stored_aim import AimRecord, pose_name
 from ..bridge.stored_recipe import stored
 from ..operators.aim import active_set
 from ..services.aim_store import built_record, is_stale
 from .clip_cache import recipe_of
-from .common import RigPanel, draw_settings, draw_text
+from .common import RigPanel, draw_settings, draw_text, section
 
 _MOST_BUTTONS = 9  # along a side
 _SECTIONS = {
@@ -42,9 +43,7 @@ class AIMSTRIDE_PT_aim(RigPanel):
         draw_settings(layout, row, ["action"])
         _draw_muzzle(layout, row, armature)
         draw_settings(layout, row, ["grid"])
-        header, body = layout.panel("aimstride_aim_settings", default_closed=True)
-        header.label(text="Settings")
-        if body is not None:
+        if (body := section(layout, "aim_settings", "Settings")) is not None:
             _draw_sections(body.box(), row)
         buttons = _big(layout)
         buttons.operator("aimstride.aim", text="Build Aim Grid", icon="MESH_GRID").aim_set = row.name
@@ -75,9 +74,7 @@ def _draw_sets(layout: Any, group: Any) -> None:
 
 def _draw_sections(layout: Any, row: Any) -> None:
     for title, names in _SECTIONS.items():
-        header, body = layout.panel(f"aimstride_aim_{names[0]}", default_closed=True)
-        header.label(text=title)
-        if body is not None:
+        if (body := section(layout, f"aim_{names[0]}", title)) is not None:
             draw_settings(body, row, names)
             if "authored" in names:
                 body.operator("aimstride.aim_measure", icon="DRIVER_ROTATIONAL_DIFFERENCE")
@@ -105,9 +102,7 @@ def _draw_built(layout: Any, armature: Any, record: AimRecord) -> None:
                 shown = _is_shown(armature, record, code)
                 line.operator("aimstride.aim_show_pose", text=code, depress=shown, translate=False).code = code
         table.operator("aimstride.aim_show_pose", text="Base Pose")
-    header, body = box.panel("aimstride_aim_figures", default_closed=True)
-    header.label(text=record.headline, translate=False)
-    if body is not None:
+    if (body := section(box, "aim_figures", record.headline)) is not None:
         for sentence in record.summary:
             draw_text(body, sentence)
         line = body.row(align=True)
@@ -117,7 +112,7 @@ def _draw_built(layout: Any, armature: Any, record: AimRecord) -> None:
 
 
 def _is_shown(armature: Any, record: AimRecord, code: str) -> bool:
-    action = armature.animation_data and armature.animation_data.action
+    action = assigned(armature)
     if not action or action.name != pose_name(record.prefix, "" if record.frames else code):
         return False
     return not record.frames or scene_of(armature).frame_current == record.frames.get(code)

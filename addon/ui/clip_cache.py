@@ -107,9 +107,6 @@ def _handlers() -> list[tuple[Any, Any]]:
     return [(lists.depsgraph_update_post, _forget_edited), *((each, _forget) for each in forgetting)]
 
 
-CLASSES = ()
-
-
 def register() -> None:
     for handlers, handler in _handlers():
         handlers.append(handler)

@@ -12,7 +12,7 @@ from ..operators.base import active_armature
 from ..services.bake import BakeState
 from ..services.bake_summary import SOURCES, describe
 from .clip_cache import clip_names, short_name, state_of
-from .common import RigPanel, draw_settings, draw_text
+from .common import RigPanel, draw_settings, draw_text, section
 
 _STATES: dict[BakeState, tuple[str, str]] = {
     "unbaked": ("RADIOBUT_OFF", "Not baked yet"),
@@ -97,9 +97,7 @@ class AIMSTRIDE_PT_clips(RigPanel):
         action = highlighted(armature)
         if action is not None and action.name in names:
             _draw_clip(layout.box(), armature, action)
-        header, body = layout.panel("aimstride_bake_settings", default_closed=True)
-        header.label(text="Bake Settings")
-        if body is not None:
+        if (body := section(layout, "bake_settings", "Bake Settings")) is not None:
             draw_settings(body, stored(armature).bake)
 
 

@@ -48,6 +48,13 @@ def draw_text(layout: Any, text: str, icon: str = "NONE") -> None:
         column.label(text=line, icon=icon if index == 0 or icon == "NONE" else "BLANK1", translate=False)
 
 
+def section(layout: Any, key: str, title: str, closed: bool = True) -> Any:
+    """A part of a panel that folds. Returns its body, or None while it is folded."""
+    header, body = layout.panel(f"aimstride_{key}", default_closed=closed)
+    header.label(text=title, translate=False)
+    return body
+
+
 def draw_settings(layout: Any, group: Any, names: Iterable[str] | None = None) -> None:
     """The named fields of a stored settings group, or all of them."""
     fields = {field.name: field for field in declared(group.settings_class)}
@@ -57,9 +64,7 @@ def draw_settings(layout: Any, group: Any, names: Iterable[str] | None = None) -
     for field in (fields[name] for name in (fields if names is None else names)):
         shape = shape_of(field)
         if shape is Shape.GROUP:
-            header, body = column.panel(f"aimstride_{field.name}", default_closed=True)
-            header.label(text=label_of(field))
-            if body is not None:
+            if (body := section(column, field.name, label_of(field))) is not None:
                 draw_settings(body, getattr(group, field.name))
         elif shape in (Shape.NAMED, Shape.LISTED):
             column.label(text=label_of(field))

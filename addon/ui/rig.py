@@ -8,7 +8,7 @@ from ...runtime.mapping.roles import NO_BONE
 from ...runtime.model.body import LIMB_PARTS, ROLES, SIDES
 from ..bridge.stored_recipe import note_edit, stored
 from ..operators.base import active_armature
-from .common import RigPanel, draw_entries, draw_settings, draw_text
+from .common import RigPanel, draw_entries, draw_settings, draw_text, section
 from .rig_cache import Found, found_for_drawing, last_found
 
 _GROUPS = {
@@ -116,13 +116,9 @@ class AIMSTRIDE_PT_rig(RigPanel):
             for side in SIDES:
                 _draw_role(layout, armature, f"{side}_foot", f"{side.title()} Foot")
 
-        header, body = layout.panel("aimstride_rig_bones", default_closed=True)
-        header.label(text="Bones")
-        if body is not None:
+        if (body := section(layout, "rig_bones", "Bones")) is not None:
             _draw_bones(body, armature, found)
-        header, body = layout.panel("aimstride_rig_corrections", default_closed=True)
-        header.label(text="Scale, Facing and Floor")
-        if body is not None:
+        if (body := section(layout, "rig_corrections", "Scale, Facing and Floor")) is not None:
             draw_settings(body, stored(armature).rig, ["scale", "facing", "floor", "fps", "controls"])
 
 

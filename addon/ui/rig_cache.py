@@ -105,9 +105,6 @@ def _forget(*_: object) -> None:
     _kept.clear()
 
 
-CLASSES = ()
-
-
 def register() -> None:
     bpy.app.handlers.load_post.append(_forget)
 

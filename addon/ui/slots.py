@@ -11,7 +11,7 @@ from ...runtime.model.slots import SLOTS, Slot
 from ..bridge.stored_recipe import stored
 from ..services.slots import Sets, slot_problems
 from .clip_cache import recipe_of, sets_of, short_name
-from .common import RigPanel, draw_entries, draw_settings, draw_text
+from .common import RigPanel, draw_entries, draw_settings, draw_text, section
 
 
 def _group_of(slot: Slot) -> str:
@@ -48,19 +48,18 @@ class AIMSTRIDE_PT_locomotion(RigPanel):
             draw_text(layout, f"The {problem}", "ERROR")
         for name, own in sets.items():
             inherited = _inherited(recipe, sets, name)
-            header, body = layout.panel(f"aimstride_set_{name}", default_closed=name != DEFAULT_SET)
-            header.label(
-                text=f"{name}: {len(own)} of {len(SLOTS)} slots"
-                if name == DEFAULT_SET
-                else f"{name}: {len(own)} of its own",
-                translate=False,
-            )
-            if body is not None:
+            filled = f"{len(own)} of {len(SLOTS)} slots" if name == DEFAULT_SET else f"{len(own)} of its own"
+            if (body := section(layout, f"set_{name}", f"{name}: {filled}", closed=name != DEFAULT_SET)) is not None:
                 _draw_set(body, armature, name, own, inherited, recipe.sets.get(name, SetSettings()).slots)
-        header, body = layout.panel("aimstride_sets", default_closed=True)
-        header.label(text="Set Settings")
+        body = section(layout, "sets", "Set Settings")
         if body is not None and (active := draw_entries(body, stored(armature), "sets")) is not None:
             draw_settings(body, active, ("parent", "aim_hip", "aim_ads", "aim_crouch"))
+
+
+def _slot_label(slot: str, group: str) -> str:
+    """Without the words that its group's title already says."""
+    words = slot.removeprefix(f"{group.rstrip('s')}_").removeprefix("Walk_")
+    return words.replace("_", " ").removesuffix("Additive")
 
 
 def _draw_set(
@@ -81,12 +80,7 @@ def _draw_set(
         column = body.column(align=True)
         for slot in slots:
             row = column.split(factor=0.4, align=True)
-            row.label(
-                text=slot.removeprefix(f"{title.rstrip('s')}_")
-                .removeprefix("Walk_")
-                .replace("_", " ")
-                .removesuffix("Additive")
-            )
+            row.label(text=_slot_label(slot, title))
             icon = "PINNED" if slot in chosen else "LINKED" if slot in inherited and slot not in own else "NONE"
             text = short_name(armature, own.get(slot) or inherited.get(slot) or "–")
             button = row.operator("aimstride.choose_slot", text=text, icon=icon, translate=False)

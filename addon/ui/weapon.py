@@ -6,7 +6,7 @@ import bpy
 
 from ..bridge.stored_recipe import stored
 from ..bridge.weapon_store import editor_of, is_editing
-from .common import RigPanel, draw_settings, draw_text
+from .common import RigPanel, draw_settings, draw_text, section
 
 # The recoil settings that each design reads. The curves and the pattern are edited on the wall and in the graph.
 _DESIGN_SETTINGS = {"loop": ("loop_from",), "segments": ("segments", "loop_from", "slowest", "fastest")}
@@ -31,9 +31,7 @@ class AIMSTRIDE_PT_weapon(RigPanel):
         else:
             layout.operator("aimstride.edit_weapon", icon="GREASEPENCIL")
         _draw_wall(layout, editor)
-        header, body = layout.panel("aimstride_test_spray", default_closed=True)
-        header.label(text="Test Spray")
-        if body is not None:
+        if (body := section(layout, "test_spray", "Test Spray")) is not None:
             draw_settings(body, editor.drill)
         _draw_outputs(layout)
 
@@ -58,9 +56,7 @@ def _draw_editor(layout: Any, editor: Any) -> None:
     draw_settings(layout, weapon.recoil, ("design", *_DESIGN_SETTINGS.get(design, ()), "recovery_time", "camera_share"))
     if design == "pattern":
         draw_text(layout, "A fixed pattern ignores the camera and bullet curves. Drag its shots.", "INFO")
-    header, body = layout.panel("aimstride_weapon_settings", default_closed=True)
-    header.label(text="More Settings")
-    if body is not None:
+    if (body := section(layout, "weapon_settings", "More Settings")) is not None:
         sway = ("sway",) if design == "sway" else ()
         names = ("name", "animation_set", "fire", "ammo", *sway, "spread", "ads", "crouch", "air", "kick")
         draw_settings(body, weapon, names)
