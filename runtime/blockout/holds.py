@@ -18,7 +18,6 @@ from .mannequin import FINGERS, SIGHT_HEIGHTS, WEAPON_BONE, Gun, frame_rotation,
 from .torso import bend_spine, tilt, turn_joint
 
 Hold = Literal["rifle", "pistol", "unarmed"]
-HOLDS: tuple[Hold, ...] = ("rifle", "pistol", "unarmed")
 Curl = tuple[float, float, float]  # degrees at each of a finger's joints
 
 _LEVEL = frame_rotation(FORWARD, UP)[:, None]
