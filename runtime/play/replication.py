@@ -58,7 +58,7 @@ class Replica:
         for message in messages:
             try:
                 self._take(message)
-            except (KeyError, TypeError, ValueError):
+            except (KeyError, TypeError, ValueError, OverflowError):
                 raise AimstrideError(f"this is not a replication message of format {FORMAT}: {message!r:.80}") from None
 
     def advance(self, dt: float, inputs: Inputs = NO_INPUTS) -> Events:

@@ -123,11 +123,11 @@ class Simulation:
         return read_status(self._state, self._rules, self.pack.bank.set_names)
 
     def playing(self, character: int = 0) -> list[Playing]:
-        return playing(self.pack.bank, self._state.locomotion, character, self.time)
+        return playing(self.pack.bank, self._state.locomotion, self._one(character), self.time)
 
     def aim_weights(self, character: int = 0) -> tuple[str, Floats] | None:
         """The grid that counts most, and the weight of each of its poses."""
-        composed = self._compose()
+        composed, character = self._compose(), self._one(character)
         if not composed.mix[:, character].any():
             return None
         name, grid = list(self.pack.bank.grids.items())[int(np.argmax(composed.mix[:, character]))]
@@ -235,10 +235,16 @@ class Simulation:
     def _mask(self, who: Who) -> Bools:
         mask = np.zeros(self.count, bool)
         try:
-            mask[slice(None) if who is None else np.asarray(who)] = True
+            if who is None or np.size(who):  # numpy takes an empty list for floats, which cannot index
+                mask[slice(None) if who is None else np.asarray(who)] = True
         except IndexError:
             raise AimstrideError(f"{who!r:.60} does not name characters among {self.count}.") from None
         return mask
+
+    def _one(self, character: int) -> int:
+        if not (isinstance(character, int | np.integer) and -self.count <= character < self.count):
+            raise AimstrideError(f"there is no character {character!r:.60} among {self.count}.")
+        return character % self.count
 
     def _poser(self) -> tuple[Composer, Carrier]:
         """Made when a pose is first asked for, so that a server never pays for it."""

@@ -25,8 +25,7 @@ class MontageCue:
     weight: float
 
     def __post_init__(self) -> None:
-        if self.slot not in MONTAGE_SLOTS:
-            raise AimstrideError(f'there is no montage slot "{self.slot}". The slots are: {", ".join(MONTAGE_SLOTS)}.')
+        _require_slot(self.slot)
         weights = (self.weight, *(weight for _, weight in self.mask))
         if not (self.rate > 0 and self.blend_in >= 0 and self.blend_out >= 0 and all(0 <= w <= 1 for w in weights)):
             raise AimstrideError("a montage needs a rate above 0, blend times of 0 or more, and weights from 0 to 1.")
@@ -45,6 +44,7 @@ class Montage:
 
 def stopped(montages: tuple[Montage, ...], slot: MontageSlot, who: Bools, now: float) -> tuple[Montage, ...]:
     """Begin to fade out whatever these characters play in a slot."""
+    _require_slot(slot)
     return tuple(
         replace(each, end=np.where(who, np.minimum(each.end, now + each.cue.blend_out), each.end))
         if each.cue.slot == slot
@@ -66,3 +66,8 @@ def started(
 
 def unfinished(montages: tuple[Montage, ...], now: float) -> tuple[Montage, ...]:
     return tuple(each for each in montages if each.end.max() > now)
+
+
+def _require_slot(slot: str) -> None:
+    if slot not in MONTAGE_SLOTS:
+        raise AimstrideError(f'there is no montage slot "{slot}". The slots are: {", ".join(MONTAGE_SLOTS)}.')

@@ -259,3 +259,19 @@ def test_an_empty_pack_still_moves_and_aims():
     assert quaternions.angle_between(simulation.model_pose().rotations[:, head], before) > 40
     simulation.advance(0.5, BUSY)
     assert simulation.status().speed > 3.9 and simulation.muzzle() is None
+
+
+def test_characters_and_slots_are_checked_where_they_are_named():
+    simulation = Simulation(mannequin_pack(), 2)
+    simulation.link("pistol", [])
+    assert simulation.step().links == ()
+    assert simulation.aim_weights(-1)[0] == simulation.aim_weights(1)[0]
+    huge = runtime.aim_message(simulation) | {"yaw": [10**30] * 2}
+    for call, mistake in (
+        (simulation.playing, 2),
+        (simulation.aim_weights, 2),
+        (simulation.stop_montage, "upper"),
+        (Replica(simulation).receive, [huge]),
+    ):
+        with pytest.raises(AimstrideError):
+            call(mistake)
