@@ -15,7 +15,7 @@ from ...runtime.errors import AimstrideError, did_you_mean
 from ...runtime.formats.recipe import Recipe
 from ...runtime.mapping.needs import require_feet
 from ...runtime.model.clip import Clip
-from ..bridge import stored_bake
+from ..bridge import stored_aim, stored_bake
 from ..bridge.actions import (
     clip_range,
     curve_path,
@@ -69,7 +69,7 @@ def bake_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None, only_st
 
 def listed_clips(armature: bpy.types.Object) -> list[bpy.types.Action]:
     """The rig's actions without the aim poses and recordings that Aimstride made, which need no bake."""
-    return [action for action in rig_actions(armature) if action.get("aim_yaw") is None and not is_recording(action)]
+    return [action for action in rig_actions(armature) if stored_aim.RECORD not in action and not is_recording(action)]
 
 
 def baked_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None) -> dict[str, Clip]:
