@@ -69,7 +69,9 @@ def bake_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None, only_st
 
 def listed_clips(armature: bpy.types.Object) -> list[bpy.types.Action]:
     """The rig's actions without the aim poses and recordings that Aimstride made, which need no bake."""
-    return [action for action in rig_actions(armature) if stored_aim.RECORD not in action and not is_recording(action)]
+    return [
+        action for action in rig_actions(armature) if not action.get(stored_aim.RECORD) and not is_recording(action)
+    ]
 
 
 def baked_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None) -> dict[str, Clip]:

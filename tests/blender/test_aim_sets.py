@@ -106,7 +106,7 @@ def test_a_strip_has_the_base_first_and_keeps_a_fixed_frame(rig):
     build(rig, output="strip")
     assert set(keys()) == {"Hold", "Hold_AO"}
     strip = bpy.data.actions["Hold_AO"]
-    assert strip not in listed_clips(rig.object)
+    assert strip not in listed_clips(rig)
     assert miss(seen(rig, strip, 1), 0, 0) == pytest.approx(10, abs=0.1)
     angles = list(zip(strip["aim_yaws"], strip["aim_pitches"], strict=True))
     assert angles[1:4] == [(-90, 90), (0, 90), (90, 90)]
