@@ -1,4 +1,4 @@
-"""The target wall, and ray casts into the scene.
+"""The target wall.
 
 The wall's own axes are metres from the point of aim: X to the right, Y up, and Z back toward the shooter.
 """
@@ -13,16 +13,14 @@ from ...runtime.maths.angles import FORWARD, RIGHT, UP
 from ...runtime.maths.arrays import Floats
 from ...runtime.maths.vectors import unit
 from ...runtime.posing.kinematics import to_model
-from ...runtime.sim.hitscan import RayCast
 from ...runtime.sim.weapon_range import HEAD_DIAMETER, TORSO_SIZE
-from .rig import Rig, scene_of
-from .weapon_store import RIG, new_part
+from .rig import Rig
+from .weapon_store import new_part
 
 LAYER = 3e-4  # between things drawn on the wall, as a share of its distance; any thinner, and they flicker
 _EYE = "aimstride_eye"  # on the wall: where it is shot from, in the scene
 _HEIGHT = "aimstride_eye_height"
 _SHOWN_AT = "aimstride_distance"
-_MOST_SKIPPED = 64  # surfaces of the character and of helpers that one ray may pass through
 
 
 def place_at_eye(part: Any, rig: Rig) -> float:
@@ -46,6 +44,10 @@ def new_wall(armature: bpy.types.Object) -> Any:
     wall.lock_location = wall.lock_rotation = wall.lock_scale = (True, True, True)
     wall.lock_rotation_w = wall.lock_rotations_4d = wall.hide_select = True  # a box select should take only shots
     return wall
+
+
+def is_wall(part: Any) -> bool:
+    return _EYE in part
 
 
 def face_rig(wall: Any, rig: Rig) -> None:
@@ -93,46 +95,6 @@ def material(name: str, colour: tuple[float, float, float]) -> Any:
             if node.type == "BSDF_PRINCIPLED":
                 node.inputs["Base Color"].default_value = found.diffuse_color
     return found
-
-
-def scene_ray_cast(rig: Rig) -> RayCast:
-    """In character space, against what is visible, but for the character, what it carries, and the editor's marks."""
-    placement = rig.placement
-
-    def ray_cast(origins: Floats, directions: Floats, reaches: Floats) -> Floats:
-        starts = placement.points_to_scene(origins)
-        along = unit(placement.points_to_scene(origins + directions) - starts)
-        rays = zip(starts.T, along.T, reaches / placement.metres_per_unit, strict=True)
-        return np.array([_first_hit(rig.object, *ray) for ray in rays]) * placement.metres_per_unit
-
-    return ray_cast
-
-
-def _first_hit(armature: Any, start: Floats, along: Floats, reach: float) -> float:
-    scene, graph = scene_of(armature), bpy.context.evaluated_depsgraph_get()
-    passed = 0.0
-    for _ in range(_MOST_SKIPPED):
-        hit, point, _, _, struck, _ = scene.ray_cast(graph, start + along * passed, along, distance=reach - passed)
-        if not hit:
-            break
-        distance = float((np.array(point) - start) @ along)
-        if not _is_skipped(struck.original, armature):
-            return distance
-        passed = distance + 1e-5 * max(1.0, float(abs(np.array(point)).max()))  # past single precision's blur
-        if passed >= reach:
-            break
-    return np.inf
-
-
-def _is_skipped(struck: Any, armature: Any) -> bool:
-    if RIG in struck:
-        return _EYE not in struck
-    while struck is not None:
-        targets = (getattr(each, "target", None) for each in struck.constraints)
-        if armature in (struck, struck.find_armature(), *targets):
-            return True
-        struck = struck.parent
-    return False
 
 
 def _rectangle(half_width: float, bottom: float, top: float, z: float) -> Floats:

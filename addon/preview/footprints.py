@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...runtime.bake.slide import PLANTED_BAND
 from ...runtime.maths.arrays import Floats
 from ...runtime.model.body import Body, Side
 from ...runtime.model.pose import ModelPose
 from ...runtime.posing.feet import BALL, HEEL, foot_points
 
 _KEPT = 60
-_GROUNDED = 0.012  # metres
 
 
 @dataclass(eq=False)
@@ -32,7 +32,7 @@ class Footprints:
     def follow(self, model: ModelPose) -> None:
         for side in self._body.soles:
             points = foot_points(self._body, model, side)[..., 0]
-            if points[2].min() > _GROUNDED:
+            if points[2].min() > PLANTED_BAND:
                 self._down.pop(side, None)
             elif side in self._down:
                 footprint, before = self._down[side]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...runtime.aiming.measure import ON_TARGET
 from ...runtime.maths import angles, vectors
 from ...runtime.model.aim_grid import AimGrid
 from ...runtime.model.clip import DISTANCE, GROUND_DISTANCE, REMAINING_TURN_YAW, Clip
@@ -15,7 +16,6 @@ _GAP = 10
 _LINE = 17
 _TOP = 105  # leaves the viewport's own header and text alone
 _CLIPS_LISTED = 3
-_ON_TARGET = 0.1  # degrees
 
 
 def draw_hud(canvas: Canvas, controller: Controller, status: Status, keys: dict[str, str], aiming: bool) -> None:
@@ -80,10 +80,9 @@ def _aim_card(canvas: Canvas, controller: Controller, status: Status, x: float, 
     canvas.box(x, top - height, _CARD, height, BACKDROP)
     canvas.text(x + _GAP, top - 20, f"Offset {status.yaw_offset[0]:+.0f}°", AMBER if status.turning[0] else WHITE)
     if (degrees := miss(controller, status)) is not None:
-        kicking = degrees > _ON_TARGET and bool(
-            status.recoil_yaw[0] or status.recoil_pitch[0]
-        )  # so it is meant to be off
-        label, colour = ("Kick", GREY) if kicking else ("Miss", GREEN if degrees <= _ON_TARGET else RED)
+        recoiling = status.recoil_yaw[0] or status.recoil_pitch[0]  # so it is meant to be off
+        kicking = recoiling and degrees > ON_TARGET
+        label, colour = ("Kick", GREY) if kicking else ("Miss", GREEN if degrees <= ON_TARGET else RED)
         canvas.text(x + _CARD - _GAP, top - 20, f"{label} {degrees:.2f}°", colour, align=1)
     _dial(canvas, controller, float(status.yaw_offset[0]), (x + 58, top - 76))
     if (weighted := controller.simulation.aim_weights()) is not None:

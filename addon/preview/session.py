@@ -10,10 +10,10 @@ from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
 from ...runtime.posing.kinematics import to_model
 from ..bridge.mannequin import HELD_IN, show_weapon
+from ..bridge.ray_cast import scene_ray_cast
 from ..bridge.restore import SavedState
 from ..bridge.rig import Rig
 from ..bridge.stored_recipe import read_recipe
-from ..bridge.weapon_wall import scene_ray_cast
 from ..bridge.writing import PoseWriter
 from ..services.pack import build_pack
 from ..services.weapon import current_weapon

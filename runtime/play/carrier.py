@@ -30,7 +30,6 @@ class Carrier:
         own_turn = quaternions.multiply(self._undo, quaternions.multiply(turn, self._rotations))
         shift = quaternions.rotate(turn, self._positions) + position[:, None] - self._positions
         result.rotations[:, self._tops] = quaternions.multiply(own_turn, pose.rotations[:, self._tops])
-        result.positions[:, self._tops] = quaternions.rotate(
-            own_turn, pose.positions[:, self._tops]
-        ) + quaternions.rotate(self._undo, shift)
+        turned = quaternions.rotate(own_turn, pose.positions[:, self._tops])
+        result.positions[:, self._tops] = turned + quaternions.rotate(self._undo, shift)
         return result

@@ -98,7 +98,7 @@ class Cast:
         return NO_CLIP
 
     def idle(self, gait: Gait) -> int:
-        found = self.own(*(IDLES[each] for each in ((gait, "Jog", "Walk"))))
+        found = self.own(*(IDLES[each] for each in (gait, "Jog", "Walk")))
         return self._last_idle if found == NO_CLIP else found
 
     def moving_gait(self, gait: Gait) -> Gait:

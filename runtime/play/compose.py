@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..maths import packing, quaternions
-from ..maths.angles import aim_rotation, yaw_rotation
+from ..maths.angles import aim_rotation, wrap, yaw_rotation
 from ..maths.arrays import Floats, Number
 from ..model.pose import ModelPose, Pose
 from ..posing.aim_offset import Aimer
@@ -93,7 +93,7 @@ class Composer:
         elif self.settings.remote_view == "short":
             sent = packing.unpack_short(packing.pack_short(aim))
         if sent is not aim:
-            aim += (sent - aim + 180) % 360 - 180
+            aim += wrap(sent - aim)
         aim[0] -= state.body_yaw
         return aim.astype(np.float32)
 

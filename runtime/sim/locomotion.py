@@ -103,8 +103,18 @@ def step_locomotion(before: LocomotionState, now: Situation) -> LocomotionState:
     variant = np.where(before.state == TURN, before.variant, variant)
     switched = abs(stride - before.stride) > SUDDEN_STRIDE
     played = LocomotionState(
-        *(before.state, before.entered, before.clip, time, rate, stride),
-        *(variant, heading, pivoted, predicted, switched, before.blends),
+        state=before.state,
+        entered=before.entered,
+        clip=before.clip,
+        time=time,
+        rate=rate,
+        stride=stride,
+        variant=variant,
+        heading=heading,
+        pivoted=pivoted,
+        predicted=predicted,
+        switched=switched,
+        blends=before.blends,
     )
 
     rows = choose_transitions(played.state, _facts(played, now, wants, reversing))

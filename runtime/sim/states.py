@@ -11,9 +11,9 @@ from .turn import ACCUMULATE, BLEND_OUT, HOLD
 IDLE, TURN, START, CYCLE, STOP, PIVOT, JUMP_START, JUMP_START_LOOP, JUMP_APEX, FALL_LOOP, FALL_LAND = range(11)
 # A turn in place is part of idling, as in Lyra.
 STATE_NAMES = (
-    *("idle", "idle", "start", "cycle", "stop", "pivot"),
-    *("jump_start", "jump_start_loop", "jump_apex", "fall_loop", "fall_land"),
-)
+    "idle", "idle", "start", "cycle", "stop", "pivot",
+    "jump_start", "jump_start_loop", "jump_apex", "fall_loop", "fall_land",
+)  # fmt: skip
 STANDING = (IDLE, TURN)
 GROUND = (*STANDING, START, CYCLE, STOP, PIVOT)
 AIR = (JUMP_START, JUMP_START_LOOP, JUMP_APEX, FALL_LOOP, FALL_LAND)

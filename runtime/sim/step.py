@@ -101,8 +101,21 @@ def step(state: State, inputs: Snapshot, rules: Rules) -> tuple[State, WeaponEve
     move, wish = _moved(state.move, inputs, rules, yaw, gait)
     turn, turn_begins = _turned(state, rules, yaw_change, linked, gait)
     now = Situation(
-        *(end, dt, move, wish, yaw, turn, turn_begins, turn_rate(rules.turn), gait, linked),
-        *(state.feet.place, state.feet.lift, library, rules.movement, rules.techniques),
+        now=end,
+        dt=dt,
+        move=move,
+        wish=wish,
+        aim_yaw=yaw,
+        turn=turn,
+        turn_begins=turn_begins,
+        turn_rate=turn_rate(rules.turn),
+        gait=gait,
+        linked=linked,
+        feet=state.feet.place,
+        lift=state.feet.lift,
+        library=library,
+        movement=rules.movement,
+        techniques=rules.techniques,
     )
     loco = step_locomotion(state.locomotion, now)
 

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from aimstride.addon.bridge.actions import assign, curve_path, find_curve, rig_actions
+from aimstride.addon.bridge.ray_cast import scene_ray_cast
 from aimstride.addon.bridge.rig import open_rig
 from aimstride.addon.bridge.stored_recipe import edit_count, read_recipe
 from aimstride.addon.bridge.weapon_store import editor_of
-from aimstride.addon.bridge.weapon_wall import scene_ray_cast
 from aimstride.addon.services.weapon import current_weapon
 from aimstride.runtime.formats.weapon import PRESETS, load_weapon
 from aimstride.runtime.maths.angles import direction
