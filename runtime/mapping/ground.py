@@ -104,8 +104,10 @@ def find_soles(feet: Feet, standing: ModelPose) -> dict[Side, Sole]:
 def _toeless_ball(feet: Feet, standing: ModelPose, foot: int) -> Floats:
     """From the ankle, on the level. Importers invent bones' ends, so one is trusted only where a toe could be."""
     end = point_on(standing, foot, feet.skeleton.tails[:, foot])[:, 0] / feet.leg_length
-    x, y, _ = end - standing.positions[:, foot, 0] / feet.leg_length
-    trusted = abs(end[2]) < 3 * TOE_HEIGHT and max(2 * abs(x), 0.5 * BALL_AHEAD) < -y < 2.5 * BALL_AHEAD
+    ankle = standing.positions[:, foot, 0] / feet.leg_length
+    x, y, _ = end - ankle
+    low = -3 * TOE_HEIGHT < end[2] < max(3 * TOE_HEIGHT, 0.6 * ankle[2])
+    trusted = low and max(2 * abs(x), 0.5 * BALL_AHEAD) < -y < max(2.5 * BALL_AHEAD, 3 * ankle[2])
     return np.array([x, y, 0] if trusted else [0, -BALL_AHEAD, 0]) * feet.leg_length
 
 

@@ -117,3 +117,12 @@ def test_the_floor_comes_from_the_clips_when_the_rest_pose_hangs_from_the_origin
     body, placement = detect(skeleton, [to_local(skeleton, raised)])
     assert placement.floor == pytest.approx(lift - 0.96, abs=0.015)
     assert_stands(body)
+
+
+def test_a_big_toeless_foot_on_a_short_leg_rolls_on_its_bones_end():
+    bones = without(person(), "toe")
+    for side, x in zip(SIDES, (0.11, -0.11), strict=True):
+        bones[f"{side}_foot"] = replace(bones[f"{side}_foot"], head=(x, 0.03, 0.2), tail=(x, -0.32, 0.06))
+    body, _ = detect(build(bones))
+    ball = point_on(to_model(body.skeleton, body.standing), body.humanoid.joints["left_foot"], body.soles["left"].ball)
+    assert ball[:, 0] == pytest.approx((0.11, -0.32, 0), abs=1e-4)
