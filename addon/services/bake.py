@@ -13,7 +13,7 @@ from ...runtime.bake.motion import FEET
 from ...runtime.bake.settings import ClipSettings
 from ...runtime.errors import AimstrideError, did_you_mean
 from ...runtime.formats.recipe import Recipe
-from ...runtime.mapping.needs import require_feet
+from ...runtime.mapping.needs import is_legless, require_feet
 from ...runtime.model.clip import Clip
 from ..bridge import stored_aim, stored_bake
 from ..bridge.actions import (
@@ -37,14 +37,20 @@ from .work import Progress, Work
 
 BakeState = Literal["unbaked", "stale", "baked"]
 ZERO_MARKERS = ("zero", "stop", "pivot")
+NO_FEET = (
+    "the rig has no feet, so its clips get no contacts or markers. If it has some, name left_foot and right_foot in "
+    "the Rig panel, or under [rig.roles] in a recipe."
+)
 Actions = Sequence[bpy.types.Action]
 
 
 def bake_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None, only_stale: bool = False) -> Work[Outcome]:
     """Bake these actions, or all of the rig's. `only_stale` leaves out those whose bake is up to date."""
-    require_feet(rig.body)
+    legless = is_legless(rig.body)
+    if not legless:
+        require_feet(rig.body)
     chosen = list(rig_actions(rig.object) if actions is None else actions)
-    outcome = Outcome(warnings=_unknown_clips(recipe) if actions is None else [])
+    outcome = Outcome(warnings=[NO_FEET] * legless + (_unknown_clips(recipe) if actions is None else []))
     if only_stale:
         chosen = [action for action in chosen if bake_state(rig.object, recipe, action, rig.rate) != "baked"]
     records, changes = {}, []

@@ -17,7 +17,7 @@ from ...runtime.errors import AimstrideError
 from ...runtime.formats.aim_map import aim_map_svg
 from ...runtime.formats.recipe import Recipe
 from ...runtime.formats.spray import spray_picture
-from ...runtime.mapping.needs import is_arms_only, require_feet
+from ...runtime.mapping.needs import is_legless, require_feet
 from ...runtime.model.aim_grid import AimGrid
 from ...runtime.model.clip import Clip, Marker
 from ...runtime.model.set_settings import DEFAULT_SET, SetSettings
@@ -95,7 +95,7 @@ def _is_a_clip(action: bpy.types.Action) -> bool:
 
 
 def _missing_feet(rig: Rig) -> Iterator[Finding]:
-    if not is_arms_only(rig.body):
+    if not is_legless(rig.body):
         try:
             require_feet(rig.body)
         except AimstrideError as error:

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ...runtime.errors import AimstrideError
-from ...runtime.mapping.needs import foot_candidates, is_arms_only
+from ...runtime.mapping.needs import foot_candidates, is_legless
 from ...runtime.model.body import SIDES
 from ..bridge.rig import open_rig
 from ..bridge.stored_recipe import read_recipe
@@ -69,7 +69,7 @@ def _find(armature: bpy.types.Object) -> Found:
     except AimstrideError as error:
         return Found(warnings=(_sentence(error),))
     humanoid, names = rig.body.humanoid, rig.body.skeleton.names
-    footless = len(rig.body.soles) < len(SIDES) and not is_arms_only(rig.body)
+    footless = len(rig.body.soles) < len(SIDES) and not is_legless(rig.body)
     return Found(
         roles={role: names[joint] for role, joint in humanoid.joints.items()},
         spine=tuple(names[joint] for joint in humanoid.spine),

@@ -31,6 +31,11 @@ def is_arms_only(body: Body) -> bool:
     return humanoid.upright and not legs and any(humanoid.arm(side) for side in SIDES)
 
 
+def is_legless(body: Body) -> bool:
+    """With no bone that could be named as a foot: first-person arms, or a bare root and spine."""
+    return is_arms_only(body) or not (body.soles or any(foot_candidates(body, side) for side in SIDES))
+
+
 def foot_candidates(body: Body, side: Side) -> list[str]:
     """Bones that might be this foot, likeliest first: by name, and then by being low, on that side, and at a tip."""
     skeleton = body.skeleton

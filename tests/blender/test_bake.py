@@ -56,6 +56,13 @@ def root_clip(rig, name, forward, up=0.0):
     return rigs.key_moves(rigs.new_action(name), rig, "root", np.arange(len(moves)) + 1, moves)
 
 
+@pytest.mark.parametrize("without", [["pelvis"], ["thigh_l", "thigh_r"]], ids=["a root alone", "arms"])
+def test_a_rig_with_no_legs_still_gets_its_distance(without):
+    glide = root_clip(rigs.base_rig(without=without), "Glide", EVEN)
+    assert any("left_foot" in warning for warning in bake().warnings)
+    assert curve(glide)[1] == pytest.approx(EVEN, abs=0.001)
+
+
 @pytest.mark.parametrize("units", ["metres", "object", "scene"])
 def test_units_do_not_change_the_metres(units):
     walk = rigs.walk(rigs.base_rig(units=units))

@@ -151,3 +151,8 @@ def test_any_motion_bakes_as_any_kind(frames, kind, loop, convention, on, scale,
         assert values.shape == (frames,) and np.isfinite(values).all()
         assert "Distance" not in name or np.all(np.diff(values) >= 0)
     assert all(0 <= marker.time <= (frames - 1) / 30 for marker in bake.markers)
+
+
+def test_a_turn_that_fills_its_clip_still_ends_with_no_weight():
+    weight = baked(glide(np.zeros((3, 61)), yaws=45 * TIMES)).curves["TurnYawWeight"]
+    assert np.array_equal(weight, TIMES < 2)
