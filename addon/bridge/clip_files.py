@@ -15,13 +15,14 @@ from ...runtime.maths import quaternions
 from ...runtime.maths.angles import wrap, yaw_rotation
 from ...runtime.model.clip import Clip
 from ...runtime.model.placement import Placement
+from ...runtime.wording import listed
 from .action_names import without_number
 from .actions import rig_actions
 from .binding import single_precision
 from .frame_rates import scene_rate
 from .importers import import_file, require_readable
 from .quiet import quietly
-from .reading import Sampler, listed
+from .reading import Sampler
 from .rig import Rig, bind_armature, open_rig
 from .transfer import Fit, fit, match_joints, require_same_skeleton, transfer
 

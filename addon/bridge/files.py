@@ -7,10 +7,10 @@ import bpy
 
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.files import replacing
+from ...runtime.wording import listed
 from .actions import assigned, clip_range
 from .importers import import_file, require_readable
 from .quiet import quietly
-from .reading import listed
 from .rigify import is_metarig
 
 

@@ -12,10 +12,10 @@ from ...runtime.model.body import Attachment
 from ...runtime.model.clip import Clip
 from ...runtime.model.placement import Placement
 from ...runtime.model.pose import Pose
-from .actions import clip_range, describe_curve, read_keys
+from .actions import clip_range, read_keys
 from .attachments import find_attachment
 from .binding import Binding, single_precision
-from .channels import SCALE
+from .clip_faults import STRAY_GAP, oddities, require_motion, require_numbers, stray_keys
 from .keys import Keys
 from .sampling import Curves, pose_from, sample_channels, sort_curves
 from .stage import Stage
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 _MATRICES_AT_ONCE = 20_000  # bounds the memory of a long take
 _WORTH_PRUNING = 5  # frames
-_STRAY_GAP = 250  # frames
 
 
 class Sampler:
@@ -59,10 +58,10 @@ class Sampler:
                 f'clip "{action.name}" has {len(frames):,} frames of {len(binding.skeleton):,} joints, past the limit '
                 f"of {MAX_JOINT_FRAMES:,} in all. Give the action a shorter manual frame range."
             )
-        _require_motion(action, curves)
-        self.warnings[action.name] = _oddities(curves, binding)
-        if len(frames) > _STRAY_GAP and not action.use_frame_range:
-            self.warnings[action.name] += _stray_keys(keys)
+        require_motion(action, curves)
+        self.warnings[action.name] = oddities(curves, binding)
+        if len(frames) > STRAY_GAP and not action.use_frame_range:
+            self.warnings[action.name] += stray_keys(keys)
         step = max(1, _MATRICES_AT_ONCE // len(binding.names))
         parts = [slice(start, start + step) for start in range(0, len(frames), step)]
         if self._evaluate or binding.obstacle or curves.need_blender:
@@ -75,7 +74,7 @@ class Sampler:
             pose = single_precision(Pose.joined([self._placement.to_character(each) for each in poses]))
         if self._stage:
             self._stage.stop()
-        _require_numbers(action, pose, binding)
+        require_numbers(action, pose, binding)
         return pose
 
     def _staged(self, action: bpy.types.Action, curves: Curves | None) -> Stage:
@@ -115,69 +114,3 @@ def read_attachment(
     if frame is None:
         frame = clip_range(action, rig.object)[0] if action else 0
     return find_attachment(rig.object, rig.binding, name, action, frame, rig.placement.metres_per_unit)
-
-
-def _the(bone: str) -> str:
-    return f'bone "{bone}"' if bone else "the armature object"
-
-
-def listed(names: list[str], most: int = 4) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(f'"{name}"' for name in names[:most]) + more
-
-
-def _require_numbers(action: bpy.types.Action, pose: Pose, binding: Binding) -> None:
-    sound = (abs(pose.positions) < 1e9).all(axis=(0, 2)) & np.isfinite(pose.rotations).all(axis=(0, 2))
-    if not sound.all():
-        raise AimstrideError(
-            f'clip "{action.name}" puts {_the(binding.skeleton.names[int(np.argmin(sound))])} at a place that is not a '
-            "number, or absurdly far away. Look at its keys, handles, drivers and constraints."
-        )
-
-
-def _require_motion(action: bpy.types.Action, curves: Curves) -> None:
-    if len(curves.places) or curves.other_paths:
-        return
-    if curves.missing_bones:
-        raise AimstrideError(
-            f'clip "{action.name}" only keys bones that the rig lacks ({listed(sorted(curves.missing_bones))}). '
-            "Rename the bones to match, or use the rig that it was made for."
-        )
-    raise AimstrideError(f'clip "{action.name}" is empty: it has no keys that move this rig. Key it, or delete it.')
-
-
-def _stray_keys(keys: Keys) -> list[str]:
-    """A few curves' keys, so far from all the rest that the clip is mostly the wait for them."""
-    owners = np.arange(len(keys.curves)).repeat(keys.counts)
-    own = np.isin(owners, keys.layout.own)
-    owners, frames = owners[own], keys.points[own, 0]
-    keyed = np.unique(frames)
-    for stray, others in ((keyed[-1:], keyed[:-1]), (keyed[:1], keyed[1:])) if keyed.size > 2 else ():
-        curves = owners[frames == stray]
-        if abs(others - stray).min() > max(_STRAY_GAP, 10 * np.ptp(others)) and curves.size <= 10:
-            return [
-                f"A stray key at frame {stray[0]:,.0f}, on {describe_curve(keys.curves[curves[0]])}, stretches it. "
-                "Delete that key, or give the action a manual frame range."
-            ]
-    return []
-
-
-def _oddities(curves: Curves, binding: Binding) -> list[str]:
-    warnings = []
-    if curves.missing_bones:
-        warnings.append(
-            f"Curves for bones that the rig lacks were ignored: {listed(sorted(curves.missing_bones))}. "
-            "Delete those channels, or rename the bones to match."
-        )
-    values, scales = curves.keys.points[:, 1], curves.channels >= SCALE.start
-    if not (scales & curves.keys.any_key(values < 1e-6)[curves.places]).any():
-        return warnings
-    for fault, test in (("zero", abs(values) < 1e-6), ("a mirrored", values < -1e-6)):
-        rows = curves.rows[scales & curves.keys.any_key(test)[curves.places]]
-        if names := sorted({binding.names[row] for row in rows}):
-            where = listed(names) if all(names) else _the("")
-            warnings.append(
-                f"It keys {fault} scale on {where}, so rotations there and below may be misread. "
-                "Key a positive scale if those bones matter."
-            )
-    return warnings

@@ -9,6 +9,7 @@ from ...runtime.check.pack_rules import all_findings
 from ...runtime.check.settings import CheckSettings
 from ...runtime.formats.report import JSON_NAME, write_report
 from ...runtime.formats.tables import from_table
+from ...runtime.wording import counted
 from ..services.outcome import Outcome
 from ..services.work import finish
 from .command import Command
@@ -23,8 +24,7 @@ def _run_file(job: "Job") -> Outcome:
     from ..services.check import audit_rig
 
     audit = finish(audit_rig(job.rig, job.recipe, str(job.source)))
-    count = len(audit.clips)
-    outcome = _said(list(audit.findings), f"Checked {count} clip{'s' * (count != 1)}: {tally(audit.findings)}")
+    outcome = _said(list(audit.findings), f"Checked {counted(len(audit.clips), 'clip')}: {tally(audit.findings)}")
     outcome.data = {"audit": asdict(audit), "settings": asdict(job.recipe.check)}
     return outcome
 

@@ -11,10 +11,10 @@ from ...runtime.check.pack_rules import all_findings
 from ...runtime.formats.recipe import Recipe
 from ...runtime.formats.report import write_report
 from ...runtime.model.placement import Placement
+from ...runtime.wording import counted
 from ..bridge.actions import rig_actions
 from ..bridge.rig import open_rig
 from ..preview import running
-from ..services.bake_summary import counted
 from ..services.check import audit_rig, file_label, show_finding
 from ..services.outcome import Outcome
 from ..services.work import Work

@@ -15,6 +15,7 @@ from ...runtime.errors import AimstrideError, did_you_mean
 from ...runtime.formats.recipe import Recipe
 from ...runtime.mapping.needs import is_legless, require_feet
 from ...runtime.model.clip import Clip
+from ...runtime.wording import counted
 from ..bridge import stored_aim, stored_bake
 from ..bridge.actions import (
     clip_range,
@@ -31,7 +32,7 @@ from ..bridge.reading import ClipReader
 from ..bridge.recordings import is_recording
 from ..bridge.rig import Rig, shape_digest
 from ..bridge.stored_bake import BakeRecord
-from .bake_summary import change_line, counted, found_lines
+from .bake_summary import change_line, found_lines
 from .outcome import Outcome
 from .work import Progress, Work
 

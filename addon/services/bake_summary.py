@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from ...runtime.model.clip import DISTANCE, TravelSource
+from ...runtime.wording import counted
 from ..bridge.stored_bake import BakeRecord
 
 SOURCES: dict[TravelSource, str] = {
@@ -13,10 +14,6 @@ SOURCES: dict[TravelSource, str] = {
     "none": "nowhere (in place)",
 }
 _COMPASS = ("forward", "forward right", "right", "back right", "back", "back left", "left", "forward left")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def heading_text(record: BakeRecord) -> str:

@@ -16,13 +16,13 @@ from ...runtime.model.clip import Clip
 from ...runtime.model.pose import Pose
 from ...runtime.model.set_settings import DEFAULT_SET, SetSettings
 from ...runtime.model.slots import SLOTS
+from ...runtime.wording import counted
 from ..bridge.action_names import NAME_BYTES, find_action, fitted
 from ..bridge.reading import read_clip
 from ..bridge.rig import Rig
 from ..bridge.stored_recipe import write_recipe
 from ..bridge.writing import ClipWriter
 from .bake import bake_clips, baked_clips, store_bake
-from .bake_summary import counted
 from .outcome import Outcome
 from .slots import resolved_slots
 from .work import Progress, Work

@@ -13,17 +13,16 @@ from ...runtime.formats.recipe import Recipe
 from ...runtime.formats.sidecar import SUFFIX, clip_entry, save_sidecar
 from ...runtime.formats.tables import Table, to_table
 from ...runtime.model.clip import DISTANCE, GROUND_DISTANCE, Clip
+from ...runtime.wording import counted, listed
 from ..bridge.actions import rig_actions
 from ..bridge.export_curves import joint_scales
 from ..bridge.export_model import Model, export_model
 from ..bridge.export_parts import find_parts
-from ..bridge.reading import listed
 from ..bridge.recordings import is_recording
 from ..bridge.rig import Rig
 from .aim import aim_grids, stale_sets
 from .aim_base import prefix_of
 from .bake import baked_clips
-from .bake_summary import counted
 from .export_clips import additive_frames, gather_clips
 from .export_files import Destination, change_lines, delivery, export_sections, file_states, standing_exports
 from .outcome import Outcome

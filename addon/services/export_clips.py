@@ -11,9 +11,10 @@ from ...runtime.bake.motion import FEET
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
 from ...runtime.model.clip import Clip
+from ...runtime.wording import listed
 from ..bridge.actions import clip_range, rig_actions
 from ..bridge.export_curves import property_curves
-from ..bridge.reading import listed, read_clip
+from ..bridge.reading import read_clip
 from ..bridge.rig import Rig
 from ..bridge.stored_bake import peek_bake_record, read_pins
 from .bake import bake_state, baked_clips

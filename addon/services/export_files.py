@@ -9,7 +9,7 @@ from ...runtime.errors import AimstrideError
 from ...runtime.formats.files import SCRATCH_PREFIX
 from ...runtime.formats.sidecar import load_sidecar
 from ...runtime.formats.tables import Table
-from .bake_summary import counted
+from ...runtime.wording import counted
 
 EXPORT_KEYS = ("export", "other_export")  # one name can have an FBX and a glTF file
 Destination = Callable[[str], Path]  # where a file of that name goes; all go in one folder

@@ -10,6 +10,7 @@ import bpy
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
 from ...runtime.model.clip import Clip
+from ...runtime.wording import counted
 from ..bridge.clip_files import read_clip_file
 from ..bridge.frame_rates import set_scene_rate, shared_rate
 from ..bridge.imported_clips import is_as_imported, mark_imported
@@ -39,7 +40,7 @@ def import_clips(rig: Rig, recipe: Recipe, source: Path | Sequence[Path]) -> Wor
                 written.add(clip.name)
             except AimstrideError as error:
                 outcome.failures.append(f"{path.name}: {error}")
-    outcome.headline = f"Imported {len(written)} clip{'' if len(written) == 1 else 's'}"
+    outcome.headline = f"Imported {counted(len(written), 'clip')}"
     return outcome
 
 

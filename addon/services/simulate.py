@@ -15,6 +15,7 @@ from ...runtime.play.pack import Pack
 from ...runtime.play.recording import Recording, frame_count, record
 from ...runtime.play.scenario import Scenario
 from ...runtime.sim.weapon_settings import Weapon
+from ...runtime.wording import counted
 from ..bridge.actions import assign
 from ..bridge.recordings import RECORDED, is_recording
 from ..bridge.rig import Rig, scene_of
@@ -44,7 +45,8 @@ def simulate(
             recording: Recording = end.value
             break
     action = _keep(rig, recording.clip)
-    outcome = Outcome(f'Recorded "{action.name}": {frames} frames, {len(recording.shots)} shots', warnings=warnings)
+    shots = counted(len(recording.shots), "shot")
+    outcome = Outcome(f'Recorded "{action.name}": {frames} frames, {shots}', warnings=warnings)
     if action.name != action_name(name):
         outcome.warnings.append(f'the action "{name}" is your own, so the recording is called "{action.name}".')
     outcome.warnings += slot_problems(recipe, bpy.data.actions.keys())

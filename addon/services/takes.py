@@ -15,6 +15,7 @@ from ...runtime.mapping.standing import is_upright
 from ...runtime.model.body import Body
 from ...runtime.model.clip import Clip, TravelSource
 from ...runtime.posing.kinematics import to_model
+from ...runtime.wording import counted
 from ..bridge.action_names import NAME_BYTES, fitted, free_name
 from ..bridge.actions import clip_range, rig_actions
 from ..bridge.home import is_users
@@ -25,7 +26,7 @@ from ..bridge.stored_bake import read_pins, write_pins
 from ..bridge.stored_recipe import write_recipe
 from ..bridge.writing import ClipWriter
 from .bake import read_baked, store_bake
-from .bake_summary import counted, describe
+from .bake_summary import describe
 from .outcome import Outcome
 from .work import Progress, Work
 

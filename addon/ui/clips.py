@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ...runtime.bake.doubts import IN_PLACE
+from ...runtime.wording import counted
 from ..bridge.stored_bake import BakeRecord, peek_bake_record
 from ..bridge.stored_recipe import stored
 from ..operators.bake import highlighted
@@ -84,7 +85,7 @@ class AIMSTRIDE_PT_clips(RigPanel):
         heading = table.row(align=True)
         heading.separator(factor=0.8)
         heading.operator("aimstride.tick_clips", text="", icon="CHECKBOX_HLT", emboss=False)
-        heading.label(text=f"{len(names)} clips" if len(names) > 1 else "1 clip")
+        heading.label(text=counted(len(names), "clip"))
         _draw_cells(heading, context, _HEADINGS)
         heading.label(text="", icon="BLANK1")
         heading.separator(factor=4.6 if len(names) > rows else 1.4)  # as wide as the scroll bar

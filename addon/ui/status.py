@@ -4,8 +4,8 @@ from typing import Any
 
 import bpy
 
+from ...runtime.wording import counted
 from ..operators.base import NO_RIG, Status, active_armature, draw_progress
-from ..services.bake_summary import counted
 from ..services.outcome import Outcome
 from .common import SidebarPanel, draw_text
 

@@ -13,6 +13,7 @@ from ..model.aim_grid import AimGrid
 from ..model.body import Body, other
 from ..model.pose import Pose
 from ..posing.kinematics import point_on, ray_of, to_model
+from ..wording import first_few
 
 ON_TARGET = 0.1  # degrees
 ON_GRIP = 0.005  # metres
@@ -53,7 +54,6 @@ def shortfalls(measured: Measured, codes: Sequence[str], among: Sequence[int]) -
     phrases = []
     for values, allowed, what, scale, unit in promises:
         broken = [pose for pose in np.argsort(-values) if pose in among and values[pose] > allowed]
-        listed = ", ".join(f"{codes[pose]} ({values[pose] * scale:.1f}{unit})" for pose in broken[:LISTED])
-        more = f" and {len(broken) - LISTED} more" if len(broken) > LISTED else ""
-        phrases += [f"{what} {listed}{more}"] if broken else []
+        misses = [f"{codes[pose]} ({values[pose] * scale:.1f}{unit})" for pose in broken]
+        phrases += [f"{what} {first_few(misses, LISTED)}"] if broken else []
     return phrases

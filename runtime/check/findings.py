@@ -6,6 +6,7 @@ from typing import Any
 
 from ..bake.slide import Step
 from ..model.clip import Contact, Kind, Marker
+from ..wording import counted
 from .settings import Severities, Severity
 
 UNREADABLE = "unreadable"  # the one rule that cannot be turned off
@@ -101,7 +102,7 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
 def tally(findings: Iterable[Finding]) -> str:
     severities = [each.severity for each in findings]
     counts = ((severities.count(level), "note" if level == "info" else level) for level in ORDER)
-    return ", ".join(f"{count} {noun}{'s' * (count != 1)}" for count, noun in counts if count) or "nothing found"
+    return ", ".join(counted(count, noun) for count, noun in counts if count) or "nothing found"
 
 
 def audit_from_plain(table: dict[str, Any]) -> Audit:

@@ -9,6 +9,7 @@ import numpy as np
 from ..bake.names import DEEDS, weapon_of, words_of
 from ..model.clip import Contact, Marker
 from ..model.slots import SLOTS
+from ..wording import first_few
 from .findings import Audit, ClipFacts, Finding, graded, worst_first
 from .settings import CheckSettings
 
@@ -91,11 +92,10 @@ def _empty_slots(pack: Sequence[Audit]) -> Iterator[Finding]:
         empty = tuple(slot for slot in SLOTS if slot not in own)
         if empty and empty not in said:  # a set that only inherits its gaps adds nothing
             said.add(empty)
-            more = f" and {len(empty) - SLOTS_LISTED} more" if len(empty) > SLOTS_LISTED else ""
             shared = f", shared by {len(pack)} files," if len(pack) > 1 else ""
             problem = (
                 f'The set "{name}"{shared} has no clip in {len(empty)} of {len(SLOTS)} slots: '
-                f"{', '.join(empty[:SLOTS_LISTED])}{more}."
+                f"{first_few(empty, SLOTS_LISTED)}."
             )
             fix = "Choose clips in the Locomotion panel, or let the blockout fill them."
             yield Finding("empty-slots", problem, fix, value=len(empty), file=pack[0].file)

@@ -10,6 +10,7 @@ from ..aiming.settings import Engine
 from ..maths.arrays import Floats
 from ..model.aim_grid import AimGrid
 from ..model.skeleton import Skeleton
+from ..wording import printable
 
 # Upper bounds in degrees. They are the same in every picture, so that two grids can be compared by eye.
 BANDS = (0.1, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
@@ -21,8 +22,7 @@ WIDTH, HEIGHT = 2 * PITCH_X + 20, 2 * PITCH_Y + 110
 
 def aim_map_svg(skeleton: Skeleton, grid: AimGrid, title: str) -> str:
     """One `<svg>` element with no ids or scripts, so it can also stand inside a page."""
-    name = "".join(character for character in title[:60] if character.isprintable())
-    heading = f"{name}: barrel error of a {len(grid.yaws)}×{len(grid.pitches)} grid"
+    heading = f"{printable(title[:60])}: barrel error of a {len(grid.yaws)}×{len(grid.pitches)} grid"
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" width="{WIDTH}" height="{HEIGHT}" '
         'role="img" font-family="sans-serif" font-size="12" fill="#222">',

@@ -10,6 +10,7 @@ import numpy as np
 from ..maths.arrays import Floats, spans
 from ..sim.weapon_range import HEAD_DIAMETER, TORSO_SIZE, Drill, Score, Spray, fire_spray
 from ..sim.weapon_settings import Weapon
+from ..wording import counted, printable
 
 _WIDTH, _HEIGHT = 960, 640
 _PLOT = (56, 24, 560, 572)  # left, top, width, height
@@ -42,7 +43,7 @@ def pattern_svg(weapon: Weapon, drill: Drill, cloud: Floats, scores: Sequence[Sc
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" width="{_WIDTH}" role="img" '
         f'height="{_HEIGHT}" font-family="Inter, Segoe UI, Helvetica, Arial, sans-serif" font-size="12" fill="{_INK}">',
-        f"<title>Spray pattern of {_safe(weapon.name)}</title>",
+        f"<title>Spray pattern of {escape(printable(weapon.name))}</title>",
         _box(0, 0, _WIDTH, _HEIGHT, _PAPER, 10),
         _box(*_PLOT, _PANEL, 4),
         *_target(view),
@@ -146,9 +147,9 @@ def _heading(spray: Spray) -> list[str]:
     stance = ", ".join(name for name, chosen in flags.items() if chosen) or "standing"
     name = weapon.name if len(weapon.name) <= 20 else f"{weapon.name[:19]}…"
     return [
-        f'<text x="{_SIDE}" y="48" font-size="24" font-weight="700">{_safe(name)}</text>',
+        f'<text x="{_SIDE}" y="48" font-size="24" font-weight="700">{escape(printable(name))}</text>',
         _text(_SIDE, 72, f"{weapon.fire.mode.capitalize()}, {weapon.fire.rate:g} shots a second", _FAINT),
-        _text(_SIDE, 90, f"{shots} shot{'s' * (shots != 1)} in {drill.hold:g} s, {stance}", _FAINT),
+        _text(_SIDE, 90, f"{counted(shots, 'shot')} in {drill.hold:g} s, {stance}", _FAINT),
     ]
 
 
@@ -229,9 +230,4 @@ def _dot(x: float, y: float, radius: float, colour: str) -> str:
 
 
 def _text(x: float, y: float, text: str, colour: str = _INK, anchor: str = "start") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" fill="{colour}" text-anchor="{anchor}">{_safe(text)}</text>'
-
-
-def _safe(text: str) -> str:
-    """XML has no way to write most control characters."""
-    return escape("".join(letter if letter.isprintable() else " " for letter in text))
+    return f'<text x="{x:.1f}" y="{y:.1f}" fill="{colour}" text-anchor="{anchor}">{escape(printable(text))}</text>'

@@ -8,6 +8,7 @@ from html import escape
 from pathlib import PurePath
 
 from ..check.findings import ORDER, Audit, ClipFacts, Finding, tally
+from ..wording import counted
 from .report_plots import footprints_svg, timeline_svg
 
 Anchors = dict[tuple[str, str], str]  # by file and clip
@@ -76,7 +77,7 @@ def report_page(audits: Sequence[Audit], findings: Sequence[Finding]) -> str:
     ]
     pictures = "".join(dict.fromkeys(picture for audit in audits for picture in audit.pictures))
     digest = base64.b64encode(hashlib.sha256(SCRIPT.encode()).digest()).decode()
-    counts = f"{len(clips)} clip{'s' * (len(clips) != 1)} in {len(audits)} file{'s' * (len(audits) != 1)}"
+    counts = f"{counted(len(clips), 'clip')} in {counted(len(audits), 'file')}"
     parts = [
         '<!doctype html><html lang="en"><head><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width,initial-scale=1">',

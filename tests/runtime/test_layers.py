@@ -18,7 +18,7 @@ SOURCES = [
     if path.parent.name != "engines"
 ]
 LAYERS = [
-    ["runtime.errors", "runtime.limits", "addon.version"],
+    ["runtime.errors", "runtime.limits", "runtime.wording", "addon.version"],
     ["runtime.settings"],
     ["runtime.maths"],
     ["runtime.model"],
