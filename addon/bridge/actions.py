@@ -139,6 +139,14 @@ def assign(armature: bpy.types.Object, action: bpy.types.Action | None) -> None:
         data.action_slot = slot
 
 
+def assign_and_keep(armature: bpy.types.Object, action: bpy.types.Action) -> None:
+    """As `assign`. An action that this leaves with no user would be dropped at the next save, so it gets a fake one."""
+    before = assigned(armature)
+    if before is not None and before != action and before.users == 1 and before.library is None:
+        before.use_fake_user = True
+    assign(armature, action)
+
+
 def require_editable(action: bpy.types.Action) -> None:
     """Blender accepts edits to a linked action, then drops them on reload."""
     if action.library or action.override_library:
@@ -161,6 +169,11 @@ def clip_range(action: bpy.types.Action, armature: bpy.types.Object, keys: Keys 
         raise AimstrideError(_too_long(action, armature, first, last))
     first = round(first) if abs(first - round(first)) < _SAME_FRAME else first
     return first, first + max(0, math.ceil(last - first - _SAME_FRAME))
+
+
+def clip_frames(action: bpy.types.Action, armature: bpy.types.Object, keys: Keys | None = None) -> Floats:
+    first, last = clip_range(action, armature, keys)
+    return first + np.arange(round(last - first) + 1.0)
 
 
 def _keyed_range(action: Any, armature: Any) -> tuple[float, float]:

@@ -66,13 +66,17 @@ def carrier_of(thing: Any, armature: Any, joints: tuple[str, ...], seen: set[Any
     return next(filter(None, (carrier_of(leader, armature, joints, seen) for leader in leaders)), None)
 
 
+def is_deformed_by(thing: Any, armature: Any) -> bool:
+    return any(each.type == "ARMATURE" and each.object == armature for each in thing.modifiers)
+
+
 def _bone_or_object(target: Any, bone: str) -> Any:
     return target.pose.bones.get(bone, target) if target.pose else target
 
 
 def _skinned_to(thing: Any, armature: Any, joints: tuple[str, ...]) -> str | None:
     """The joint that a rigid mesh, such as a gun, is weighted to."""
-    if thing.type != "MESH" or not any(each.type == "ARMATURE" and each.object == armature for each in thing.modifiers):
+    if thing.type != "MESH" or not is_deformed_by(thing, armature):
         return None
     weights: Counter[int] = Counter()
     for vertex in thing.data.vertices[:_VERTICES_SAMPLED]:

@@ -8,7 +8,7 @@ import numpy as np
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.engines import SAME_SCALE
 from ...runtime.maths.arrays import Floats
-from .actions import clip_range, fcurves, is_muted
+from .actions import clip_frames, fcurves, is_muted
 from .keys import is_user_curve, key_values
 from .rig import Rig
 from .stage import Stage
@@ -17,7 +17,7 @@ from .switches import resting_switches
 
 def property_curves(rig: Rig, action: bpy.types.Action) -> dict[str, Floats]:
     """Each keyed custom property of the armature object, on each of the clip's frames."""
-    frames = _frames(rig, action).tolist()
+    frames = clip_frames(action, rig.object).tolist()
     found = {}
     for curve in _live_curves(rig, action):
         path = curve.data_path
@@ -39,14 +39,9 @@ def joint_scales(rig: Rig, action: bpy.types.Action) -> Floats | None:
     binding = rig.binding
     with Stage(rig.object, binding) as stage:
         stage.play(action, resting_switches(rig.object, binding))
-        posed = stage.world_matrices(_frames(rig, action))[binding.joint_rows]
+        posed = stage.world_matrices(clip_frames(action, rig.object))[binding.joint_rows]
     rest = (binding.home.matrix @ binding.rests)[binding.joint_rows, None]
     return np.moveaxis(np.linalg.norm(posed[..., :3, :3], axis=-2) / np.linalg.norm(rest[..., :3, :3], axis=-2), -1, 0)
-
-
-def _frames(rig: Rig, action: bpy.types.Action) -> Floats:
-    first, last = clip_range(action, rig.object)
-    return first + np.arange(round(last - first) + 1.0)
 
 
 def _live_curves(rig: Rig, action: bpy.types.Action) -> list[Any]:

@@ -7,11 +7,12 @@ import bpy
 import numpy as np
 
 from ...runtime.maths.arrays import Floats
-from .attachments import carrier_of
+from .attachments import carrier_of, is_deformed_by
 from .matrices import rigid, undo_rigid
 from .rig import Rig, scene_of
 from .stage import Stage
 from .switches import resting_switches
+from .weapon_store import RIG
 
 # These follow the current pose or frame, so would be frozen into the rest shape.
 _MOVING_MODIFIERS = ("ARMATURE", "CLOTH", "SOFT_BODY", "HOOK", "MESH_DEFORM", "SURFACE_DEFORM", "PARTICLE_SYSTEM")
@@ -31,7 +32,7 @@ def find_parts(rig: Rig) -> tuple[list[Part], list[str]]:
     helpers = {bone.custom_shape for bone in armature.pose.bones}
     carriers, warnings = {}, []
     for each in sorted(scene_of(armature).objects, key=lambda each: each.name):
-        if each.type not in (*_SHAPED, "EMPTY") or each.hide_render or each in helpers or "aimstride_rig" in each:
+        if each.type not in (*_SHAPED, "EMPTY") or each.hide_render or each in helpers or RIG in each:
             continue
         if _is_skinned(each, armature):
             carriers[each] = ""
@@ -70,7 +71,7 @@ def rest_mesh(source: Any, scene: Any) -> Any:
 
 
 def _is_skinned(thing: Any, armature: Any) -> bool:
-    by_modifier = any(each.type == "ARMATURE" and each.object == armature for each in thing.modifiers)
+    by_modifier = is_deformed_by(thing, armature)
     if thing.type != "MESH" or not (by_modifier or (thing.parent == armature and thing.parent_type == "ARMATURE")):
         return False
     return any(group.name in armature.data.bones for group in thing.vertex_groups)

@@ -12,6 +12,7 @@ from ...runtime.formats.engines import EngineRig, unused_name
 from ...runtime.maths.arrays import Floats
 from .armatures import create_armature
 from .export_parts import Part, rest_mesh
+from .frame_rates import set_scene_rate
 from .matrices import compose, rigid, undo_rigid
 from .removal import remove_blocks
 from .restore import SavedState
@@ -57,8 +58,7 @@ def export_scene(rig: Rig, target: EngineRig, parts: Sequence[Part]) -> Iterator
 
 def _new_scene(rig: Rig) -> Any:
     scene = bpy.data.scenes.new(_NAME)
-    scene.render.fps = max(1, round(rig.rate))
-    scene.render.fps_base = scene.render.fps / rig.rate
+    set_scene_rate(scene, rig.rate)
     scene.frame_current = scene_of(rig.object).frame_current  # a material's driver can pull the user's rig in
     return scene
 

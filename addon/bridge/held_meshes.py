@@ -10,7 +10,7 @@ from ...runtime.maths import quaternions
 from ...runtime.maths.arrays import Floats
 from ...runtime.model.pose import ModelPose
 from ...runtime.posing.kinematics import point_on
-from .attachments import carrier_of
+from .attachments import carrier_of, is_deformed_by
 from .reading import read_attachment
 from .rig import Rig, scene_of
 
@@ -27,7 +27,7 @@ def weapon_points(
     meshes = [each for each in scene_of(rig.object).objects if each.type == "MESH"]
     parts = []
     for mesh in _with_muzzle(meshes, muzzle) or [each for each in meshes if not each.hide_render]:
-        if _is_skinned(mesh, rig.object):
+        if is_deformed_by(mesh, rig.object):
             parts += [point_on(model, joint, _skinned_points(rig, mesh, joint)) for joint in {hand, *own_bones}]
         elif carrier_of(mesh, rig.object, skeleton.names, set()) in held:
             place = read_attachment(rig, mesh.name, action, frame)
@@ -43,10 +43,6 @@ def _with_muzzle(meshes: list[Any], muzzle: str) -> list[Any]:
     while thing is not None:
         weapon, thing = thing if thing in meshes else weapon, thing.parent
     return [] if weapon is None else [each for each in (weapon, *weapon.children_recursive) if each in meshes]
-
-
-def _is_skinned(mesh: Any, armature: Any) -> bool:
-    return any(each.type == "ARMATURE" and each.object == armature for each in mesh.modifiers)
 
 
 def _skinned_points(rig: Rig, mesh: Any, joint: int) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ...runtime.model.pose import Pose
-from .actions import assign, assigned
+from .actions import assign_and_keep
 from .binding import single_precision
 from .matrices import matrices_of
 from .rig import Rig, scene_of
@@ -14,9 +14,7 @@ from .rig import Rig, scene_of
 
 def switch_action(armature: Any, action: Any) -> None:
     """Nothing is left of the pose before, and the action before is not lost when the file is saved."""
-    if before := assigned(armature):
-        before.use_fake_user = True
-    assign(armature, action)
+    assign_and_keep(armature, action)
     for bone in armature.pose.bones:
         bone.matrix_basis = Matrix.Identity(4)
 

@@ -12,7 +12,7 @@ from ...runtime.model.body import Attachment
 from ...runtime.model.clip import Clip
 from ...runtime.model.placement import Placement
 from ...runtime.model.pose import Pose
-from .actions import clip_range, read_keys
+from .actions import clip_frames, clip_range, read_keys
 from .attachments import find_attachment
 from .binding import Binding, single_precision
 from .clip_faults import STRAY_GAP, oddities, require_motion, require_numbers, stray_keys
@@ -51,8 +51,7 @@ class Sampler:
         self.keys = keys
         curves = sort_curves(action, keys, binding)
         if frames is None:
-            first, last = clip_range(action, self._armature, keys)
-            frames = first + np.arange(round(last - first) + 1.0)
+            frames = clip_frames(action, self._armature, keys)
         if len(frames) * len(binding.skeleton) > MAX_JOINT_FRAMES:
             raise AimstrideError(
                 f'clip "{action.name}" has {len(frames):,} frames of {len(binding.skeleton):,} joints, past the limit '

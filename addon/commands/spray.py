@@ -41,7 +41,7 @@ def _run(args: Namespace, _files: dict[str, Outcome]) -> Outcome:
 
 
 COMMAND = Command(
-    "Fire one burst, and draw its pattern. This needs no Blender",
+    "fire one burst, and draw its pattern. This needs no Blender",
     add_arguments=_add_arguments,
     run=_run,
     needs_blender=False,

@@ -20,8 +20,7 @@ from ...runtime.formats.spray import spray_picture
 from ...runtime.mapping.needs import is_legless, require_feet
 from ...runtime.model.aim_grid import AimGrid
 from ...runtime.model.clip import Clip, Marker
-from ...runtime.model.set_settings import DEFAULT_SET, SetSettings
-from ..bridge.actions import assign, clip_range, rig_actions
+from ..bridge.actions import assign_and_keep, clip_range, rig_actions
 from ..bridge.imported_clips import imported_rate
 from ..bridge.reading import ClipReader
 from ..bridge.recordings import is_recording
@@ -31,7 +30,7 @@ from ..bridge.stored_bake import read_bake_record, read_baked_curves, read_pins
 from .aim import aim_grids
 from .bake import bake_state, read_baked
 from .rig_summary import describe_rig
-from .slots import resolved_slots
+from .slots import resolved_slots, set_line
 from .weapon import current_weapon
 from .weapon_bake import RECORD as FIRE_RECORD
 from .work import Progress, Work
@@ -77,10 +76,7 @@ def show_finding(armature: bpy.types.Object, finding: Finding) -> None:
     action = next((each for each in rig_actions(armature) if each.name == finding.clip), None)
     if action is None:
         return
-    playing = armature.animation_data.action if armature.animation_data else None
-    if playing is not None and playing != action and playing.users == 1 and playing.library is None:
-        playing.use_fake_user = True  # or Blender would drop it at the next save
-    assign(armature, action)
+    assign_and_keep(armature, action)
     if finding.frames is not None:
         scene_of(armature).frame_set(finding.frames[0])
 
@@ -125,10 +121,7 @@ def _own_markers(rig: Rig, action: bpy.types.Action) -> tuple[Marker, ...] | Non
 
 
 def _filled(recipe: Recipe, sets: Mapping[str, Mapping[str, str]], name: str) -> tuple[str, ...]:
-    line = [name]
-    while (parent := recipe.sets.get(line[-1], SetSettings()).parent or DEFAULT_SET) not in line:
-        line.append(parent)
-    return tuple(dict.fromkeys(slot for each in line for slot in sets.get(each, ())))
+    return tuple(dict.fromkeys(slot for each in set_line(recipe, name) for slot in sets.get(each, ())))
 
 
 def _aim_findings(rig: Rig, recipe: Recipe, grids: Mapping[str, AimGrid]) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from ...runtime.bake.slot_filling import Measured, fill_sets
 from ...runtime.errors import did_you_mean
 from ...runtime.formats.recipe import Recipe
 from ...runtime.model.clip import Clip
-from ...runtime.model.set_settings import SetSettings
+from ...runtime.model.set_settings import DEFAULT_SET, SetSettings
 from ...runtime.model.slots import SLOTS
 from ..bridge.actions import rig_actions
 from ..bridge.recordings import is_recording
@@ -29,6 +29,14 @@ def recorded_slots(armature: bpy.types.Object, recipe: Recipe) -> Sets:
     """The same from the last bake's records, without reading any keys."""
     records = {action.name: peek_bake_record(action) for action in rig_actions(armature)}
     return _filled(recipe, {name: record for name, record in records.items() if record is not None})
+
+
+def set_line(recipe: Recipe, name: str) -> list[str]:
+    """A set, then its parent, and so on. A set with no parent falls back on the default."""
+    line = [name]
+    while (parent := recipe.sets.get(line[-1], SetSettings()).parent or DEFAULT_SET) not in line:
+        line.append(parent)
+    return line
 
 
 def choose_slot(armature: bpy.types.Object, recipe: Recipe, set_name: str, slot: str, clip: str | None) -> None:

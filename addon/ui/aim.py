@@ -14,7 +14,7 @@ from ..bridge.stored_recipe import stored
 from ..operators.aim import active_set
 from ..services.aim_store import built_record, is_stale
 from .clip_cache import recipe_of
-from .common import RigPanel, draw_settings, draw_text, section
+from .common import RigPanel, big_row, draw_settings, draw_text, section
 
 _MOST_BUTTONS = 9  # along a side
 _SECTIONS = {
@@ -36,7 +36,7 @@ class AIMSTRIDE_PT_aim(RigPanel):
         group, row = stored(armature), active_set(armature)
         if row is None:
             draw_text(layout, "The base pose is the rig's current action, which should aim straight ahead.")
-            _big(layout).operator("aimstride.aim", icon="MESH_GRID")
+            big_row(layout).operator("aimstride.aim", icon="MESH_GRID")
             layout.operator("aimstride.aim_add_set", text="Choose a Muzzle First", icon="PREFERENCES")
             return
         _draw_sets(layout, group)
@@ -45,7 +45,7 @@ class AIMSTRIDE_PT_aim(RigPanel):
         draw_settings(layout, row, ["grid"])
         if (body := section(layout, "aim_settings", "Settings")) is not None:
             _draw_sections(body.box(), row)
-        buttons = _big(layout)
+        buttons = big_row(layout)
         buttons.operator("aimstride.aim", text="Build Aim Grid", icon="MESH_GRID").aim_set = row.name
         if len(group.aim) > 1:
             buttons.operator("aimstride.aim", text=f"Build All {len(group.aim)}")
@@ -56,12 +56,6 @@ class AIMSTRIDE_PT_aim(RigPanel):
                 _draw_built(layout, armature, record)
         except AimstrideError as error:
             draw_text(layout, str(error), "ERROR")
-
-
-def _big(layout: Any) -> Any:
-    row = layout.row(align=True)
-    row.scale_y = 1.4
-    return row
 
 
 def _draw_sets(layout: Any, group: Any) -> None:

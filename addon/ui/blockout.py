@@ -3,7 +3,7 @@
 import bpy
 
 from ..bridge.stored_recipe import stored
-from .common import RigPanel, draw_settings
+from .common import RigPanel, big_row, draw_settings, section
 
 
 class AIMSTRIDE_PT_blockout(RigPanel):
@@ -20,13 +20,9 @@ class AIMSTRIDE_PT_blockout(RigPanel):
             ("More", recipe.blockout, ("ads_pose", "prefix", "crouch_depth", "root_motion")),
             ("The Game's Movement", recipe.movement, None),
         ):
-            header, body = layout.panel(f"aimstride_blockout_{title}", default_closed=True)
-            header.label(text=title)
-            if body is not None:
+            if (body := section(layout, f"blockout_{title}", title)) is not None:
                 draw_settings(body, group, names)
-        row = layout.row()
-        row.scale_y = 1.3
-        row.operator("aimstride.blockout", icon="ARMATURE_DATA")
+        big_row(layout).operator("aimstride.blockout", icon="ARMATURE_DATA")
 
 
 CLASSES = (AIMSTRIDE_PT_blockout,)

@@ -7,7 +7,7 @@ import bpy
 from ...runtime.check.findings import tally
 from ..bridge.stored_recipe import stored
 from ..operators.check import Last, check_state
-from .common import RigPanel, draw_settings, draw_text
+from .common import RigPanel, big_row, draw_settings, draw_text, section
 
 _ICONS = {"error": "CANCEL", "warning": "ERROR", "info": "INFO"}
 
@@ -31,9 +31,7 @@ class AIMSTRIDE_PT_check(RigPanel):
 
     def draw_rig(self, context: bpy.types.Context, armature: bpy.types.Object) -> None:
         layout: Any = self.layout
-        row = layout.row()
-        row.scale_y = 1.4
-        row.operator("aimstride.check", icon="VIEWZOOM")
+        big_row(layout).operator("aimstride.check", icon="VIEWZOOM")
         if (checked := Last.of(armature)) is not None:
             state = check_state(context)
             layout.label(text=tally(checked.findings).capitalize(), icon="NONE" if checked.findings else "CHECKMARK")
@@ -45,9 +43,7 @@ class AIMSTRIDE_PT_check(RigPanel):
                     draw_text(box, text, icon)
             layout.prop(state, "show_footprints")
         layout.operator("aimstride.check_report", icon="FILE_TEXT")
-        header, body = layout.panel("aimstride_check_thresholds", default_closed=True)
-        header.label(text="Thresholds")
-        if body is not None:
+        if (body := section(layout, "check_thresholds", "Thresholds")) is not None:
             draw_settings(body, stored(armature).check)
 
 

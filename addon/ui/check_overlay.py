@@ -10,6 +10,7 @@ from ...runtime.bake.slide import Step
 from ...runtime.check.findings import ClipFacts
 from ...runtime.maths.angles import turned
 from ...runtime.maths.arrays import Floats
+from ..bridge.actions import assigned
 from ..operators.base import active_armature
 from ..operators.check import Last, check_state
 from ..preview import running
@@ -29,7 +30,7 @@ def _draw() -> None:
         return
     armature = active_armature(context)
     checked = Last.of(armature)
-    action = armature.animation_data.action if armature and armature.animation_data else None
+    action = armature and assigned(armature)
     if checked is None or action is None or not check_state(context).show_footprints:
         return
     clip = next((each for each in checked.audit.clips if each.name == action.name), None)
@@ -68,9 +69,6 @@ def _draw_step(canvas: Canvas, outline: Floats, step: Step, slipping: bool, plan
     canvas.line([*outline, outline[0]], RED if slipping else colour, 2.5 if slipping else 1.2)
     if slipping:
         canvas.text(outline[:, 0].mean(), outline[:, 1].min() - 16, f"{step.slide * 100:.1f} cm", RED, 13, align=0.5)
-
-
-CLASSES = ()
 
 
 def register() -> None:

@@ -48,6 +48,13 @@ def draw_text(layout: Any, text: str, icon: str = "NONE") -> None:
         column.label(text=line, icon=icon if index == 0 or icon == "NONE" else "BLANK1", translate=False)
 
 
+def big_row(layout: Any) -> Any:
+    """For a panel's main buttons."""
+    row = layout.row(align=True)
+    row.scale_y = 1.4
+    return row
+
+
 def section(layout: Any, key: str, title: str, closed: bool = True) -> Any:
     """A part of a panel that folds. Returns its body, or None while it is folded."""
     header, body = layout.panel(f"aimstride_{key}", default_closed=closed)

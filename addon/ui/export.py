@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..bridge.stored_recipe import stored
-from .common import RigPanel, draw_settings
+from .common import RigPanel, big_row, draw_settings
 
 
 class AIMSTRIDE_PT_export(RigPanel):
@@ -20,9 +20,7 @@ class AIMSTRIDE_PT_export(RigPanel):
         draw_settings(layout, settings, ["engine", "folder", "name"])
         if settings.engine != "runtime":
             draw_settings(layout, settings, ["root_motion", "meshes", "file_per_clip", "only_changed"])
-        row = layout.row()
-        row.scale_y = 1.4
-        row.operator("aimstride.export", icon="EXPORT")
+        big_row(layout).operator("aimstride.export", icon="EXPORT")
 
 
 CLASSES = (AIMSTRIDE_PT_export,)

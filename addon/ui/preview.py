@@ -6,7 +6,7 @@ import bpy
 
 from ..bridge.stored_recipe import stored
 from ..preview import keys, running
-from .common import RigPanel, draw_settings
+from .common import RigPanel, big_row, draw_settings
 
 _OVERLAYS = ("show_state", "show_aim", "show_steps", "show_impacts", "show_keys")
 
@@ -18,8 +18,7 @@ class AIMSTRIDE_PT_preview(RigPanel):
 
     def draw_rig(self, context: bpy.types.Context, armature: bpy.types.Object) -> None:
         layout: Any = self.layout
-        row = layout.row(align=True)
-        row.scale_y = 1.4
+        row = big_row(layout)
         if running.current is None:
             row.operator("aimstride.preview", text="Play", icon="PLAY")
             row.operator("aimstride.preview", text="Target", icon="TRACKER").follow_target = True

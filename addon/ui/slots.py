@@ -9,7 +9,7 @@ from ...runtime.formats.recipe import Recipe
 from ...runtime.model.set_settings import DEFAULT_SET, SetSettings
 from ...runtime.model.slots import SLOTS, Slot
 from ..bridge.stored_recipe import stored
-from ..services.slots import Sets, slot_problems
+from ..services.slots import Sets, set_line, slot_problems
 from .clip_cache import recipe_of, sets_of, short_name
 from .common import RigPanel, draw_entries, draw_settings, draw_text, section
 
@@ -27,10 +27,7 @@ _GROUPS = {
 
 
 def _inherited(recipe: Recipe, sets: Sets, name: str) -> dict[str, str]:
-    chain = [name]
-    while (parent := recipe.sets.get(chain[-1], SetSettings()).parent or DEFAULT_SET) not in chain:
-        chain.append(parent)
-    return {slot: clip for each in reversed(chain[1:]) for slot, clip in sets.get(each, {}).items()}
+    return {slot: clip for each in reversed(set_line(recipe, name)[1:]) for slot, clip in sets.get(each, {}).items()}
 
 
 class AIMSTRIDE_PT_locomotion(RigPanel):

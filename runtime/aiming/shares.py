@@ -34,7 +34,7 @@ class Trunk:
 
 def find_trunk(body: Body, settings: AimSettings, widest_yaw: float) -> Trunk:
     skeleton, humanoid, legs = body.skeleton, body.humanoid, leg_joints(body)
-    arms, spine = humanoid.either("upper_arm"), waist_up(body)
+    arms, spine = humanoid.either("upper_arm"), list(body.waist_up)
     if not legs and "left_foot" not in humanoid.joints:  # first-person arms turn as one piece with the view
         collars = set(humanoid.either("shoulder"))
         common = set.intersection(*(set(skeleton.ancestors(joint)) for joint in arms)) - {OBJECT} - collars
@@ -49,12 +49,6 @@ def find_trunk(body: Body, settings: AimSettings, widest_yaw: float) -> Trunk:
         return Trunk(tuple(spine), shares_of(body, settings, spine, _spread(len(spine), SPINE)), None, stoop)
     defaults = np.column_stack([PELVIS, _spread(len(spine), SPINE_OVER_PELVIS)])
     return Trunk((hips, *spine), shares_of(body, settings, [hips, *spine], defaults), hips, stoop)
-
-
-def waist_up(body: Body) -> list[int]:
-    """The spine, less any bone that the thighs hang from, which is really part of the pelvis."""
-    bearing = {each for joint in leg_joints(body) for each in body.skeleton.ancestors(joint)}
-    return [joint for joint in body.humanoid.spine if joint not in bearing]
 
 
 def named_shares(body: Body, settings: AimSettings, joints: Sequence[int]) -> Floats:

@@ -16,7 +16,6 @@ from ..model.skeleton import OBJECT
 from ..posing.aim_joints import leg_joints
 from ..posing.kinematics import point_on, ray_of, to_model
 from .settings import AimSettings, Axis
-from .shares import waist_up
 
 SUPPORT_DISTANCE = 0.25  # metres between the hands
 ARM_PER_LEG = 0.65  # for an arm with a joint missing
@@ -205,7 +204,7 @@ def _mount_chain(body: Body, settings: AimSettings, muzzle: Attachment | None) -
             "name the bones that aim as the aim set's chain (--chain)."
         )
     line = skeleton.line_to(muzzle.joint)
-    waist = next((place for place, joint in enumerate(line) if joint in waist_up(body)), None)
+    waist = next((place for place, joint in enumerate(line) if joint in body.waist_up), None)
     if waist is None or not body.humanoid.upright:
         above = f" The bones down to it: {', '.join(skeleton.names[joint] for joint in line[1:])}." if line[2:] else ""
         raise AimstrideError(

@@ -21,7 +21,7 @@ WEAPONS = _set("unarmed rifle pistol shotgun smg sniper launcher crossbow sword 
 _GAITS = WALKS | JOGS | SPRINTS | {"strafe", "strafing"}
 _IDLES = _set("idle breathing breathe aiming")
 _JUMPS = _set("jump jumping leap hop apex takeoff")
-_LOOPS = _set("loop looping cycle")
+LOOP_WORDS = _set("loop looping cycle")
 _MOVES: dict[str, Kind] = {"start": "start", "starting": "start", "stop": "stop", "stopping": "stop", "pivot": "pivot"}
 # Things that a character does other than getting about. Such a clip never fills a slot by itself.
 DEEDS = _set(
@@ -40,7 +40,7 @@ PLAIN = (
         "falling land landing"
     )
     | frozenset(_MOVES)
-).union(IMPORTERS_WORDS, _GAITS, CROUCHES, WEAPONS, _IDLES, _JUMPS, _LOOPS)
+).union(IMPORTERS_WORDS, _GAITS, CROUCHES, WEAPONS, _IDLES, _JUMPS, LOOP_WORDS)
 
 
 @lru_cache(maxsize=4096)
@@ -62,14 +62,14 @@ def weapon_of(name: str, set_names: Collection[str] = ()) -> str:
 
 
 def named_loop(name: str) -> bool:
-    return not (_LOOPS | _IDLES).isdisjoint(words_of(name))
+    return not (LOOP_WORDS | _IDLES).isdisjoint(words_of(name))
 
 
 def named_kind(name: str) -> Kind | None:
     """The kind that a name suggests, if any. Of Start, Stop, Pivot, Loop and Idle, the last in the name counts."""
     ordered = words_of(name)
     words = set(ordered)
-    last = next((word for word in reversed(ordered) if word in _MOVES or word in _LOOPS or word == "idle"), "")
+    last = next((word for word in reversed(ordered) if word in _MOVES or word in LOOP_WORDS or word == "idle"), "")
     deeds = DEEDS - _IDLE_DEEDS if "idle" in words and last not in _MOVES else DEEDS
     rules: tuple[tuple[object, Kind], ...] = (
         ((words & deeds and not words & _GAITS) or "recovery" in words, "other"),

@@ -31,4 +31,4 @@ def keyed_on(body: Body, still: Pose, root: RootTrack, where: TravelSource) -> P
         )
     pose = still if where == "none" else travelling(body, still, root, joints.get(where, OBJECT))
     rotations = quaternions.continuous(quaternions.normalised(pose.rotations))
-    return Pose(rotations.astype(np.float32), pose.positions.astype(np.float32))
+    return Pose(rotations, pose.positions).astype(np.float32)

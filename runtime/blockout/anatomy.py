@@ -66,11 +66,9 @@ class Anatomy:
         left, right = (self.standing.positions[0, leg.limb.upper, 0] for leg in self.legs.values())
         return max(abs(float(left - right)) / 2, 0.08 * self.size)
 
-    @cached_property
+    @property
     def spine(self) -> tuple[int, ...]:
-        """The spine joints that can bend. A Biped's thighs hang from its first one, which so belongs to the pelvis."""
-        above_legs = {joint for leg in self.legs.values() for joint in self.body.skeleton.ancestors(leg.limb.upper)}
-        return tuple(joint for joint in self.body.humanoid.spine if joint not in above_legs)
+        return self.body.waist_up
 
     @cached_property
     def carried(self) -> Ints:

@@ -14,7 +14,7 @@ from ..model.body import Body
 from ..model.clip import Clip
 from ..model.pose import Pose
 from ..model.skeleton import OBJECT
-from ..model.slots import CARDINAL_YAWS, IDLES, SLOTS, Cardinal, Gait, Slot, move_slot
+from ..model.slots import CARDINAL_YAWS, IDLES, OPPOSITES, SLOTS, Cardinal, Gait, Slot, move_slot
 from ..posing.travel import in_place, travelling
 from ..sim.movement_settings import Movement
 from ..sim.profiles import start_profile, stop_profile
@@ -30,7 +30,6 @@ from .stride import Stride, ground_track
 from .take import Take
 from .turns import idle, turn
 
-OPPOSITE: dict[Cardinal, Cardinal] = {"Fwd": "Bwd", "Bwd": "Fwd", "Left": "Right", "Right": "Left"}
 SLOWEST = 0.03  # a pace
 LONGEST_CHANGE = 20.0  # seconds to reach top speed, or to stop from it
 LOWEST_RATE = 10.0
@@ -79,7 +78,7 @@ class Blockout:
         carrier = {"object": OBJECT, "hips": self.anatomy.hips}.get(self.settings.root_motion)
         pose = travelling(self.anatomy.body, take.pose, take.root, carrier)
         rotations = quaternions.normalised(pose.rotations)
-        return Clip(name, Pose(rotations.astype(np.float32), pose.positions.astype(np.float32)), self.rate)
+        return Clip(name, Pose(rotations, pose.positions).astype(np.float32), self.rate)
 
     def mirror_source(self, slot: str) -> Clip | None:
         """The other side's clip, unless this one has to join a cycle that is not the mirror image of the other's."""
@@ -105,7 +104,7 @@ class Blockout:
         if slot.kind == "stop":
             return transitions.stop(anatomy, movement, stance, stride, movement.speed(gait), lead_in)
         if slot.kind == "pivot":
-            return transitions.pivot(anatomy, movement, stance, stride, self.stride(gait, OPPOSITE[slot.cardinal]))
+            return transitions.pivot(anatomy, movement, stance, stride, self.stride(gait, OPPOSITES[slot.cardinal]))
         return transitions.cycle(anatomy, stride)
 
     def stance(self, gait: Gait) -> Stance:

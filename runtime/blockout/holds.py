@@ -45,7 +45,7 @@ def hold_pose(hold: Hold, ads: bool = False) -> Pose:
         _curl(pose, "right", (62, 72, 38), index=(22, 52, 40), thumb=(8, 25, 25))
         support: Curl = (52, 62, 38) if hold == "rifle" else (48, 58, 30)
         _curl(pose, "left", support, index=support, thumb=(22, 14, 10))
-    return Pose(pose.rotations.astype(np.float32), pose.positions.astype(np.float32))
+    return pose.astype(np.float32)
 
 
 def _take_aim(anatomy: Anatomy, model: ModelPose, gun: Gun, ads: bool) -> None:

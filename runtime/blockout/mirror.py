@@ -44,9 +44,7 @@ def mirrored(anatomy: Anatomy, clip: Clip) -> Clip:
         )
         pose = to_local(body.skeleton, result)
     carrier = {"object": OBJECT, "hips": anatomy.hips}.get(clip.baked.source)
-    path = root.positions.copy()
-    if clip.baked.belt is not None:  # the copy of an in-place clip gets root motion, like all that are generated
-        path[:2] += clip.baked.belt
+    path = clip.baked.path  # the copy of an in-place clip gets root motion, like all that are generated
     pose = travelling(body, pose, RootTrack(path * _POINTS[:, 0], -root.yaws), carrier)
     return replace(clip, pose=pose, bake=None)
 

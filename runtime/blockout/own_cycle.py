@@ -4,14 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..maths import quaternions
 from ..maths.angles import direction
 from ..maths.arrays import Floats
 from ..maths.vectors import length
 from ..model.body import SIDES, Side
 from ..model.clip import Clip, Contact
-from ..model.pose import Pose
-from ..posing.sample import sample
+from ..posing.sample import closed_loop, sample
 from ..posing.travel import in_place
 from .anatomy import Anatomy, Leg
 from .footwork import PITCH, ROLL, YAW, Footprint, FootTrack, StepStyle, X, Y, Z, clearance, walk_through
@@ -33,7 +31,7 @@ def stride_of(anatomy: Anatomy, clip: Clip, rate: float) -> Stride | None:
     still = replace(clip, pose=in_place(anatomy.body, clip.pose, bake.root))
     pose = sample(still, begin + np.linspace(0, period, frames + 1))
     if not (bake.loop and period == clip.duration):  # a whole loop's frames are joined exactly as they are
-        pose = _closed(pose)
+        pose = closed_loop(pose.astype(float))
     model = anatomy.model_of(pose)
     stretch = frames / rate / period
     speed = bake.speed / stretch
@@ -71,17 +69,8 @@ def _window(clip: Clip) -> tuple[float, float] | None:
     if len(downs) < 2:
         return None
     middle = (len(downs) - 2) // 2
-    return np.floor(downs[middle] * clip.rate) / clip.rate, round(
-        (downs[middle + 1] - downs[middle]) * clip.rate
-    ) / clip.rate
-
-
-def _closed(pose: Pose) -> Pose:
-    """With the difference between its ends spread over its length."""
-    share = np.linspace(0, 1, pose.count)
-    gap = quaternions.multiply(quaternions.inverse(pose.rotations[..., -1:]), pose.rotations[..., :1])
-    positions = pose.positions + (pose.positions[..., :1] - pose.positions[..., -1:]) * share
-    return Pose(quaternions.multiply(pose.rotations, quaternions.partial(gap, share)), positions)
+    first, frames = np.floor(downs[middle] * clip.rate), round((downs[middle + 1] - downs[middle]) * clip.rate)
+    return first / clip.rate, frames / clip.rate
 
 
 def _contact(clip: Clip, side: Side, begin: float, period: float) -> tuple[float, float] | None:

@@ -58,5 +58,5 @@ def perform(anatomy: Anatomy, model: ModelPose, feet: Feet, rate: float, first: 
     pose = to_local(skeleton, joined)
     for end, target in ((0, first), (-1, last)):
         if target is not None:
-            pose.rotations[..., end], pose.positions[..., end] = target.rotations[..., 0], target.positions[..., 0]
+            pose.put(end, target)
     return pose

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..bake.motion import FEET
-from ..bake.names import words_of
+from ..bake.names import LOOP_WORDS, words_of
 from ..maths import quaternions
 from ..maths.arrays import Floats, spans
 from ..maths.vectors import length
@@ -24,7 +24,6 @@ FOOT_NAMES = {"L": "left", "R": "right"}
 MOST_SLIDES = 12  # reported for one clip, worst first
 LOOKED_UP = {DISTANCE: 0.01, GROUND_DISTANCE: 0.01, REMAINING_TURN_YAW: 1.0}  # and how far each may be from a new bake
 OFF_THE_GROUND = frozenset({"swim", "swimming", "hang", "hanging", "climb", "climbing", "ladder", "fly", "flying"})
-LOOP_WORDS = frozenset({"loop", "looping", "cycle"})
 CLOSED = 0.5  # degrees between a joint's first and last frame
 BRIEF = 0.1  # seconds
 HEEL_DOUBT = 0.025  # leg lengths: no joint marks the heel, so where it is was estimated

@@ -135,7 +135,7 @@ def _place_of(marker: Marker, clip: ClipFacts) -> str:
 
 def _stance(contact: Contact, clip: ClipFacts) -> tuple[float, float]:
     """When it begins, and how long it lasts."""
-    down, up = contact.down or 0.0, clip.duration if contact.up is None else contact.up
+    down, up = contact.ends(clip.duration)
     return down, up - down + clip.duration * (up < down)
 
 

@@ -30,7 +30,7 @@ def planted_contacts(clip: Clip, motion: Motion) -> Iterator[Contact]:
 
 
 def _holds(contact: Contact, clip: Clip) -> Bools:
-    down, up = contact.down or 0.0, clip.duration if contact.up is None else contact.up
+    down, up = contact.ends(clip.duration)
     after, before = clip.times >= down - 1e-6, clip.times <= up + 1e-6
     return after | before if up < down else after & before
 

@@ -62,9 +62,8 @@ class Subject:
 
     def frames(self, first: float = 0, last: float | None = None) -> tuple[int, int]:
         """From frames counted from 0 to those of the timeline. By default, the whole clip."""
-        return round(self.first_frame + first), round(
-            self.first_frame + (self.clip.frames - 1 if last is None else last)
-        )
+        last = self.clip.frames - 1 if last is None else last
+        return round(self.first_frame + first), round(self.first_frame + last)
 
     def slips(self, step: Step, allowed: float) -> bool:
         """A real take's planted foot jitters, which adds up to slide but goes nowhere. So it must also drift."""
@@ -84,7 +83,7 @@ class Subject:
         def series(values: Floats) -> Series:
             return tuple(np.round(values[kept].astype(float), 4).tolist())
 
-        x, y = bake.root.positions[:2] + self.belt
+        x, y, _ = bake.path
         return ClipFacts(
             name=clip.name,
             kind=bake.kind,

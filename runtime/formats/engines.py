@@ -92,7 +92,7 @@ class EngineRig:
 
     def convert(self, pose: Pose, root: RootTrack | None = None) -> Pose:
         """`root` is the path of an added root bone, which otherwise stays at the origin."""
-        model = to_model(self.body.skeleton, Pose(pose.rotations.astype(float), pose.positions.astype(float)))
+        model = to_model(self.body.skeleton, pose.astype(float))
         turn, frames = self.engine.rotation, pose.count
         rotations = [quaternions.identity(1, frames), quaternions.multiply(turn, model.rotations[:, 1:])]
         positions = [np.zeros((3, 1, frames)), model.positions[:, 1:]]
@@ -120,9 +120,8 @@ class EngineRig:
         local = sizes / sizes[:, parents]
         scales = {int(joint): local[:, joint] for joint in np.flatnonzero(abs(local - 1).max(axis=(0, 2)) > 1e-5)}
         pose = Pose(take.pose.rotations, take.pose.positions / sizes[:, parents])
-        return replace(take, pose=pose, scales=scales), [
-            self.skeleton.names[joint] for joint in np.flatnonzero(dropped)
-        ]
+        names = [self.skeleton.names[joint] for joint in np.flatnonzero(dropped)]
+        return replace(take, pose=pose, scales=scales), names
 
 
 def scaled_joints(takes: Iterable[Take]) -> set[int]:

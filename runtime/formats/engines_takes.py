@@ -69,10 +69,8 @@ def ready_to_ship(rig: EngineRig, clip: Clip, root_motion: RootMotion) -> Clip:
     if root_motion != "keep" and bake.kind != "pose":
         # On the object, travel moves every bone, and so ends up on whichever is the top one in the file.
         where: TravelSource = "object" if root_motion == "root" else root_motion
-        positions = bake.root.positions.copy()
-        positions[:2] += 0 if bake.belt is None else bake.belt
         travels = root_motion != "none" and (bake.source != "none" or bake.belt is not None)
-        bake = replace(bake, root=RootTrack(positions, bake.root.yaws), source=root_motion if travels else "none")
+        bake = replace(bake, root=RootTrack(bake.path, bake.root.yaws), source=root_motion if travels else "none")
         clip = replace(clip, pose=with_root_motion(rig.body, clip, where).pose, bake=bake)
     elif bake.source == "object":
         clip = replace(clip, bake=replace(bake, source="root" if rig.has_root else "hips"))
@@ -90,8 +88,7 @@ def make_take(rig: EngineRig, clip: Clip, name: str, lengths: Collection[str], m
     scale = rig.engine.units_per_metre
     curves = {curve: values * (scale if curve in lengths else 1.0) for curve, values in bake.curves.items()}
     extras = {key: value for key, value in clip_entry(clip).items() if key not in ("curves", "warnings")}
-    single = Pose(pose.rotations.astype(np.float32), pose.positions.astype(np.float32))
-    return Take(name, single, clip.rate, curves, {"format": 1, **extras, **more})
+    return Take(name, pose.astype(np.float32), clip.rate, curves, {"format": 1, **extras, **more})
 
 
 def aim_extras(blends: Collection[AimBlend], take_names: Mapping[str, str]) -> dict[str, Table]:

@@ -16,10 +16,8 @@ from .tables import take_version
 
 FORMAT = 1
 _MEMBERS = {"pack.json": MAX_SIDECAR_BYTES, "arrays.bin": MAX_PACK_BYTES}
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),  # the last covers recursion and passwords
-    *(ValueError, TypeError, LookupError, ArithmeticError),
-)
+_DAMAGED_ZIP = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError  # the last for recursion and passwords
+_DAMAGE = (*_DAMAGED_ZIP, ValueError, TypeError, LookupError, ArithmeticError)
 
 
 def save_pack(path: Path | str, pack: Pack) -> None:

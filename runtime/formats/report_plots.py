@@ -95,7 +95,7 @@ def _bars(clip: ClipFacts, foot: str, top: int) -> list[str]:
 
 
 def _stretches(contact: Contact, duration: float) -> list[tuple[float, float]]:
-    down, up = contact.down or 0.0, duration if contact.up is None else contact.up
+    down, up = contact.ends(duration)
     return [(down, up)] if down <= up else [(down, duration), (0.0, up)]
 
 

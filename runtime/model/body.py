@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -76,6 +77,12 @@ class Body:
     standing: Pose  # upright over the origin, feet flat on the floor, facing -Y. A rest pose need be none of these.
     soles: Mapping[Side, Sole]  # for each mapped foot
     leg_length: float  # thigh plus shin, in metres; an estimate from the rig's size where it has no legs
+
+    @cached_property
+    def waist_up(self) -> tuple[int, ...]:
+        """The spine joints that can bend. A Biped's thighs hang from its first one, which so belongs to the pelvis."""
+        bearing = {joint for leg in self.humanoid.legs() for joint in self.skeleton.ancestors(leg.upper)}
+        return tuple(joint for joint in self.humanoid.spine if joint not in bearing)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -32,6 +32,10 @@ class Contact:
     down: float | None
     up: float | None
 
+    def ends(self, duration: float) -> tuple[float, float]:
+        """Down and up, with the clip's own ends where it cuts the contact."""
+        return self.down or 0.0, duration if self.up is None else self.up
+
 
 @dataclass(frozen=True, slots=True)
 class Marker:

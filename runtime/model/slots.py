@@ -9,6 +9,7 @@ Gait = Literal["Walk", "Jog", "Crouch"]
 Cardinal = Literal["Fwd", "Bwd", "Left", "Right"]
 GAITS: tuple[Gait, ...] = ("Walk", "Jog", "Crouch")
 CARDINAL_YAWS: dict[Cardinal, float] = {"Fwd": 0.0, "Bwd": 180.0, "Left": -90.0, "Right": 90.0}
+OPPOSITES: dict[Cardinal, Cardinal] = {"Fwd": "Bwd", "Bwd": "Fwd", "Left": "Right", "Right": "Left"}
 MOVES: tuple[Kind, ...] = ("start", "cycle", "stop", "pivot")
 IDLES: dict[Gait, str] = {"Walk": "Idle_ADS", "Jog": "Idle_Hipfire", "Crouch": "Crouch_Idle"}
 

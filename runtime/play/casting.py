@@ -9,7 +9,7 @@ from ..maths.arrays import Bools, Ints
 from ..model.body import Body
 from ..model.clip import DISTANCE, REMAINING_TURN_YAW, Clip
 from ..model.pose import Pose
-from ..model.slots import CARDINAL_YAWS, GAITS, IDLES, SLOTS, Cardinal, Gait, Slot, move_slot, turn_slot
+from ..model.slots import CARDINAL_YAWS, GAITS, IDLES, OPPOSITES, SLOTS, Cardinal, Gait, Slot, move_slot, turn_slot
 from ..sim import states
 from ..sim.library import NO_CLIP
 from ..sim.movement_settings import MovementSettings
@@ -28,7 +28,6 @@ AIR_SLOTS = {  # each state's own slot, then its stand-ins
     states.FALL_LAND: ("Jump_Fall_Land", "Jump_Fall_Loop", "Jump_Apex", "Jump_Start_Loop", "Jump_Start"),
 }
 MOVE_STATES = {states.START: "start", states.STOP: "stop", states.PIVOT: "pivot"}
-OPPOSITES: dict[Cardinal, Cardinal] = {"Fwd": "Bwd", "Bwd": "Fwd", "Left": "Right", "Right": "Left"}
 MOST_PIVOT_TURN = 60.0  # degrees
 LEAST_TRAVEL = 0.01  # metres
 LEAST_TURN = 10.0  # degrees

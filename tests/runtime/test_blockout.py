@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from aimstride.runtime.bake.clip import bake_clip
 from aimstride.runtime.blockout.anatomy import Anatomy
 from aimstride.runtime.blockout.footwork import ankle_of, channels_of, foot_turn
-from aimstride.runtime.blockout.generate import OPPOSITE, Blockout, Sources, generate_clips
+from aimstride.runtime.blockout.generate import Blockout, Sources, generate_clips
 from aimstride.runtime.blockout.holds import hold_pose
 from aimstride.runtime.blockout.mannequin import mannequin_body, mannequin_eye, mannequin_muzzle
 from aimstride.runtime.blockout.mannequin_clips import mannequin_clips
@@ -20,7 +20,7 @@ from aimstride.runtime.maths.angles import wrap
 from aimstride.runtime.model.body import SIDES, HumanoidMap
 from aimstride.runtime.model.clip import DISTANCE, Clip
 from aimstride.runtime.model.pose import Pose
-from aimstride.runtime.model.slots import CARDINAL_YAWS, IDLES, MOVES, SLOTS, move_slot
+from aimstride.runtime.model.slots import CARDINAL_YAWS, IDLES, MOVES, OPPOSITES, SLOTS, move_slot
 from aimstride.runtime.posing.feet import foot_points
 from aimstride.runtime.posing.kinematics import ray_of, to_model
 from aimstride.runtime.posing.travel import in_place
@@ -140,7 +140,7 @@ def test_transitions_begin_and_end_in_their_neighbours():
     for slot in (each for each in MOVING if each.kind != "cycle"):
         pose, idle = still(clip(slot.name)), still(clip(IDLES[slot.gait])).take(0)
         own, back = (
-            still(clip(move_slot(slot.gait, way, "cycle"))) for way in (slot.cardinal, OPPOSITE[slot.cardinal])
+            still(clip(move_slot(slot.gait, way, "cycle"))) for way in (slot.cardinal, OPPOSITES[slot.cardinal])
         )
         before, after = {"start": (idle, own.take(0)), "stop": (own, idle), "pivot": (own, back.take(0))}[slot.kind]
         assert apart(pose.take(0), before).min() < 1e-3, slot.name
