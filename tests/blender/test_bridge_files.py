@@ -9,9 +9,10 @@ import pytest
 
 from aimstride.addon.bridge.action_names import find_action
 from aimstride.addon.bridge.actions import assign, clip_range, rig_actions
-from aimstride.addon.bridge.files import SUFFIXES, open_input, save_copy
+from aimstride.addon.bridge.files import open_input, save_copy
 from aimstride.addon.bridge.reading import ClipReader, read_clip
 from aimstride.addon.bridge.rig import find_armature
+from aimstride.addon.bridge.suffixes import SUFFIXES
 from aimstride.addon.bridge.verify import verify_clip
 from aimstride.addon.bridge.writing import write_clip
 from aimstride.addon.commands import inputs
