@@ -215,8 +215,8 @@ def test_bad_clips_are_named_and_the_rest_is_baked(tmp_path):
     assert curve(dead)[1][-1] == curve(good)[1][-1] == pytest.approx(2, abs=0.001)
 
 
-def test_a_rig_without_feet_is_told_what_to_name():
-    rigs.walk(rigs.base_rig(without=["thigh_l", "thigh_r"]), steps=False)
+def test_a_rig_with_legs_but_no_feet_is_told_what_to_name():
+    rigs.walk(rigs.base_rig(without=["foot_l", "foot_r"]), steps=False)
     with pytest.raises(RuntimeError, match="foot"):
         bake()
 
