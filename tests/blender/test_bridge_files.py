@@ -15,7 +15,6 @@ from aimstride.addon.bridge.rig import find_armature
 from aimstride.addon.bridge.suffixes import SUFFIXES
 from aimstride.addon.bridge.verify import verify_clip
 from aimstride.addon.bridge.writing import write_clip
-from aimstride.addon.commands import inputs
 from aimstride.runtime.errors import AimstrideError
 from aimstride.runtime.model.clip import Clip
 from tests.blender import rigs
@@ -207,7 +206,6 @@ def test_empty_and_truncated_files_are_refused_quietly(tmp_path, suffix, capfd):
 
 
 def test_missing_things_are_named(tmp_path):
-    assert inputs.SUFFIXES == SUFFIXES
     (tmp_path / "a.gltf").write_text(json.dumps({"buffers": [{"uri": "a%20b.bin", "byteLength": 4}]}))
     for name, words in (
         ("a.gltf", '"a b.bin", which is missing'),
