@@ -86,7 +86,18 @@ def find_root(motion: Motion, carrier: Carrier, footing: Footing, closed: bool) 
     heights = track.positions[2]
     if carrier.bodily:
         heights = np.zeros(motion.frames) if authored else _floor(motion, footing)
+    elif _bobs_over_the_feet(motion, footing, heights):
+        heights = np.zeros(motion.frames)
     return RootTrack(np.array([*ground, heights]), yaws)
+
+
+def _bobs_over_the_feet(motion: Motion, footing: Footing, heights: Floats) -> bool:
+    """A root that sinks or rises while the planted feet stay on the floor carries the hips' bob, which is no travel."""
+    least = KEYED_TRAVEL * motion.size
+    if not least < abs(heights).max() < HIPS_TRAVEL * motion.size:
+        return False
+    off = any(abs(median(heights[frames_of(each, motion.frames)])) > least for each in footing.stances)
+    return off and all(abs(planted_height(motion, each)) < least for each in footing.stances)
 
 
 def _moves(track: Track, size: float) -> bool:

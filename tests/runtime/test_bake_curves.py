@@ -156,3 +156,9 @@ def test_any_motion_bakes_as_any_kind(frames, kind, loop, convention, on, scale,
 def test_a_turn_that_fills_its_clip_still_ends_with_no_weight():
     weight = baked(glide(np.zeros((3, 61)), yaws=45 * TIMES)).curves["TurnYawWeight"]
     assert np.array_equal(weight, TIMES < 2)
+
+
+def test_a_root_that_bobs_over_planted_feet_leaves_the_bob_to_the_body():
+    clip, _ = walker.walk()
+    clip.pose.positions[2, ROOT] += 0.02 * np.sin(4 * np.pi * TIMES) - 0.05
+    assert not baked(clip).root.positions[2].any()
