@@ -109,7 +109,8 @@ def test_a_dragged_target_is_followed_and_an_undo_leaves_no_trace_of_the_preview
     left, top, width, height = window.ask("rectangle('WINDOW')")
     window.do("mousemove", left + width // 2, top + height // 2)
     first = window.ask("preview().controller.target")
-    window.do("mousedown", 1, "mousemove", left + int(width * 0.68), top + height // 4)
+    window.do("mousedown", 1)  # alone, or Blender may place the press where the drag ends, over the sidebar
+    window.do("mousemove", left + int(width * 0.68), top + height // 4)
     window.do("mouseup", 1)
     assert window.ask("preview().controller.target") != first
     window.wait_for(f"module('addon.preview.hud').miss(preview().controller, {STATUS}) < 0.1", seconds=60)
