@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..maths.arrays import Bools, Floats, Ints, spans
-from ..maths.vectors import TINY, dot, length
+from ..maths.vectors import TINY, dot, length, unit
 from ..posing.feet import BALL, HEEL
 from .motion import Motion
 from .signals import median, smoothed, summed, windows
@@ -59,6 +59,7 @@ class _Foot:
     rolls: Floats  # speed of the ball against the heel
     paces: Floats
     helped: Bools  # the other foot is on the ground
+    backward: Bools  # the body is moving from this foot's toes toward its heel
     size: float
     rate: float
 
@@ -83,6 +84,7 @@ def find_stances(motion: Motion, belt: Floats) -> list[Stance]:
     rolls = length(velocities[:, 1] - velocities[:, 0])
     paces = smoothed(length(np.diff(motion.hips.positions[:2] + belt)) * motion.rate, 0.4 * motion.rate)
     slow = speeds < PLANTED[0] * paces + PLANTED[1] * motion.size
+    backward = dot(unit(ends[:2, 1, :, 1:] - ends[:2, 0, :, 1:]), way[:, 0]) < -0.5
     stances = []
     for side in range(2):
         foot = _Foot(
@@ -93,6 +95,7 @@ def find_stances(motion: Motion, belt: Floats) -> list[Stance]:
             rolls[side],
             paces,
             (slow & on_floor)[1 - side],
+            backward[side],
             motion.size,
             motion.rate,
         )
@@ -180,8 +183,10 @@ def _timed(foot: _Foot, side: int, rests: list[tuple[int, int]]) -> list[Stance]
     for (first, last), before, after in zip(rests, swings, swings[1:], strict=False):
         inside = np.arange(first, last + 1)
         locked = int(np.count_nonzero(foot.sharp_speeds[inside] < LOCKED * foot.size)) >= max(2, inside.size / 4)
-        down = _edge(foot, inside[::-1], before[::-1], LANDING, locked) if before.size else np.inf
-        up = _edge(foot, inside, after, LEAVING, locked) if after.size else np.inf
+        # Walking backward is walking forward in reverse: the toes land, and the heel leaves.
+        landing, leaving = (LEAVING, LANDING) if foot.backward[(first + last) // 2] else (LANDING, LEAVING)
+        down = _edge(foot, inside[::-1], before[::-1], landing, locked) if before.size else np.inf
+        up = _edge(foot, inside, after, leaving, locked) if after.size else np.inf
         stances.append(_while_low(foot, Stance(side, last + 1 - down, first + up), first, last + 1))
     return [stance for stance in stances if stance.up > stance.down]
 

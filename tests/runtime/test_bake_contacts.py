@@ -10,6 +10,7 @@ from aimstride.runtime.bake.marker_edits import Timing, merge_markers
 from aimstride.runtime.bake.settings import BakeSettings, ClipSettings
 from aimstride.runtime.bake.slide import step_slides
 from aimstride.runtime.model.clip import Marker
+from aimstride.runtime.model.pose import Pose
 from tests.oracles import walker
 from tests.oracles.walker import HIPS, LEFT, OBJECT, RIGHT, ROOT
 
@@ -174,3 +175,11 @@ def test_a_rebake_keeps_any_edits_to_markers(edits):
     for _ in range(2):
         ledger, after = merge_markers(found, pins, ledger, timing)
         assert sorted(after) == sorted(pins)
+
+
+def test_a_captured_walk_in_reverse_lands_where_it_lifted():
+    clip, _ = walker.walk(strides=2.75, noise=0.001)
+    back = replace(clip, pose=Pose(clip.pose.rotations[..., ::-1], clip.pose.positions[..., ::-1]))
+    lifts = [clip.duration - each.up for each in bake_clip(BODY, clip).baked.contacts if each.up is not None]
+    landings = [each.down for each in bake_clip(BODY, back).baked.contacts if each.down is not None]
+    assert sorted(landings) == pytest.approx(sorted(lifts), abs=0.001)
