@@ -27,7 +27,8 @@ class MontageCue:
     def __post_init__(self) -> None:
         _require_slot(self.slot)
         weights = (self.weight, *(weight for _, weight in self.mask))
-        if not (self.rate > 0 and self.blend_in >= 0 and self.blend_out >= 0 and all(0 <= w <= 1 for w in weights)):
+        timed = 0 < self.rate < np.inf and all(0 <= time < np.inf for time in (self.blend_in, self.blend_out))
+        if not (timed and all(0 <= weight <= 1 for weight in weights)):
             raise AimstrideError("a montage needs a rate above 0, blend times of 0 or more, and weights from 0 to 1.")
 
 

@@ -12,6 +12,7 @@ from .inputs import Inputs
 from .weapon_arsenal import UNARMED, Arsenal
 
 LARGEST = 1e9  # of any input
+_ROWS = ("move", "move", "yaw", "pitch", "fire", "ads", "walk", "crouch", "jump", "reload")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -36,19 +37,17 @@ class Snapshot:
 def take_snapshot(inputs: Inputs, count: int, arsenal: Arsenal) -> Snapshot:
     if (inputs.position is None) != (inputs.velocity is None):
         raise AimstrideError("Inputs.position and Inputs.velocity go together. Give both, or neither.")
-    numbers, buttons = np.empty((4, count)), np.empty((6, count), bool)
+    numbers = np.empty((len(_ROWS), count))
     numbers[:2] = _vector("move", inputs.move, 2, count)
-    for row, name in enumerate(("yaw", "pitch"), 2):
+    for row, name in enumerate(_ROWS[2:], 2):
         numbers[row] = _each(name, getattr(inputs, name), count)
-    for row, name in enumerate(("fire", "ads", "walk", "crouch", "jump", "reload")):
-        buttons[row] = _each(name, getattr(inputs, name), count)
-    _require_finite(numbers, "move", "move", "yaw", "pitch")
+    _require_finite(numbers, *_ROWS)
     weapon = None if inputs.weapon is None else _weapons(inputs.weapon, count, arsenal)
     target, position, velocity = (
         None if (value := getattr(inputs, name)) is None else checked_point(name, value, count)
         for name in ("target", "position", "velocity")
     )
-    fire, ads, walk, crouch, jump, reload = buttons
+    fire, ads, walk, crouch, jump, reload = numbers[4:] != 0
     return Snapshot(
         numbers[:2], numbers[2], numbers[3], fire, ads, walk, crouch, jump, reload, weapon, target, position, velocity
     )
@@ -104,7 +103,7 @@ def _weapons(value: ArrayLike, count: int, arsenal: Arsenal) -> Ints:
         names, places = np.unique(given.astype(str), return_inverse=True)
         given = np.array([arsenal.index(name) if name else UNARMED for name in names])[places].reshape(given.shape)
     weapons = np.zeros(count) + _each("weapon", given, count)
-    unknown = ~((weapons >= UNARMED) & (weapons < len(arsenal.weapons)))
+    unknown = ~((weapons >= UNARMED) & (weapons < len(arsenal.weapons)) & (weapons == weapons.round()))
     if unknown.any():
         raise AimstrideError(
             f"there is no weapon number {weapons[unknown][0]:g}. Use -1 for none, or one below {len(arsenal.weapons)}."
