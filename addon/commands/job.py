@@ -9,7 +9,8 @@ import bpy
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe, load_recipe
 from ..bridge.files import open_input, save_copy
-from ..bridge.rig import Rig, find_armature, open_rig
+from ..bridge.frame_rates import set_scene_rate
+from ..bridge.rig import Rig, find_armature, open_rig, scene_of
 from ..bridge.stored_recipe import read_recipe, write_recipe
 from ..bridge.suffixes import SUFFIXES
 from ..services.outcome import Outcome
@@ -70,6 +71,8 @@ def open_job(source: Input, args: Namespace, inputs: list[Path]) -> Job:
     flags = {"name": args.rig, "scale": args.scale, "fps": args.fps}
     recipe = replace(recipe, rig=replace(recipe.rig, **{key: value for key, value in flags.items() if value}))
     write_recipe(armature, recipe)
+    if recipe.rig.fps:  # so that the saved copy plays at the speed that its sidecar states
+        set_scene_rate(scene_of(armature), recipe.rig.fps)
     rig = open_rig(armature, recipe.rig)
     if args.clips:
         from ..services.import_clips import import_clips

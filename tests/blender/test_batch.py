@@ -117,3 +117,11 @@ def test_stems_and_shards_are_the_same_wherever_the_folder_is_mounted(tmp_path):
         found = find_inputs([tmp_path / mount], tmp_path / "out")
         stems = [[each.stem for each in shard(found, part, 2)] for part in (1, 2)]
         assert stems == [["Walk_fbx", "run"], ["old_walk_fbx"]]
+
+
+@pytest.mark.one_blender
+def test_the_saved_copy_plays_at_the_given_rate(folder):
+    assert cli.main(["bake", str(folder / "a.blend"), "--fps", "59.94", "--out", str(folder.parent)]) == 0
+    bpy.ops.wm.open_mainfile(filepath=str(folder.parent / "a.blend"))
+    render = bpy.context.scene.render
+    assert render.fps / render.fps_base == pytest.approx(59.94)
