@@ -1,5 +1,6 @@
 """Actions to clips in character space."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Self
 
 import bpy
@@ -36,6 +37,7 @@ class Sampler:
         self.keys: Keys | None = None  # of the action last read: they make clip_range and fingerprint cheap
         self._armature, self._binding, self._placement, self._evaluate = armature, binding, placement, evaluate
         self._stage: Stage | None = None
+        self._only: list[str] = []
 
     def __enter__(self) -> Self:
         return self
@@ -79,17 +81,20 @@ class Sampler:
     def _staged(self, action: bpy.types.Action, curves: Curves | None) -> Stage:
         if self._stage is None:
             self._switches = resting_switches(self._armature, self._binding)
-            self._stage = Stage(self._armature, self._binding)
+            self._stage = Stage(self._armature, self._binding, only=self._only)
         self._stage.play(action, self._switches, curves)
         return self._stage
 
 
 class ClipReader(Sampler):
-    """Reads many clips of one rig, in a `with` block. `evaluate` has Blender work out every pose."""
+    """Reads many clips of one rig, in a `with` block. `evaluate` has Blender work out every pose.
 
-    def __init__(self, rig: "Rig", evaluate: bool = False) -> None:
+    Given `only` some joints, a control rig is read faster, and the poses of its other joints mean nothing.
+    """
+
+    def __init__(self, rig: "Rig", evaluate: bool = False, only: Iterable[int] = ()) -> None:
         super().__init__(rig.object, rig.binding, rig.placement, evaluate)
-        self._rate = rig.rate
+        self._rate, self._only = rig.rate, [rig.body.skeleton.names[joint] for joint in only]
 
     def read(self, action: bpy.types.Action) -> Clip:
         return Clip(action.name, self.poses(action), self._rate)

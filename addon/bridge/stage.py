@@ -4,7 +4,7 @@ The user's rig is never touched, and its NLA, tweak mode, visibility, meshes and
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, Self
 
 import bpy
@@ -15,6 +15,7 @@ from .actions import HAS_SLOTS, bone_of, channelbags, slot_for
 from .binding import Binding
 from .channels import set_bone_channels, set_object_channels
 from .matrices import matrices_of
+from .pruning import keep_only, strip_looks
 from .removal import remove_blocks
 from .sampling import Curves, held_channels
 
@@ -22,8 +23,9 @@ _NAME = "Aimstride stage"
 
 
 class Stage:
-    def __init__(self, armature: Any, binding: Binding, props: Sequence[Any] = ()) -> None:
-        self._source, self._binding, self._props = armature, binding, props
+    def __init__(self, armature: Any, binding: Binding, props: Sequence[Any] = (), only: Collection[str] = ()) -> None:
+        """Given `only` some bones, it may leave the others at rest in the scene, which is quicker."""
+        self._source, self._binding, self._props, self._only = armature, binding, props, only
         self._scene: Any = bpy.data.scenes.new(_NAME)
         self._copies: dict[Any, Any] = {}
         try:
@@ -53,14 +55,15 @@ class Stage:
         if curves is not None:
             still, channels = held_channels(curves, self._binding)
             muted = curves.keys.muted.copy()
-            muted[curves.places[still]] = True
+            muted[curves.places[still | ~np.isin(curves.rows, [0, *self._rows])]] = True
             played = self._muted_copy(action, slot, muted)
         data.action = played
         if slot is not None:
             data.action_slot = next(each for each in played.slots if each.handle == slot.handle)
             self._play_on_others(action)
         for path, index, value in switches:
-            set_path(self._rig, path, index, value)
+            if (bone := bone_of(path)) is None or bone in self._rig.pose.bones:
+                set_path(self._rig, path, index, value)
         self.pose(channels)
 
     def _muted_copy(self, action: Any, slot: Any, muted: Bools) -> Any:
@@ -77,16 +80,16 @@ class Stage:
 
     def pose(self, channels: Floats) -> None:
         set_object_channels(self._rig, channels[:, 0])
-        set_bone_channels(self._rig, channels[:, 1:])
+        set_bone_channels(self._rig, channels[:, self._rows])
 
     def world_matrices(self, frames: Floats) -> Floats:
         """`(rows, F, 4, 4)`."""
-        world = np.empty((len(self._binding.names), len(frames), 4, 4))
+        world = (self._binding.home.matrix @ self._binding.rests)[:, None].repeat(len(frames), axis=1)
         for column, frame in enumerate(frames.tolist()):
             self._scene.frame_set(math.floor(frame), subframe=frame % 1)
             rig = self.evaluated
             world[0, column] = rig.matrix_world
-            world[1:, column] = world[0, column] @ matrices_of(rig.pose.bones, "matrix")
+            world[self._rows, column] = world[0, column] @ matrices_of(rig.pose.bones, "matrix")
         return world
 
     @property
@@ -115,8 +118,11 @@ class Stage:
                 copy.hide_viewport = False
                 copy.modifiers.clear()
                 self._scene.collection.objects.link(copy)
-        _strip_looks(rig)
+        strip_looks(rig)
         self._isolate(rig)
+        if self._only:
+            keep_only(rig, self._only, self._scene)
+        self._rows = np.array([self._binding.rows[name] for name in rig.pose.bones.keys()], int)  # noqa: SIM118
         layer = self._scene.view_layers[0]
         with bpy.context.temp_override(scene=self._scene, view_layer=layer):
             self._depsgraph = bpy.context.evaluated_depsgraph_get()
@@ -141,26 +147,6 @@ class Stage:
                 data.use_tweak_mode = False
                 data.action = action
                 data.action_slot = slots[source.name]
-
-
-def _strip_looks(rig: Any) -> None:
-    """Widgets and bendy bones are half the work of evaluating a Rigify rig, and mostly move no bone."""
-    shaping = set()
-    for bone in rig.pose.bones:
-        bone.custom_shape = None
-        for constraint in bone.constraints:
-            aims = [constraint] if getattr(constraint, "use_bbone_shape", False) else getattr(constraint, "targets", ())
-            shaping |= {aim.subtarget for aim in aims}
-    for bone in rig.data.bones:
-        if bone.bbone_segments > 1 and bone.name not in shaping:
-            bone.bbone_segments = 1
-    for block in (rig, rig.data):
-        drivers: Any = block.animation_data.drivers if block.animation_data else ()
-        for curve in list(drivers):
-            name = curve.data_path.rpartition(".")[2]
-            bone = bone_of("pose." + curve.data_path.removeprefix("pose."))
-            if name == "hide" or (name.startswith("bbone_") and bone not in shaping):
-                drivers.remove(curve)
 
 
 def _repoint(holder: Any, name: str, target: Any) -> None:

@@ -9,7 +9,7 @@ import bpy
 
 from ...runtime.bake.clip import UNCORRECTED, bake_clip
 from ...runtime.bake.marker_edits import Timing, merge_markers
-from ...runtime.bake.motion import FEET
+from ...runtime.bake.motion import FEET, measured_joints
 from ...runtime.bake.settings import ClipSettings
 from ...runtime.errors import AimstrideError, did_you_mean
 from ...runtime.formats.recipe import Recipe
@@ -55,7 +55,7 @@ def bake_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None, only_st
     if only_stale:
         chosen = [action for action in chosen if bake_state(rig.object, recipe, action, rig.rate) != "baked"]
     records, changes = {}, []
-    with ClipReader(rig) as reader:
+    with ClipReader(rig, only=measured_joints(rig.body)) as reader:
         for done, action in enumerate(chosen):
             yield Progress(done, len(chosen), f"Baking {action.name}")
             before = stored_bake.peek_bake_record(action)

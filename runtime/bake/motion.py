@@ -78,6 +78,12 @@ def measure_motion(body: Body, clip: Clip) -> Motion:
     )
 
 
+def measured_joints(body: Body) -> list[int]:
+    """All that a bake depends on."""
+    part = _tracked_part(body)
+    return sorted({*part.joints.tolist(), *part.limbs.tolist(), *body.skeleton.parents[part.limbs].tolist()} - {-1})
+
+
 @dataclass(frozen=True, eq=False)
 class _Part:
     """A body cut down to the tracked joints and their ancestors, so that kinematics skips arms, fingers and faces."""
