@@ -18,11 +18,11 @@ class Figure:
     met: bool | None = None
 
 
-def best_time(work: Callable[[], object], repeats: int = 5) -> float:
-    """The least CPU seconds of several runs, which a busy machine disturbs least."""
+def best_time(work: Callable[[], object], repeats: int = 5, clock: Callable[[], float] = time.process_time) -> float:
+    """The least seconds of several runs. They are CPU seconds by default, which a busy machine disturbs least."""
     times = []
     for _ in range(repeats):
-        start = time.process_time()
+        start = clock()
         work()
-        times.append(time.process_time() - start)
+        times.append(clock() - start)
     return min(times)

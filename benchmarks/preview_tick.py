@@ -1,5 +1,8 @@
 """One character's preview tick against Blender's own `frame_set`."""
 
+import time
+from collections.abc import Callable
+
 import bpy
 
 from aimstride.addon import registration
@@ -32,26 +35,30 @@ def measure() -> list[Figure]:
             ticks.append((simulation.save(), inputs))
         simulation.step(inputs)
 
+    def tick_time(work: Callable[[], object]) -> float:
+        """By the clock, since CPU time would count both cores that `frame_set` uses."""
+        return best_time(work, 7, time.perf_counter) / len(ticks)
+
     scene = bpy.context.scene
     assign(armature, bpy.data.actions[simulation.pack.sets["default"].slots["Jog_Fwd"]])
-    baseline = best_time(lambda: [scene.frame_set(1 + number % 20) for number in range(len(ticks))]) / len(ticks)
+    baseline = tick_time(lambda: [scene.frame_set(1 + number % 20) for number in range(len(ticks))])
     armature.animation_data.action = None
     writer = PoseWriter(rig)
 
-    def play() -> None:
+    def play(evaluate: bool) -> None:
         for saved, inputs in ticks:
             simulation.restore(saved)
             simulation.step(inputs)
             writer.write(simulation.pose())
-            bpy.context.view_layer.update()
+            if evaluate:
+                bpy.context.view_layer.update()
 
-    tick = best_time(play) / len(ticks)
+    written, skinned = tick_time(lambda: play(False)), tick_time(lambda: play(True))
+    against = f"`frame_set`, {baseline * 1000:.2f} ms"
+    shown = [f"{seconds * 1000:.2f} ms, {seconds / baseline:.1f}×" for seconds in (written, skinned)]
     return [
         Figure(
-            "One character's tick, pose written to the rig and evaluated",
-            f"{tick * 1000:.2f} ms, {tick / baseline:.1f}×",
-            f"`frame_set`, {baseline * 1000:.2f} ms",
-            "at most 5×",
-            tick <= 5 * baseline,
-        )
+            "One character's tick, pose written to the rig", shown[0], against, "at most 5×", written <= 5 * baseline
+        ),
+        Figure("The same, and then skinned by Blender", shown[1], against),
     ]

@@ -10,7 +10,7 @@ from ...runtime.model.pose import Pose
 from ...runtime.model.skeleton import OBJECT
 from ...runtime.posing.kinematics import to_local, to_model
 from . import rigify
-from .channels import LOCATION, put_rotations
+from .channels import LOCATION, group_modes, put_rotations
 from .matrices import compose, head, rigid, split, undo_rigid
 from .mechanism import Mechanism, read_mechanism
 from .other_controls import OtherControls
@@ -29,6 +29,8 @@ class Poser:
         self._home_scale = undo_rigid(rigid(self._home[None]))[0] @ self._home
         self._undo_rest = quaternions.inverse(binding.skeleton.rest.rotations.astype(float))
         self._neutral = binding.neutral()
+        self._bone_modes = {mode: rows[rows > 0] for mode, rows in binding.mode_rows.items() if rows.any()}
+        self._placed: tuple[bytes, Floats, Floats] | None = None
         self.mechanism: Mechanism | None = None
         self.controls: RigifyControls | OtherControls | None = None
         if stage is not None or not binding.home.size:
@@ -45,15 +47,26 @@ class Poser:
         """The bones' rows that were set, and all rows' channels, for a pose that is `reachable`."""
         binding = self._rig.binding
         pose = self._rig.placement.to_scene(pose.astype(float))
-        world = compose(pose.rotations[:, OBJECT], pose.positions[:, OBJECT]) @ self._home_scale
+        world, own = self._place_object(pose.rotations[:, OBJECT], pose.positions[:, OBJECT])
         rows, turns, shifts = self._through_controls(pose, world) if self.controls else self._directly(pose)
         channels = self._neutral.repeat(pose.count, axis=2)
         rotations = quaternions.identity(len(binding.names), pose.count, dtype=float)
         rotations[:, rows] = turns
         channels[LOCATION, rows] = shifts * (~binding.connected[rows] / binding.sizes[rows])[:, None]
-        rotations[:, 0], channels[LOCATION, 0] = binding.home.local(world)
-        put_rotations(channels, binding.mode_rows, rotations)
+        put_rotations(channels, self._bone_modes, rotations)
+        channels[:, :1] = own
         return rows, channels
+
+    def _place_object(self, rotations: Floats, positions: Floats) -> tuple[Floats, Floats]:
+        """Its matrices and its channels. The last are kept, since a preview seldom moves the object itself."""
+        key, home = rotations.tobytes() + positions.tobytes(), self._rig.binding.home
+        if self._placed is None or self._placed[0] != key:
+            world = compose(rotations, positions) @ self._home_scale
+            channels = self._neutral[:, :1].repeat(len(world), axis=2)
+            turns, channels[LOCATION, 0] = home.local(world)
+            put_rotations(channels, group_modes([home.mode]), turns[:, None])
+            self._placed = key, world, channels
+        return self._placed[1:]
 
     def _directly(self, pose: Pose) -> tuple[list[int], Floats, Floats]:
         binding = self._rig.binding

@@ -73,6 +73,7 @@ class PoseWriter(_Writer):
         super().__init__(rig)
         self._names = ["location", "scale", *{property_for(mode) for mode in rig.binding.modes[1:]}]
         self._sets_object = rig.binding.home.keyed
+        self._object_was = b""
 
     def write(self, pose: Pose) -> None:
         """Only the first pose is checked against Blender."""
@@ -81,7 +82,8 @@ class PoseWriter(_Writer):
                 *_, channels = self._solve(pose, "the pose")
         else:
             _, channels = self._poser.channels(self._poser.reachable(pose))
-        self._sets_object = self._sets_object or _moves_object(self._rig, channels)
+        if self._object_was != (now := channels[:, 0].tobytes()):
+            self._sets_object, self._object_was = self._sets_object or _moves_object(self._rig, channels), now
         if self._sets_object:
             set_object_channels(self._rig.object, channels[:, 0, 0])
         set_bone_channels(self._rig.object, channels[:, 1:, 0], self._names)
