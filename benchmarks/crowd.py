@@ -14,7 +14,7 @@ from aimstride.runtime.play.frames import Frames
 from aimstride.runtime.posing.kinematics import to_model
 from tests.runtime.packs import mannequin_pack, random_inputs
 
-from .figure import Figure, best_time
+from .figure import Figure, best_times
 
 CHARACTERS, FRAMES = 1000, 30
 WARM_TICKS, TIMED_TICKS = 90, 10
@@ -82,8 +82,8 @@ def kernels() -> tuple[Callable[[], object], Callable[[], object]]:
     return ours, theirs
 
 
-def tick_time(count: int, posed: bool) -> float:
-    """Of a crowd in every state at once. Each repeat replays the same ticks."""
+def ticks(count: int, posed: bool) -> Callable[[], None]:
+    """Of a crowd in every state at once. Each call replays the same ticks."""
     simulation, inputs = Simulation(mannequin_pack(), count, seed=1), random_inputs(count, seed=1)
     for each in islice(inputs, WARM_TICKS):
         simulation.step(each)
@@ -96,14 +96,22 @@ def tick_time(count: int, posed: bool) -> float:
             if posed:
                 simulation.pose()
 
-    return best_time(run, 5 if count <= CHARACTERS else 3) / TIMED_TICKS
+    return run
+
+
+def tick_after_tick(work: Callable[[], object]) -> Callable[[], None]:
+    def run() -> None:
+        for _ in range(TIMED_TICKS):
+            work()
+
+    return run
 
 
 def measure() -> list[Figure]:
-    ours, theirs = kernels()
-    kernel, baseline = best_time(ours, 20), best_time(theirs, 10)
-    whole, logic = tick_time(CHARACTERS, posed=True), tick_time(10 * CHARACTERS, posed=False)
-    growth = tick_time(10 * CHARACTERS, posed=True) / whole
+    crowds = ticks(CHARACTERS, posed=True), ticks(10 * CHARACTERS, posed=False), ticks(10 * CHARACTERS, posed=True)
+    works = [*map(tick_after_tick, kernels()), *crowds]
+    kernel, baseline, whole, logic, large = np.array(best_times(works, 7)) / TIMED_TICKS
+    growth = large / whole
 
     def ms(seconds: float) -> str:
         return f"{seconds * 1000:.1f} ms"

@@ -1,8 +1,9 @@
 """What a benchmark reports, and how it times things."""
 
+import math
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,11 +19,18 @@ class Figure:
     met: bool | None = None
 
 
-def best_time(work: Callable[[], object], repeats: int = 5, clock: Callable[[], float] = time.process_time) -> float:
-    """The least seconds of several runs. They are CPU seconds by default, which a busy machine disturbs least."""
-    times = []
+def best_times(
+    works: Sequence[Callable[[], object]], repeats: int = 5, clock: Callable[[], float] = time.process_time
+) -> list[float]:
+    """Each one's least seconds. They take turns, so that all meet the same machine; CPU time is the least disturbed."""
+    least = [math.inf] * len(works)
     for _ in range(repeats):
-        start = clock()
-        work()
-        times.append(clock() - start)
-    return min(times)
+        for number, work in enumerate(works):
+            start = clock()
+            work()
+            least[number] = min(least[number], clock() - start)
+    return least
+
+
+def best_time(work: Callable[[], object], repeats: int = 5) -> float:
+    return best_times([work], repeats)[0]

@@ -1,7 +1,6 @@
 """One character's preview tick against Blender's own `frame_set`."""
 
 import time
-from collections.abc import Callable
 
 import bpy
 
@@ -17,7 +16,7 @@ from aimstride.addon.services.work import finish
 from aimstride.runtime import Simulation
 from aimstride.runtime.formats.scenario import COURSE, load_scenario
 
-from .figure import Figure, best_time
+from .figure import Figure, best_times
 
 EVERY = 12  # of the course's ticks, one is timed, so that all its moves count
 
@@ -35,17 +34,15 @@ def measure() -> list[Figure]:
             ticks.append((simulation.save(), inputs))
         simulation.step(inputs)
 
-    def tick_time(work: Callable[[], object]) -> float:
-        """By the clock, since CPU time would count both cores that `frame_set` uses."""
-        return best_time(work, 7, time.perf_counter) / len(ticks)
+    jog, writer = bpy.data.actions[simulation.pack.sets["default"].slots["Jog_Fwd"]], PoseWriter(rig)
 
-    scene = bpy.context.scene
-    assign(armature, bpy.data.actions[simulation.pack.sets["default"].slots["Jog_Fwd"]])
-    baseline = tick_time(lambda: [scene.frame_set(1 + number % 20) for number in range(len(ticks))])
-    armature.animation_data.action = None
-    writer = PoseWriter(rig)
+    def scrub() -> None:
+        assign(armature, jog)
+        for number in range(len(ticks)):
+            bpy.context.scene.frame_set(1 + number % 20)
 
     def play(evaluate: bool) -> None:
+        assign(armature, None)
         for saved, inputs in ticks:
             simulation.restore(saved)
             simulation.step(inputs)
@@ -53,7 +50,9 @@ def measure() -> list[Figure]:
             if evaluate:
                 bpy.context.view_layer.update()
 
-    written, skinned = tick_time(lambda: play(False)), tick_time(lambda: play(True))
+    # By the clock, since CPU time would count both cores that `frame_set` uses.
+    times = best_times([scrub, lambda: play(False), lambda: play(True)], 9, time.perf_counter)
+    baseline, written, skinned = (seconds / len(ticks) for seconds in times)
     against = f"`frame_set`, {baseline * 1000:.2f} ms"
     shown = [f"{seconds * 1000:.2f} ms, {seconds / baseline:.1f}×" for seconds in (written, skinned)]
     return [
