@@ -5,7 +5,7 @@ import numpy as np
 from ..maths import quaternions
 from ..maths.angles import RIGHT
 from ..maths.arrays import Floats, clamp, smoothstep
-from ..maths.vectors import TINY, cross, dot, length, unit
+from ..maths.vectors import TINY, cross, dot, flattened, length, unit
 from ..model.body import Body, Limb
 from ..model.pose import ModelPose
 from .kinematics import to_model
@@ -14,9 +14,9 @@ STRAIGHTEST = 0.99  # of its length: a leg is not stretched past this, unless it
 MOST_DROP = 0.14  # of the leg: how far the pelvis may sink for a foot
 DROP_HEIGHT = 0.11  # of the leg: a foot this high no longer pulls the pelvis down
 SHALLOWEST = 0.3  # of the leg
+LEAST_SLOPE = 0.6  # of a leg that is out to the side. Along its hinge, a knee would have no way to point
 KNEE_FOLLOWS = 0.7  # of a foot's yaw
 BENT = 0.25  # the sine of a bend that shows which way a knee folds
-DOWN = np.array([0, 0, -1], np.float32)[:, None, None]
 
 
 class Legs:
@@ -68,10 +68,9 @@ class Legs:
         line[2] = np.minimum(line[2] + drop, -np.sqrt(np.maximum(depth**2 - line[0] ** 2 - line[1] ** 2, 0.0)))
 
         hinge = quaternions.rotate(model.rotations.take(self.thighs, axis=1), self._hinges)
+        line[2] = np.minimum(line[2], -abs(dot(line, hinge)) * LEAST_SLOPE)
         fold = quaternions.about(hinge, _fold_angle(upper, lower, hinge, np.minimum(length(line), longest)))
-        # By way of straight down: the shortest arc spins the thigh when the clip's foot is behind and ours is ahead.
-        hanging = quaternions.between(upper + quaternions.rotate(fold, lower), DOWN)
-        swing = quaternions.multiply(quaternions.between(DOWN, line), hanging)
+        swing = _swing(unit(upper + quaternions.rotate(fold, lower)), unit(line), hinge)
         tip = quaternions.multiply(soles, quaternions.inverse(model.rotations.take(self.feet, axis=1)))
         swivel = 2 * KNEE_FOLLOWS * np.degrees(-tip[3] * tip[0])  # about the yaw, but with no jump at a half turn
         swing = quaternions.multiply(quaternions.about(unit(line), swivel), swing)
@@ -79,6 +78,16 @@ class Legs:
         rotations = model.rotations.copy()
         rotations[:, self._joints] = quaternions.multiply(turns, rotations.take(self._joints, axis=1))
         return rotations, drop
+
+
+def _swing(line: Floats, wanted: Floats, hinge: Floats) -> Floats:
+    """From one direction to another, tipping the hinge least. The shortest arc would spin a thigh that swings far."""
+    across = unit(flattened(hinge, line))
+    new_across = unit(flattened(across, wanted))
+    tip = quaternions.between(across, new_across)
+    tipped = quaternions.rotate(tip, line)
+    angle = np.degrees(np.arctan2(dot(cross(tipped, wanted), new_across), dot(tipped, wanted)))
+    return quaternions.multiply(quaternions.about(new_across, angle), tip)
 
 
 def _fold_angle(upper: Floats, lower: Floats, hinge: Floats, span: Floats) -> Floats:

@@ -7,9 +7,11 @@ import pytest
 
 from aimstride.runtime import Inputs, MovementSettings, PlaySettings, Simulation
 from aimstride.runtime.maths import angles, quaternions, vectors
+from aimstride.runtime.model.body import SIDES
 from aimstride.runtime.posing.feet import foot_points
 from aimstride.runtime.posing.foot_roll import FootRoll
-from aimstride.runtime.posing.kinematics import ray_of, to_model
+from aimstride.runtime.posing.kinematics import ray_of, to_model, turn_joints
+from aimstride.runtime.posing.legs import Legs
 from aimstride.runtime.sim.states import STATE_NAMES
 from tests.oracles.foot_slide import step_slides
 from tests.runtime.packs import IDLES, mannequin_pack, random_inputs
@@ -266,6 +268,21 @@ def test_made_up_turn_steps_alternate(degrees_a_tick):
         lifted.append(simulation.save().state.feet.step[:, 0])
     _, feet = np.nonzero(np.diff(lifted, axis=0) < -0.5)
     assert len(feet) >= 2 and np.diff(feet).all()
+
+
+@pytest.mark.parametrize("kicked_back", [0, 90, 150])
+def test_leg_ik_does_not_spin_a_thigh_as_its_foot_passes_under_the_hip(kicked_back):
+    body, count = mannequin_pack().body, 200
+    model, limbs = to_model(body.skeleton, body.standing.repeated(count)), tuple(map(body.humanoid.leg, SIDES))
+    legs = Legs(body, limbs, model)
+    back = quaternions.about(np.array([1.0, 0, 0]), np.full(count, kicked_back))
+    for limb in limbs:
+        turn_joints(model, body.skeleton.subtree(limb.upper), back, model.positions[:, limb.upper].copy())
+    path = np.array([np.full(count, 0.05), np.linspace(0.8, -0.8, count), np.full(count, -0.2)])
+    ankles, lift = model.positions[:, legs.thighs] + path[:, None], np.ones((2, count))
+    rotations, _ = legs.solve(model, ankles, model.rotations[:, legs.feet], lift, np.zeros(count))
+    thighs = rotations[:, legs.thighs]
+    assert quaternions.angle_between(thighs[..., 1:], thighs[..., :-1]).max() < 6
 
 
 def test_a_foot_that_turns_upside_down_moves_its_ankle_smoothly():
