@@ -102,6 +102,7 @@ class Composer:
     ) -> ModelPose:
         exact = shares.exact * on_weapon if self.settings.aim_correction else 0.0
         model = aimer.lay(pose, shares.grids, aim[0], aim[1], exact)
+        aimer.sight(model, shares.grids, exact)
         if state.target is not None and self.settings.aim_correction:
             aimer.point_at(model, shares.grids, _target(state, aim, rules.library.aim_height), exact)
         if self.settings.kick and (kick := weapon_kick(state.weapons, rules.arsenal)).any():

@@ -10,7 +10,7 @@ from ..maths.vectors import TINY, length, unit
 from ..model.aim_grid import AimGrid, Blending, Space
 from ..model.body import ALONG, SIDES, Body, Side
 from ..model.pose import ModelPose, Pose
-from .aim_correction import KNEE, exact_turn, hold_grip, turn_to_point
+from .aim_correction import ELBOW, KNEE, exact_turn, hold_grip, turn_to_point
 from .aim_joints import AimJoints, leg_joints, upper_body
 from .aim_weights import aligned, grid_weights
 from .kinematics import to_local, to_model, turn_joints
@@ -21,7 +21,7 @@ STILL_METRES = 1e-5
 
 
 class Aimer:
-    """A body's grids, made ready to play. Call `lay`, then any of `point_at` and `hold`, then `write`.
+    """A body's grids, made ready to play. Call `lay`, then any of `sight`, `point_at` and `hold`, then `write`.
 
     Everything is in the frame of the legs: the pose faces -Y, and yaw counts from there. `mix` is `(grids, N)`: each
     character's share of each grid. Two shares cross-fade, and shares that sum to under 1 fade the aim out.
@@ -48,6 +48,7 @@ class Aimer:
         barrels = np.array([quaternions.rotate(grid.muzzle.rotation, ALONG) for grid in grids], np.float32).T
         self._barrels = barrels[:, None] * self._carried
         self._muzzles = np.array([grid.muzzle.position for grid in grids], np.float32).T[:, None] * self._carried
+        self._sights = {side: table for side in SIDES if (table := self._sight_table(side)).any()}
         self._grips = {side: table for side in SIDES if (table := self._grip_table(side)).any()}
 
     def lay(self, pose: Pose, mix: Floats, yaw: Floats, pitch: Floats, correction: Number = 1.0) -> ModelPose:
@@ -76,6 +77,18 @@ class Aimer:
         if self._moves_legs:
             self._replant(model, self.joints.join(rotations, offsets))
         return model
+
+    def sight(self, model: ModelPose, mix: Floats, weight: Number = 1.0) -> None:
+        """Bring sights back to the eye, in place. A blend of poses that have them there does not."""
+        humanoid = self.body.humanoid
+        for side, table in self._sights.items():
+            sight = table @ mix.astype(np.float32)
+            share = sight[3]
+            if (share * weight).any() and (arm := humanoid.arm(side)):
+                hand, head = model.positions[:, arm.end], model.positions[:, humanoid.joints["head"]]
+                astray = (head - hand) * share - quaternions.rotate(model.rotations[:, arm.end], sight[:3])
+                # By the share again, so that a weapon that is still being raised is hardly pulled.
+                reach(self.body.skeleton, model, arm, hand + astray * share * weight, bend=ELBOW[:, None])
 
     def point_at(self, model: ModelPose, mix: Floats, point: Floats, weight: Number = 1.0) -> None:
         """Send the barrel's own line through `point` `(3, N)`, in place. `weight` is 0 for those who aim by angles."""
@@ -151,6 +164,17 @@ class Aimer:
         for step, joint in enumerate(grid.chain, 1):
             shares[self.body.skeleton.subtree(self.joints.index[joint])] = step / len(grid.chain)
         return shares
+
+    def _sight_table(self, side: Side) -> Floats:
+        """A column a grid: the head's place in the weapon hand's frame, and 1; or zeros."""
+        table, head = np.zeros((4, len(self.grids)), np.float32), self.body.humanoid.joints.get("head")
+        for column, grid in enumerate(self.grids):
+            if grid.ads and grid.side == side and head is not None and (arm := self.body.humanoid.arm(side)):
+                level = np.zeros(1, np.float32)
+                model = self.lay(grid.base, np.eye(len(self.grids))[:, [column]], level, level, correction=0.0)
+                gap = model.positions[:, head, 0] - model.positions[:, arm.end, 0]
+                table[:, column] = [*quaternions.rotate(quaternions.inverse(model.rotations[:, arm.end, 0]), gap), 1]
+        return table
 
     def _grip_table(self, side: Side) -> Floats:
         """A column a grid: the grip's rotation, its position, and 1; or zeros."""

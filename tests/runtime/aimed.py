@@ -7,7 +7,7 @@ import numpy as np
 from aimstride.runtime.aiming.settings import AimSettings
 from aimstride.runtime.aiming.solve import solve_grid
 from aimstride.runtime.blockout.holds import hold_pose
-from aimstride.runtime.blockout.mannequin import mannequin_body, mannequin_muzzle
+from aimstride.runtime.blockout.mannequin import mannequin_body, mannequin_eye, mannequin_muzzle
 from aimstride.runtime.maths import quaternions
 from aimstride.runtime.posing.additive import apply_additive
 from aimstride.runtime.posing.kinematics import to_local, to_model, turn_joints
@@ -40,6 +40,13 @@ def bent(pose, joint, axis, degrees):
 def miss(grid, pose, column, yaw, pitch):
     barrel = oracle.ray(oracle.world(SKELETON, pose, column), grid.muzzle)[1]
     return oracle.degrees_between(barrel, oracle.direction(yaw, pitch))
+
+
+def eye_gap(grid, pose, column):
+    """From the barrel's line to the eye, turned a right angle about that line, in the weapon's frame."""
+    world = oracle.world(SKELETON, pose, column)
+    muzzle, barrel = oracle.ray(world, grid.muzzle)
+    return world[grid.muzzle.joint][:3, :3].T @ np.cross(oracle.ray(world, mannequin_eye())[0] - muzzle, barrel)
 
 
 def offset(pose, column, role, within):

@@ -92,6 +92,18 @@ def test_report_20_a_local_space_additive_over_a_lean_misses_as_the_error_map_sa
     assert aimed.miss(grid, corrected, 0, yaw, pitch) < 0.01
 
 
+def test_the_eye_stays_on_the_sight_line_between_poses():
+    grid, (yaw, pitch) = aimed.grid(ads=True), angles()
+    aimer, pose = Aimer(BODY, [grid]), grid.base.repeated(COUNT)
+    model = aimer.lay(pose, EVERYONE, yaw, pitch)
+    aimer.sight(model, EVERYONE)
+    aimer.hold(model, EVERYONE)
+    aimer.write(model, pose)
+    for column in range(COUNT):
+        assert np.linalg.norm(aimed.eye_gap(grid, pose, column) - aimed.eye_gap(grid, grid.base, 0)) < 0.001
+        assert aimed.miss(grid, pose, column, yaw[column], pitch[column]) < 0.01
+
+
 def test_a_point_is_hit_with_parallax():
     grid, random = aimed.grid(), np.random.default_rng(5)
     aims = angles(80).T * [1, 0.7]

@@ -13,7 +13,7 @@ from aimstride.runtime.aiming.measure import measure, shortfalls
 from aimstride.runtime.aiming.settings import AimSettings
 from aimstride.runtime.aiming.stance import find_stance
 from aimstride.runtime.blockout.holds import hold_pose
-from aimstride.runtime.blockout.mannequin import mannequin_eye, mannequin_muzzle
+from aimstride.runtime.blockout.mannequin import mannequin_muzzle
 from aimstride.runtime.errors import AimstrideError
 from aimstride.runtime.formats.aim_map import aim_map_svg
 from aimstride.runtime.maths import quaternions
@@ -85,14 +85,8 @@ def test_aiming_adds_no_roll():
 
 def test_the_eye_stays_on_the_sight_line():
     grid = aimed.grid(ads=True, grid="5x3")
-
-    def eye(pose, column):
-        world = oracle.world(SKELETON, pose, column)
-        muzzle, barrel = oracle.ray(world, grid.muzzle)
-        return world[grid.muzzle.joint][:3, :3].T @ np.cross(oracle.ray(world, mannequin_eye())[0] - muzzle, barrel)
-
-    poses = poses_of(grid)
-    assert max(np.linalg.norm(eye(poses, column) - eye(grid.base, 0)) for column in range(len(grid))) < 0.001
+    gaps = np.array([aimed.eye_gap(grid, poses_of(grid), column) for column in range(len(grid))])
+    assert np.linalg.norm(gaps - aimed.eye_gap(grid, grid.base, 0), axis=1).max() < 0.001
 
 
 @pytest.mark.parametrize(
