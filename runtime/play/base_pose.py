@@ -27,6 +27,7 @@ class HoldShares:
     sighted: Floats  # looks down the sights
     exact: Floats  # has its barrel corrected
     gripped: Floats  # keeps a support hand on the weapon
+    vigour: Floats  # of a made-up arm swing
 
 
 class BasePose:
@@ -36,18 +37,18 @@ class BasePose:
         self._hold_takes = np.array(sorted({hold.take for hold in bank.holds} - {NO_CLIP}), int)
         self._sums = np.array([self._traits(bank, hold) for hold in bank.holds], np.float32).T
 
-    def _traits(self, bank: Bank, hold: Hold) -> list[bool]:
+    def _traits(self, bank: Bank, hold: Hold) -> list[float]:
         grid = bank.grids.get(hold.grid)
         grips, sighted = (hold.exact and grid.grip is not None, grid.ads) if grid else (False, False)
-        flags = [hold.take != NO_CLIP, hold.aims and not grid, sighted, hold.exact, grips]
+        flags = [hold.take != NO_CLIP, hold.aims and not grid, sighted, hold.exact, grips, hold.vigour]
         return [*flags, *np.equal(hold.take, self._hold_takes), *(hold.grid == name for name in bank.grids)]
 
     def shares(self, holds: Floats) -> HoldShares:
         sums = weighted(self._sums, holds)
-        grids = 5 + len(self._hold_takes)
+        grids = 6 + len(self._hold_takes)
         # A weapon that is being lowered is let go of early. Held on the aim, it would wring the torso.
         exact, gripped = smoothstep(2 * sums[3:5] - 1)
-        return HoldShares(sums[5:grids], sums[grids:], sums[0], sums[1], sums[2], exact, gripped)
+        return HoldShares(sums[6:grids], sums[grids:], sums[0], sums[1], sums[2], exact, gripped, sums[5])
 
     def sample(self, state: State, shares: HoldShares, now: float, recovery: bool) -> Sampled:
         library, loco = self._library, state.locomotion

@@ -16,6 +16,7 @@ from ..sim.stance import eased_holds
 from ..sim.states import STATE_NAMES
 from ..sim.step import Rules, State
 from ..sim.weapon_view import camera_offset, weapon_kick
+from .arm_swing import ArmSwing
 from .base_pose import BasePose, HoldShares
 from .montages import MontagePlayer
 from .pack import Pack
@@ -45,6 +46,8 @@ class Composer:
         samples = [take.pose.take(slice(0, None, take.pose.count // KNEE_SAMPLES + 1)) for take in bank.takes]
         self._base, self._posture = BasePose(bank), Posture(pack.body, Pose.joined(samples))
         self._montages = MontagePlayer(pack.body, pack.clips)
+        hanging = next((bank.takes[hold.take].pose.take(0) for hold in bank.holds if hold.vigour), None)
+        self._arm_swing = None if hanging is None else ArmSwing(pack.body, hanging)
         grids = list(bank.grids.values())
         self.aimer = Aimer(pack.body, grids, settings.aim_blending, settings.aim_space) if grids else None
         self._has_muzzle = np.array([grid.has_muzzle for grid in grids], np.float32)
@@ -58,6 +61,8 @@ class Composer:
         now, montages = state.tick / rules.tick_rate, state.montages
         shares, aim = self._base.shares(eased_holds(state.holds)), self._shown_aim(state, rules)
         sampled = self._base.sample(state, shares, now, recovery="additives" not in layers)
+        if self._arm_swing is not None and shares.vigour.any():
+            self._arm_swing.apply(sampled.pose, state, shares.vigour)
         on_weapon = 1 - self._montages.upper_body(sampled, montages, now) if montages else 1.0
 
         leg_ik = (state.feet.ik * ("skeletal_controls" not in layers)).astype(np.float32)

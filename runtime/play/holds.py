@@ -10,7 +10,8 @@ from ..maths import quaternions
 from ..maths.arrays import Ints
 from ..maths.vectors import length
 from ..model.aim_grid import AimGrid
-from ..model.body import Body
+from ..model.body import SIDES, Body, Side
+from ..model.pose import Pose
 from ..model.slots import IDLES, SLOTS, Gait
 from ..posing.kinematics import to_model
 from ..sim.library import NO_CLIP
@@ -21,6 +22,7 @@ SAME_POSE = 5.0  # degrees
 STEADY = 25.0  # degrees: an idle whose weapon strays further from the grid's base cannot be aimed over
 HANGING_DROP, HANGING_REACH = 0.5, 0.35  # of the arm: a wrist lower and nearer than this holds nothing up
 SWINGING = 25.0  # degrees that an upper arm must sweep in a cycle
+VIGOUR = {"Jog": 1.0, "Walk": 0.45, "Crouch": 0.45}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,7 @@ class Hold:
     grid: str = ""
     exact: bool = False  # the barrel is corrected onto the aim
     aims: bool = True  # False only with nothing linked
+    vigour: float = 0.0  # of a made-up swing, for arms that hang in its take
 
 
 def cast_holds(
@@ -41,12 +44,14 @@ def cast_holds(
         gait: Gait = "Crouch" if crouched else "Walk" if ads else "Jog"
         stances = ("ads",) * ads + ("crouch",) * crouched + ("hip", "ads", "crouch")
         name = next((aim[stance] for stance in stances if stance in aim), "")
-        if not name:
-            hold = Hold(cast.idle(gait) if holds_other_weapon else NO_CLIP)
-        elif moving and not holds_other_weapon and _hangs(takes.body, grids[name]):
-            hold = Hold(NO_CLIP, name)
-        else:
+        if name and not (moving and _hangs(takes.body, grids[name])):
             hold = Hold(base_take(takes, grids[name], cast.idle(gait), cast.idle("Jog")), name, exact=True)
+        elif holds_other_weapon:
+            idle = cast.idle(gait)
+            swings = moving and all(_arm_hangs(takes.body, takes.all[idle].pose, side) for side in SIDES)
+            hold = Hold(idle, name, vigour=VIGOUR[gait] * swings)
+        else:
+            hold = Hold(NO_CLIP, name)
         if hold not in holds:
             holds.append(hold)
         table[ads, crouched, moving] = holds.index(hold)
@@ -71,10 +76,13 @@ def base_take(takes: Takes, grid: AimGrid, *idles: int) -> int:
 
 def _hangs(body: Body, grid: AimGrid) -> bool:
     """Whether the grid was built with its arms down and no muzzle, so that they should swing again once it walks."""
-    arm = body.humanoid.arm(grid.side) if grid.side else None
-    if arm is None or grid.grip or grid.has_muzzle:
+    return grid.side is not None and not (grid.grip or grid.has_muzzle) and _arm_hangs(body, grid.base, grid.side)
+
+
+def _arm_hangs(body: Body, pose: Pose, side: Side) -> bool:
+    if (arm := body.humanoid.arm(side)) is None:
         return False
-    shoulder, elbow, wrist = to_model(body.skeleton, grid.base).positions[:, [arm.upper, arm.lower, arm.end], 0].T
+    shoulder, elbow, wrist = to_model(body.skeleton, pose.take(0)).positions[:, [arm.upper, arm.lower, arm.end], 0].T
     _, back, up = (wrist - shoulder) / (length(elbow - shoulder) + length(wrist - elbow))
     return bool(-up > HANGING_DROP and -back < HANGING_REACH)
 

@@ -285,6 +285,17 @@ def test_leg_ik_does_not_spin_a_thigh_as_its_foot_passes_under_the_hip(kicked_ba
     assert quaternions.angle_between(thighs[..., 1:], thighs[..., :-1]).max() < 6
 
 
+def test_empty_hands_swing_against_the_legs_of_a_weapons_cycle():
+    simulation, running = Simulation(mannequin_pack()), Inputs(move=(0, 1), weapon="")
+    simulation.advance(1.5, running)
+    joints, leads = simulation.pack.body.humanoid.joints, []
+    for _ in range(60):
+        simulation.step(running)
+        along = simulation.model_pose().positions[1, :, 0]
+        leads.append([along[joints[f"left_{end}"]] - along[joints[f"right_{end}"]] for end in ("hand", "foot")])
+    assert np.corrcoef(np.transpose(leads))[0, 1] < -0.9 and np.ptp(leads, axis=0)[0] > 0.5
+
+
 def test_a_foot_that_turns_upside_down_moves_its_ankle_smoothly():
     roll, pitches = FootRoll(mannequin_pack().body), np.linspace(0, 200, 201)
     tilt = quaternions.about(np.array([[1.0], [0], [0]]), pitches)[:, None].repeat(2, axis=1)
