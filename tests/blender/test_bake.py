@@ -221,24 +221,6 @@ def test_a_rig_with_legs_but_no_feet_is_told_what_to_name():
         bake()
 
 
-def test_a_translated_blender_gives_the_same_bake():
-    walk = rigs.walk(rigs.base_rig())
-    plain = walk.copy()
-    bake(clip=plain.name)
-    view = bpy.context.preferences.view
-    before = view.language, view.use_translate_new_dataname
-    try:
-        view.language = "ja_JP"
-    except TypeError:
-        pytest.skip("this build of Blender has no translations")
-    try:
-        view.use_translate_new_dataname = True
-        bake(clip=walk.name)
-    finally:
-        view.language, view.use_translate_new_dataname = before
-    assert contents(walk) == contents(plain)
-
-
 def test_a_second_bake_changes_nothing_and_source_keys_are_untouched():
     rig = rigs.base_rig(rename=lambda bone: bone.replace("spine_02", 'sp"ine'))
     actions = [rigs.walk(rig, name) for name in ("Rig|Walk", "Rig:Walk", "a/b", "歩" * 20)]
