@@ -4,9 +4,9 @@ import numpy as np
 
 from ..maths import quaternions
 from ..maths.arrays import Number
-from ..model.pose import AdditivePose, ModelPose, Pose
+from ..model.pose import AdditivePose, Pose
 from ..model.skeleton import Skeleton
-from .kinematics import to_local, to_model
+from .kinematics import local_rotations, to_model
 
 
 def make_additive(skeleton: Skeleton, pose: Pose, base: Pose) -> AdditivePose:
@@ -20,5 +20,4 @@ def apply_additive(skeleton: Skeleton, pose: Pose, additive: AdditivePose, weigh
     share = np.asarray(weight, pose.rotations.dtype)
     turns = quaternions.nlerp(quaternions.identity(1, 1), additive.rotations, share)
     rotations = quaternions.multiply(turns, to_model(skeleton, pose).rotations)
-    local = to_local(skeleton, ModelPose(rotations, np.zeros_like(rotations[1:]))).rotations
-    return Pose(local, pose.positions + additive.positions * share)
+    return Pose(local_rotations(skeleton, rotations), pose.positions + additive.positions * share)

@@ -13,7 +13,7 @@ from ..model.pose import ModelPose, Pose
 from .aim_correction import ELBOW, KNEE, exact_turn, hold_grip, turn_to_point
 from .aim_joints import AimJoints, leg_joints, upper_body
 from .aim_weights import aligned, grid_weights
-from .kinematics import to_local, to_model, turn_joints
+from .kinematics import local_rotations, to_model, turn_joints
 from .two_bone import reach
 
 STILL_DEGREES = 0.01
@@ -66,7 +66,8 @@ class Aimer:
         parts = np.asarray(blended).reshape(7, -1, pose.count)
         turns, shifts = unit(parts[:4]), parts[4:]
         if self.space == "local":
-            laid = to_model(self.body.skeleton, Pose(quaternions.multiply(self._local(rotations), turns), offsets))
+            local = quaternions.multiply(local_rotations(self.body.skeleton, rotations), turns)
+            laid = to_model(self.body.skeleton, Pose(local, offsets))
             turns = quaternions.multiply(laid.rotations, quaternions.inverse(rotations))
         if np.count_nonzero(correction):
             turns = quaternions.multiply(self._corrections(rotations, turns, mix, yaw, pitch, correction), turns)
@@ -149,15 +150,12 @@ class Aimer:
         turns = grid.additive.rotations[:, self.joints.joints]
         if self.space == "local":
             base = self.joints.split(grid.base)[0]
-            posed = self._local(quaternions.multiply(turns, base))
-            turns = quaternions.multiply(quaternions.inverse(self._local(base)), posed)
+            posed = local_rotations(self.body.skeleton, quaternions.multiply(turns, base))
+            turns = quaternions.multiply(quaternions.inverse(local_rotations(self.body.skeleton, base)), posed)
         turns = aligned(turns, len(grid.yaws))
         shifts = grid.additive.positions[:, self.joints.joints]
         shifts[:, self.joints.riders] = 0
         return np.concatenate([turns, shifts]).reshape(-1, len(grid)).astype(np.float32)
-
-    def _local(self, rotations: Floats) -> Floats:
-        return to_local(self.body.skeleton, ModelPose(rotations, np.zeros_like(rotations[1:]))).rotations
 
     def _correction_shares(self, grid: AimGrid) -> Floats:
         shares = np.zeros(len(self.body.skeleton))

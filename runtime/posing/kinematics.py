@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ..maths import quaternions
 from ..maths.arrays import Floats, Ints
 from ..model.body import ALONG, Attachment
@@ -26,6 +28,11 @@ def to_local(skeleton: Skeleton, model: ModelPose) -> Pose:
     rotations[:, 1:] = quaternions.multiply(undo, model.rotations[:, 1:])
     positions[:, 1:] = quaternions.rotate(undo, model.positions[:, 1:] - model.positions[:, parents])
     return Pose(rotations, positions)
+
+
+def local_rotations(skeleton: Skeleton, rotations: Floats) -> Floats:
+    """`to_local`, for model-space rotations that come without positions."""
+    return to_local(skeleton, ModelPose(rotations, np.zeros_like(rotations[1:]))).rotations
 
 
 def turn_joints(model: ModelPose, joints: Ints | Sequence[int], turn: Floats, pivot: Floats) -> None:
