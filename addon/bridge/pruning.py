@@ -32,7 +32,7 @@ def strip_looks(rig: Any) -> None:
 def keep_only(rig: Any, wanted: Collection[str], scene: Any) -> None:
     """Remove the bones that cannot move a wanted one, such as a face's. `scene` has the rig and all that it follows."""
     others = [each for each in scene.objects if each != rig]
-    if not all(_shows_its_inputs(curve.driver) for _, curve, _ in _drivers([rig, rig.data, *others])):
+    if any(runs_python(curve.driver) for _, curve, _ in _drivers([rig, rig.data, *others])):
         return
     leaders, kept, waiting = _leaders(rig, others), set(), [_NO_BONE, *wanted]
     while waiting:
@@ -75,8 +75,9 @@ def _drivers(blocks: Iterable[Any]) -> list[tuple[Any, Any, str]]:
     ]
 
 
-def _shows_its_inputs(driver: Any) -> bool:
-    return bool(driver.type != "SCRIPTED" or driver.is_simple_expression)
+def runs_python(driver: Any) -> bool:
+    """Such a driver needs the file's scripts allowed, and may read more than its variables show."""
+    return bool(driver.type == "SCRIPTED" and not driver.is_simple_expression)
 
 
 def _driver_targets(driver: Any) -> Iterator[str]:

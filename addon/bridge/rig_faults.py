@@ -14,6 +14,7 @@ from ...runtime.wording import listed
 from .binding import Binding
 from .channels import PROPERTIES
 from .home import Home, assigned_curves
+from .pruning import runs_python
 
 
 def require_bones(armature: Any) -> None:
@@ -78,8 +79,8 @@ def _moving_parents(armature: Any) -> list[str]:
 def _stalled_drivers(armature: Any) -> list[str]:
     if not bpy.app.autoexec_fail or armature.animation_data is None:
         return []
-    drivers = [(curve.data_path, curve.driver) for curve in armature.animation_data.drivers if not curve.mute]
-    paths = [path for path, driver in drivers if driver.type == "SCRIPTED" and not driver.is_simple_expression]
+    curves = armature.animation_data.drivers
+    paths = [curve.data_path for curve in curves if not curve.mute and runs_python(curve.driver)]
     if not paths:
         return []
     return [
