@@ -1,7 +1,6 @@
 """Chooses what a played rig stands in, and the aim grids that go over it."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 
 import bpy
@@ -17,6 +16,7 @@ from ...runtime.model.clip import Clip
 from ...runtime.model.set_settings import SetSettings
 from ...runtime.model.slots import IDLES
 from ...runtime.posing.kinematics import to_model
+from ..bridge.actions import assigned
 from ..bridge.reading import read_attachment
 from ..bridge.rig import Rig
 from .aim import aim_grids, set_grid
@@ -28,8 +28,8 @@ IDLE_OF = {"hip": IDLES["Jog"], "ads": IDLES["Walk"], "crouch": IDLES["Crouch"]}
 
 def standing_clips(rig: Rig, recipe: Recipe, clips: Mapping[str, Clip]) -> list[str]:
     """Those that could serve as the idle, best first: aim sets' base poses, then by name, then the one now playing."""
-    data, bases = rig.object.animation_data, [each.action for each in recipe.aim.values()]
-    playing = data.action.name if data and data.action else ""
+    bases = [each.action for each in recipe.aim.values()]
+    playing = action.name if (action := assigned(rig.object)) else ""
     still = [name for name, clip in clips.items() if clip.baked.kind in ("idle", "pose")]
     upright = [name for name in still if promise(name) >= 0 and clips[name].baked.height > CROUCHED]
     return [name for name in bases if name in still] + sorted(
@@ -102,9 +102,12 @@ class Grids:
         changed = replace(
             settings, muzzle=self._muzzle, muzzle_axis=like.muzzle_axis, chain=settings.chain or like.chain
         )
-        with suppress(*() if first else (AimstrideError,)):
+        try:
             return self._solved(changed, first)
-        return ""
+        except AimstrideError:
+            if first:
+                raise
+            return ""
 
     def _solved(self, settings: AimSettings, first: bool) -> str:
         rig, action = self._rig, settings.action
