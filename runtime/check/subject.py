@@ -37,7 +37,7 @@ class Subject:
     @cached_property
     def steps(self) -> list[Step]:
         """A captured foot may turn on a point that no joint marks, so there a raised point may be the stillest."""
-        return step_slides(self.body, self._planted, within_contacts=True, strict=self._keyed)
+        return self._strict_steps if self._keyed else step_slides(self.body, self._planted, within_contacts=True)
 
     @cached_property
     def _planted(self) -> Clip:
@@ -45,9 +45,13 @@ class Subject:
         return replace(self.clip, bake=replace(self.clip.baked, contacts=contacts))
 
     @cached_property
+    def _strict_steps(self) -> list[Step]:
+        return step_slides(self.body, self._planted, within_contacts=True, strict=True)
+
+    @cached_property
     def _keyed(self) -> bool:
-        steps = step_slides(self.body, self._planted, within_contacts=True, strict=True)
-        return any(step.slide < PINNED and np.ptp(step.frames) >= PINNED_SECONDS * self.clip.rate for step in steps)
+        least = PINNED_SECONDS * self.clip.rate
+        return any(step.slide < PINNED and np.ptp(step.frames) >= least for step in self._strict_steps)
 
     @property
     def markers(self) -> list[Marker]:
