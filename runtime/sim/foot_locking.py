@@ -147,9 +147,8 @@ def _steps_due(state: FeetState, target: Floats, loco: LocomotionState, now: Sit
     tidies = (loco.state == IDLE) & down[0] & down[1] & (np.maximum(untidiness[0], untidiness[1]) > 1)
     if tidies.any():
         # In a turn, the foot on that side opens the way, unless the other has been left far behind.
-        right_first = np.where(now.turn.turning != 0, now.turn.turning > 0, untidiness[1] > untidiness[0])
         alike = untidiness.min(axis=0) > np.maximum(0.8, untidiness.max(axis=0) / 2)
-        right = np.where(alike, right_first, untidiness[1] > untidiness[0])
+        right = np.where(alike & (now.turn.turning != 0), now.turn.turning > 0, untidiness[1] > untidiness[0])
         due |= tidies & np.array([~right, right])
     return due
 
