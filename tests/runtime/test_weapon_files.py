@@ -51,7 +51,7 @@ def test_a_saved_weapon_loads_back_the_same(gun, tmp_path):
     assert max(map(len, text.splitlines())) < 140
 
 
-COMMENTED = """# Tuned with Ana.
+COMMENTED = """# Tuned on the range.
 format = 1
 name = "a # b"
 [ammo]  # agreed with design
@@ -81,7 +81,7 @@ def test_saving_over_a_file_keeps_its_comments(read, tmp_path, typo):
     text = path.read_text(encoding="utf-8")
     assert load_weapon(path) == gun
     assert all(text.count(comment) == 1 for comment in re.findall(r"# [^b].*", COMMENTED + typo))
-    assert text.startswith("# Tuned with Ana.")
+    assert text.startswith("# Tuned on the range.")
     assert "# Slow on purpose.\nrecovery_time = 0.6  # was 0.4\n" in text
     assert "[0.5, 1.0, 3.0, 0.0],  # too much?" in text
     save_weapon(path, gun)
