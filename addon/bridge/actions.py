@@ -69,7 +69,9 @@ def channelbag(action: Any, armature: Any, create: bool = False) -> Any:
         return action
     slot = slot_for(action, armature)
     if not create:
-        return next((bag for bag in channelbags(action) if slot and bag.slot_handle == slot.handle), None)
+        # Not from the strip's list: each key found that way drags along a record of the way, and reads half as fast.
+        bags = (strip.channelbag(slot) for layer in action.layers for strip in layer.strips if slot)
+        return next(filter(None, bags), None)
     layer = action.layers[0] if action.layers else action.layers.new("Layer")
     strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
     return strip.channelbag(slot or action.slots.new("OBJECT", armature.name), ensure=True)
