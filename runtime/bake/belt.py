@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from ..maths.arrays import Bools, Floats
+from ..maths.arrays import Bools, Floats, changes
 from ..maths.vectors import length
-from ..posing.feet import BALL, HEEL
 from .motion import Motion
 from .signals import median, resampled, summed, windows
 from .stances import Stance, frames_of
@@ -54,8 +53,8 @@ def refine_belt(motion: Motion, guess: Floats, stances: list[Stance], steady: bo
 
 def _ends(motion: Motion) -> tuple[Floats, Floats]:
     """For heel and ball of both feet in each interval: the ground's step that would hold it still, and its height."""
-    ends = motion.feet[:, [HEEL, BALL]]
-    return -np.diff(ends[:2]), np.maximum(ends[2, ..., 1:], ends[2, ..., :-1])
+    ends = motion.soles
+    return -changes(ends[:2]), np.maximum(ends[2, ..., 1:], ends[2, ..., :-1])
 
 
 def _is_steady(motion: Motion, steps: Floats) -> bool:

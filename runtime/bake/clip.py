@@ -6,6 +6,7 @@ import numpy as np
 
 from ..errors import AimstrideError
 from ..maths.angles import turned, wrap, yaw_of
+from ..maths.arrays import changes
 from ..maths.vectors import length
 from ..model.body import Body
 from ..model.clip import Bake, Clip, Kind
@@ -114,7 +115,7 @@ def _speed(found: Evidence, kind: Kind) -> float:
 
 
 def _direction(found: Evidence, kind: Kind) -> float:
-    steps = turned(np.diff(found.path[:2]), -(found.root.yaws[1:] + found.root.yaws[:-1]) / 2)
+    steps = turned(changes(found.path[:2]), -(found.root.yaws[1:] + found.root.yaws[:-1]) / 2)
     if kind == "pivot" and found.pivot is not None:
         steps = steps[:, : found.pivot]
     steps = steps * length(steps)  # the fast frames say most, and a body that turns round does so slowly

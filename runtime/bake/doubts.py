@@ -1,7 +1,6 @@
 """What the user should know about a bake. Each warning follows the clip's name, and says the way out."""
 
-import numpy as np
-
+from ..maths.arrays import spread
 from ..model.clip import DISTANCE, GROUND_DISTANCE, REMAINING_TURN_YAW, Bake
 from ..model.slots import MOVES
 from .kind import AT_REST, Evidence
@@ -23,7 +22,7 @@ _FLAT = {
 
 
 def doubts_about(found: Evidence, bake: Bake, own: ClipSettings) -> tuple[str, ...]:
-    flat = [text for name, text in _FLAT.items() if name in bake.curves and np.ptp(bake.curves[name]) < 1e-3]
+    flat = [text for name, text in _FLAT.items() if name in bake.curves and spread(bake.curves[name]) < 1e-3]
     zero_chosen = own.zero != "auto" or own.zero_time is not None
     duration = (found.motion.frames - 1) / found.motion.rate
     gets_about = found.hint in MOVES or (found.hint is None and found.travels)

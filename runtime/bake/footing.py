@@ -6,15 +6,15 @@ from typing import Literal
 
 import numpy as np
 
-from ..maths.arrays import Bools, Floats
+from ..maths.arrays import Bools, Floats, spread
 from ..maths.vectors import length
 from ..model.clip import Contact
-from ..posing.feet import BALL, HEEL
 from .belt import guess_belt, refine_belt
+from .foot_timing import STEP_RISE
 from .loops import repeated
 from .motion import FEET, Motion
 from .path import extent
-from .stances import STEP_RISE, Stance, find_stances
+from .stances import Stance, find_stances
 
 BeltSpeed = Literal["none", "even", "changing", "unknown"]  # of the ground under a clip that is keyed in place
 BELT_LENGTH = 0.15  # metres: feet that imply less travel than this only shuffle
@@ -75,10 +75,10 @@ def find_footing(motion: Motion, loop: bool, belt_speed: BeltSpeed) -> Footing:
 
 def _takes_no_step(motion: Motion) -> bool:
     """The feet stand still, or are carried along as one piece, as when only the root is keyed."""
-    ends, least = motion.feet[:, [HEEL, BALL]], STEP_RISE * motion.size
-    if np.ptp(ends[2], axis=-1).max() >= least:
+    ends, least = motion.soles, STEP_RISE * motion.size
+    if spread(ends[2], axis=-1).max() >= least:
         return False
-    return bool(np.ptp(length(ends[:, :, None, 0] - ends[:, None, :, 1]), axis=-1).max() < least)
+    return bool(spread(length(ends[:, :, None, 0] - ends[:, None, :, 1]), axis=-1).max() < least)
 
 
 def _alternating(stances: list[Stance]) -> list[Stance]:

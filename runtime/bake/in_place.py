@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from ..maths.arrays import Floats
+from ..maths.arrays import Floats, changes, spread
 from ..maths.vectors import length
 from ..model.clip import Kind
 from ..posing.feet import ANKLE
+from .foot_timing import STEP_RISE
 from .footing import BeltSpeed, Footing, find_footing
 from .motion import Motion
 from .path import extent, turning_point
 from .root_track import HIPS_TRAVEL, HIPS_TURN, TOPPLED
-from .stances import STEP_RISE
 
 UNDER_WAY = 0.15  # metres a second
 
@@ -32,7 +32,7 @@ def strides(motion: Motion) -> bool:
         return False
     apart = motion.feet[:, ANKLE, 0] - motion.feet[:, ANKLE, 1]
     lifts = min(apart[2].max(), -apart[2].min()) > STEP_RISE * motion.size
-    return bool(lifts and length(np.ptp(apart[:2], axis=1)) > HIPS_TRAVEL * motion.size)
+    return bool(lifts and length(spread(apart[:2], axis=1)) > HIPS_TRAVEL * motion.size)
 
 
 def walks_in_place(motion: Motion, footing: Footing, hint: Kind | None) -> bool:
@@ -43,11 +43,11 @@ def walks_in_place(motion: Motion, footing: Footing, hint: Kind | None) -> bool:
         return bool(footing.landings()) or hint != "cycle"
     if hint == "other" and footing.airborne().mean() > 0.1:  # treading water, say
         return False
-    steps = length(np.diff(footing.belt))
+    steps = length(changes(footing.belt))
     under_way = steps[[0, -1]].max() * motion.rate > UNDER_WAY * motion.size
     far = extent(footing.belt) > (2 if hint else 1) * HIPS_TRAVEL * motion.size
     stepping = {each.side for each in footing.stances if np.isfinite([each.down, each.up]).any()}
-    lifts = np.ptp(motion.sole_heights, axis=-1).min() > STEP_RISE * motion.size
+    lifts = spread(motion.sole_heights, axis=-1).min() > STEP_RISE * motion.size
     return bool(
         _is_straight(footing.belt) and under_way and far and lifts and len(stepping) == 2 and footing.landings()
     )
@@ -62,9 +62,9 @@ def pivot_in_place(motion: Motion) -> Footing | None:
     frame = turning_point(belt, size, 1.5 * HIPS_TRAVEL * size)
     if frame is None or not (_is_straight(belt[:, : frame + 1]) and _is_straight(belt[:, frame:])):
         return None
-    steps = length(np.diff(belt))
+    steps = length(changes(belt))
     return footing if steps[[0, -1]].min() > 0.4 * np.median(steps) else None
 
 
 def _is_straight(belt: Floats) -> bool:
-    return bool(length(belt[:, -1] - belt[:, 0]) > 0.9 * length(np.diff(belt)).sum())
+    return bool(length(belt[:, -1] - belt[:, 0]) > 0.9 * length(changes(belt)).sum())

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..maths.arrays import Floats, spans
+from ..maths.arrays import Floats, changes, spans, spread
 from ..maths.vectors import length
 from ..model.clip import Kind, RootTrack
 from .footing import Footing
@@ -47,7 +47,7 @@ class Evidence:
     @cached_property
     def speeds(self) -> Floats:
         """Over the ground, in each interval between frames."""
-        return np.diff(progress(self.path[:2], self.motion.size, self.pivot)) * self.motion.rate
+        return changes(progress(self.path[:2], self.motion.size, self.pivot)) * self.motion.rate
 
     @cached_property
     def top_speed(self) -> float:
@@ -85,15 +85,15 @@ def plainly_a_gait(found: Evidence) -> bool:
 
 
 def keeps_level(motion: Motion) -> bool:
-    return bool(np.ptp(motion.hips.positions[2]) < 0.15 * motion.size)
+    return bool(spread(motion.hips.positions[2]) < 0.15 * motion.size)
 
 
 def _is_still(found: Evidence) -> bool:
     motion = found.motion
     if found.carrier.source != "none" or extent(motion.hips.positions) > 1e-4 * motion.size:
         return False
-    limbs_still = np.ptp(motion.limbs, axis=-1).max(initial=0.0) < 5e-4
-    return bool(limbs_still and np.ptp(motion.feet, axis=-1).max(initial=0.0) < 1e-3 and np.ptp(motion.hips.yaws) < 0.1)
+    limbs_still = spread(motion.limbs, axis=-1).max(initial=0.0) < 5e-4
+    return bool(limbs_still and spread(motion.feet, axis=-1).max(initial=0.0) < 1e-3 and spread(motion.hips.yaws) < 0.1)
 
 
 def _still_kind(found: Evidence) -> Kind:

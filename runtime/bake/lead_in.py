@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from ..maths import quaternions
+from ..maths.arrays import changes
 from ..maths.vectors import length
 from ..model.clip import Clip
 from ..model.pose import Pose
@@ -24,7 +23,7 @@ def opens_with_a_stray_frame(motion: Motion) -> bool:
         return False
     hips, limbs = motion.hips.positions, motion.limbs
     leap = length(hips[:, 1] - hips[:, 0])
-    if leap > _LEAP * motion.size and leap > 3 * length(np.diff(hips[:, 1:])).max():
+    if leap > _LEAP * motion.size and leap > 3 * length(changes(hips[:, 1:])).max():
         return True
     snap = limb_turns(limbs[..., 1], limbs[..., 0]).max(initial=0.0)
     return bool(snap > _SNAP and snap > 2 * limb_turns(limbs[..., 2:], limbs[..., 1:-1]).max())

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..maths.angles import turned
-from ..maths.arrays import Floats
+from ..maths.arrays import Floats, changes
 from ..maths.vectors import length
 from .motion import Motion, Track
 from .path import extent
@@ -37,7 +37,7 @@ def runs_on(motion: Motion) -> bool:
     hips = motion.hips
     if motion.frames < 3 or abs(hips.positions[2, -1] - hips.positions[2, 0]) > SEAM_DROP * motion.size:
         return False
-    steps = np.diff(hips.positions[:2])
+    steps = changes(hips.positions[:2])
     first, last = turned(steps[:, [0, -1]], -hips.yaws[[0, -1]]).T
     return bool(
         length(last - first) < 0.7 * length(steps).max() or extent(hips.positions[:2]) < SEAM_SWAY * motion.size

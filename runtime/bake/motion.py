@@ -50,6 +50,11 @@ class Motion:
         return self.feet.shape[2] > 0
 
     @property
+    def soles(self) -> Floats:
+        """A view of heel and ball, `(3, 2, sides, F)`."""
+        return self.feet[:, HEEL :: BALL - HEEL]
+
+    @property
     def sole_heights(self) -> Floats:
         """Of the lower end of each foot, `(sides, F)`."""
         return np.minimum(self.feet[2, HEEL], self.feet[2, BALL])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..maths.angles import direction, unwrap, wrap, yaw_of
-from ..maths.arrays import Floats, smoothstep
+from ..maths.arrays import Floats, changes, smoothstep
 from ..maths.vectors import length, unit
 from .signals import resampled, smoothed, summed
 
@@ -24,7 +24,7 @@ def progress(path: Floats, size: float, pivot: int | None = None) -> Floats:
     if pivot is not None:
         way_in = progress(path[:, : pivot + 1], size)
         return np.concatenate([way_in, way_in[-1] + progress(path[:, pivot:], size)[1:]])
-    steps = np.diff(path)
+    steps = changes(path)
     lengths = length(steps)
     clear = np.flatnonzero(lengths >= min(CLEAR_STEP * size, 0.5 * lengths.max(initial=0.0)))
     if not clear.size:
@@ -64,8 +64,8 @@ def without_sway(path: Floats, size: float, rate: float, stride: float, pivot: i
 
 def wobbles(path: Floats) -> bool:
     """Whether it turns to and fro, as hips do."""
-    steps = np.diff(path)
-    turns = wrap(np.diff(yaw_of(steps[:, length(steps) > 0.2 * length(steps).max(initial=0.0)])))
+    steps = changes(path)
+    turns = wrap(changes(yaw_of(steps[:, length(steps) > 0.2 * length(steps).max(initial=0.0)])))
     turns = turns[abs(turns) < REVERSAL]
     return bool(abs(turns).sum() - abs(turns.sum()) > WOBBLE)
 
@@ -87,7 +87,7 @@ def _leg_without_sway(path: Floats, size: float, rate: float, stride: float) -> 
 
 def _curve_without_sway(path: Floats, rate: float, stride: float) -> Floats:
     """Sway repeats every stride, so the chord across a stride shows the true way."""
-    along = summed(length(smoothed(np.diff(path), 0.5 * rate)) + 1e-9)
+    along = summed(length(smoothed(changes(path), 0.5 * rate)) + 1e-9)
     stride = min(stride, along[-1])
     centres = np.clip(along, stride / 2, along[-1] - stride / 2)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..maths.angles import turned, wrap, yaw_of
-from ..maths.arrays import Floats
+from ..maths.arrays import Floats, changes, spread
 from ..maths.vectors import length, unit
 from ..model.clip import Kind, RootTrack, TravelSource
 from ..posing.feet import ANKLE
@@ -54,7 +54,7 @@ def find_carrier(motion: Motion, closed: bool, hint: Kind | None) -> Carrier:
     travels = bool(
         strays or under_way or (closed and net > 0.05 * size) or (hint != "other" and _passes_by(motion, aside))
     )
-    drops = np.ptp(hips.positions[2]) > LONG_DROP * size
+    drops = spread(hips.positions[2]) > LONG_DROP * size
     turns = min(abs(each.yaws[-1] - each.yaws[0]) for each in (hips, motion.head)) > HIPS_TURN
     return Carrier("hips" if travels or drops or turns else "none", hips, travels, True)
 
@@ -62,8 +62,8 @@ def find_carrier(motion: Motion, closed: bool, hint: Kind | None) -> Carrier:
 def _keyed_carrier(motion: Motion, top: Track) -> Carrier:
     size, hips = motion.size, motion.hips
     on_object = motion.root is None or _moves(motion.object, size)
-    rigid = np.ptp(hips.yaws - top.yaws) < 3 and np.ptp(length(hips.positions - top.positions)) < 0.2 * size
-    bodily = bool(rigid and np.ptp(top.tilts) > 1)  # as where a Biped's pelvis became the armature object
+    rigid = spread(hips.yaws - top.yaws) < 3 and spread(length(hips.positions - top.positions)) < 0.2 * size
+    bodily = bool(rigid and spread(top.tilts) > 1)  # as where a Biped's pelvis became the armature object
     travels = extent(top.positions[:2]) > (0.1 if bodily else KEYED_TRAVEL) * size
     return Carrier("object" if on_object else "root", hips if bodily else top, travels, bodily)
 
@@ -81,7 +81,7 @@ def find_root(motion: Motion, carrier: Carrier, footing: Footing, closed: bool) 
     elif carrier.bodily:
         ground = np.repeat(ground.mean(axis=1, keepdims=True), motion.frames, axis=1)
     yaws, authored = _facing(motion, carrier, ground, footing, bool(at_home))
-    if carrier.bodily and authored and (np.ptp(yaws) < HIPS_TURN or not carrier.travels):
+    if carrier.bodily and authored and (spread(yaws) < HIPS_TURN or not carrier.travels):
         ground = ground - ground[:, :1]
     heights = track.positions[2]
     if carrier.bodily:
@@ -101,19 +101,19 @@ def _bobs_over_the_feet(motion: Motion, footing: Footing, heights: Floats) -> bo
 
 
 def _moves(track: Track, size: float) -> bool:
-    return bool(extent(track.positions) > KEYED_TRAVEL * size or np.ptp(track.yaws) > KEYED_TURN)
+    return bool(extent(track.positions) > KEYED_TRAVEL * size or spread(track.yaws) > KEYED_TURN)
 
 
 def _only_bobs(track: Track, size: float) -> bool:
     """Some animators put an in-place clip's bounce on the root."""
     returns = length(track.positions[:, -1] - track.positions[:, 0]) < KEYED_TRAVEL * size
-    small = extent(track.positions[:2]) < 0.1 * size and np.ptp(track.positions[2]) < HIPS_TRAVEL * size
+    small = extent(track.positions[:2]) < 0.1 * size and spread(track.positions[2]) < HIPS_TRAVEL * size
     return bool(returns and small and abs(track.yaws[-1] - track.yaws[0]) < KEYED_TURN)
 
 
 def _passes_by(motion: Motion, hips: Floats) -> bool:
     """A snippet is over before its hips get far, but they are on their way from its first frame to its last."""
-    steps = np.diff(hips) * motion.rate
+    steps = changes(hips) * motion.rate
     if not steps.size:
         return False
     return bool((unit(steps.sum(axis=1)) @ steps).min() > PASSING * motion.size)
@@ -126,14 +126,14 @@ def _feet_follow(motion: Motion, hips: Floats) -> bool:
     if extent(guess_belt(motion, steady=False)) > max(0.15 * motion.size, extent(hips)):
         return False
     slowest_foot = length(np.diff(motion.feet[:2])).min(axis=(0, 1))
-    return bool(median(slowest_foot[length(np.diff(hips)) > 0.5 * length(np.diff(hips)).max()]) * motion.rate < 0.2)
+    return bool(median(slowest_foot[length(changes(hips)) > 0.5 * length(changes(hips)).max()]) * motion.rate < 0.2)
 
 
 def _stride(motion: Motion, footing: Footing) -> float:
     strides: list[float] = []
     for side in range(motion.feet.shape[2]):
         frames = [frames_of(each, motion.frames).start for each in footing.landings(side)]
-        strides += length(np.diff(motion.feet[:2, ANKLE, side, frames])).tolist()
+        strides += length(changes(motion.feet[:2, ANKLE, side, frames])).tolist()
     return max(float(np.median(strides)), 0.6 * motion.size) if strides else STRIDE * motion.size
 
 

@@ -17,6 +17,16 @@ def clamp(values: Number, low: Number, high: Number) -> Floats:
     return np.minimum(np.maximum(values, low), high)
 
 
+def changes(values: Floats) -> Floats:
+    """From each value to the next along the last axis, as `np.diff`."""
+    return values[..., 1:] - values[..., :-1]
+
+
+def spread(values: Floats, axis: int | None = None) -> Floats:
+    """From the least to the most, as `np.ptp`."""
+    return np.maximum.reduce(values, axis) - np.minimum.reduce(values, axis)
+
+
 def smoothstep(fraction: Number) -> Floats:
     """Ease from 0 to 1 with no speed at either end. Clamps outside 0..1."""
     clamped = clamp(fraction, 0.0, 1.0)
@@ -25,8 +35,10 @@ def smoothstep(fraction: Number) -> Floats:
 
 def spans(mask: Bools) -> list[tuple[int, int]]:
     """The (first, last) index, both included, of each run of True in a 1-D mask."""
-    edges = np.flatnonzero(np.diff(np.concatenate([[False], mask, [False]])))
-    return [(int(first), int(end) - 1) for first, end in zip(edges[::2], edges[1::2], strict=True)]
+    padded = np.zeros(mask.size + 2, bool)
+    padded[1:-1] = mask
+    edges = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
+    return [(first, end - 1) for first, end in zip(edges[::2], edges[1::2], strict=True)]
 
 
 def weighted(table: Floats, weights: Floats) -> Floats:
