@@ -64,6 +64,14 @@ class Binding:
         """As `offsets`, with the scales folded in."""
         return undo_rigid(self.rests[np.maximum(self.parents, 0)]) @ self.rests
 
+    @cached_property
+    def joint_frames(self) -> tuple[Floats, Floats]:
+        """What takes each unscaled joint's rotation, `(J, 4, 4)`, and location, `(J, 3, 3)`, into its parent."""
+        rests = self.skeleton.rest.rotations
+        turns = quaternions.multiply(rests[..., None], np.eye(4, dtype=np.float32)[:, None, None])[:, :, 0]
+        shifts = quaternions.to_matrix(rests[..., 0]) * (~self.connected[self.joint_rows] * self.home.size)
+        return turns.transpose(1, 0, 2).copy(), shifts.transpose(2, 0, 1).astype(np.float32, order="C")
+
     def following(self, leader: int, follower: int) -> Floats:
         """What turns one bone's matrix into another's, if they move as one piece from rest."""
         return undo_rigid(self.rests[leader]) @ self.rests[follower]

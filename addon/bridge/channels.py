@@ -37,6 +37,9 @@ def group_modes(modes: Iterable[str]) -> Modes:
 
 
 def rotations_of(channels: Floats, modes: Modes) -> Floats:
+    if len(modes) == 1:
+        (mode,) = modes
+        return to_quaternions(channels[PROPERTIES[property_for(mode)]], mode)
     result = np.empty((4, *channels.shape[1:]), channels.dtype)
     for mode, rows in modes.items():
         result[:, rows] = to_quaternions(channels[PROPERTIES[property_for(mode)], rows], mode)

@@ -1,8 +1,11 @@
 """All of an action's keys in a few arrays. Fetching them is most of a bake's time, so it is done once, in bulk."""
 
 import hashlib
+from array import array
 from collections.abc import Collection
 from functools import cached_property, lru_cache
+from itertools import compress, repeat
+from operator import attrgetter
 from typing import Any
 
 import bpy
@@ -46,27 +49,20 @@ class Keys:
     """A snapshot. Curve `i` has the keys from `starts[i]` up to `starts[i] + counts[i]`."""
 
     def __init__(self, curves: Any, groups_can_mute: bool) -> None:
-        self.curves: list[Any] = curves[:]
-        paths = tuple([curve.data_path for curve in self.curves])
+        self.curves: list[Any] = curves.values() if curves else []
+        paths = tuple(map(attrgetter("data_path"), self.curves))
         self.layout = _shared_layout(paths, _of_each(curves, "array_index", np.int32).tobytes())
         self.muted: Bools = _of_each(curves, "mute", bool)
         if groups_can_mute and any(group.mute for curve in self.curves[:1] for group in curve.id_data.groups):
             self.muted |= [bool(curve.group and curve.group.mute) for curve in self.curves]
         self.extrapolates: Bools = _of_each(curves, "extrapolation", np.int32) != CONSTANT
-        self.modified: Bools = np.array([len(curve.modifiers) > 0 for curve in self.curves], bool)
-        lists = [curve.keyframe_points for curve in self.curves]
-        self.counts: Ints = np.fromiter(map(len, lists), int, len(lists))
-        ends = self.counts.cumsum()
-        self.starts: Ints = ends - self.counts
-        total = int(self.counts.sum())
-        self.points: Floats = np.empty((total, 2), np.float32)
-        self.kinds: Ints = np.empty(total, np.uint8)  # Blender's own types, or foreach_get takes a slow way round
-        points_view, kinds_view = self.points.reshape(-1).data, self.kinds.data
-        fetch: Any = bpy.types.bpy_prop_collection.foreach_get  # looked up once: bpy's attributes are slow
-        for points, start, end in zip(lists, self.starts.tolist(), ends.tolist(), strict=True):
-            if start < end:
-                fetch(points, "co", points_view[2 * start : 2 * end])
-                fetch(points, "interpolation", kinds_view[start:end])
+        self.modified: Bools = np.frombuffer(bytes(map(bool, map(attrgetter("modifiers"), self.curves))), bool)
+        lists = list(map(attrgetter("keyframe_points"), self.curves))
+        counts = list(map(len, lists))
+        self.counts: Ints = np.fromiter(counts, int, len(counts))
+        self.starts: Ints = self.counts.cumsum() - self.counts
+        self.points: Floats = _of_all_keys(lists, counts, "co", "f", 2).reshape(-1, 2)
+        self.kinds: Ints = _of_all_keys(lists, counts, "interpolation", "B", 1)
 
     def any_key(self, test: Bools) -> Bools:
         """For each curve, whether any of its keys passes."""
@@ -91,16 +87,18 @@ class Keys:
     def still(self) -> Bools:
         """For each curve, whether it surely has one value on every frame."""
         values, keyed = self.points[:, 1], self.counts > 0
-        changes = values != values[self.starts[keyed]].repeat(self.counts[keyed])
+        changes = np.empty(values.size, bool)  # from the key before
+        np.not_equal(values[1:], values[:-1], out=changes[1:])
+        changes[self.starts[keyed]] = False
         bends = self.bends & (self.counts > 1)
         return keyed & ~(self.any_key(changes) | bends | self.modified | self.extrapolates)
 
     def fingerprint(self, ignore_paths: Collection[str] = ()) -> str:
         """Whatever order the curves are in."""
-        order, listing = _sorted_channels(self.layout, frozenset(ignore_paths))
+        order, begun = _sorted_channels(self.layout, frozenset(ignore_paths))
         counts, indices = self.counts[order], self.layout.indices[order]
         picks = (self.starts[order] - (counts.cumsum() - counts)).repeat(counts) + np.arange(counts.sum())
-        digest = hashlib.sha256(listing)
+        digest = begun.copy()
         digest.update(np.array([indices, self.muted[order], self.extrapolates[order], counts], "<i4").data)
         digest.update(self.points.take(picks, axis=0).data)
         digest.update(self.kinds.take(picks).data)
@@ -114,11 +112,23 @@ class Keys:
 
 
 @lru_cache(maxsize=16)
-def _sorted_channels(layout: Layout, ignored: frozenset[str]) -> tuple[Ints, bytes]:
+def _sorted_channels(layout: Layout, ignored: frozenset[str]) -> tuple[Ints, Any]:
+    """The order of the curves, and a digest that has been given their paths."""
     paths, indices = layout.paths, layout.indices.tolist()
     kept = [each for each in sorted(zip(paths, indices, range(len(paths)), strict=True)) if each[0] not in ignored]
     listing = "\n".join([path for path, _, _ in kept]).encode(errors="replace")
-    return np.array([place for _, _, place in kept], int), listing
+    return np.array([place for _, _, place in kept], int), hashlib.sha256(listing)
+
+
+def _of_all_keys(lists: list[Any], counts: list[int], name: str, code: str, width: int) -> Any:
+    """`code` must be Blender's own type for the property, or foreach_get takes a slow way round."""
+    by_count = {count: array(code, [0]) * (count * width) for count in set(counts)}
+    buffers = list(map(by_count.__getitem__, filter(None, counts)))
+    fetch: Any = bpy.types.bpy_prop_collection.foreach_get  # looked up once: bpy's attributes are slow
+    values = array(code)
+    for buffer, _ in zip(buffers, map(fetch, compress(lists, counts), repeat(name), buffers), strict=True):
+        values += buffer
+    return np.frombuffer(values, code)
 
 
 def _of_each(curves: Any, name: str, dtype: type) -> Any:

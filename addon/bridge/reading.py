@@ -72,7 +72,8 @@ class Sampler:
             channels = sample_channels(curves, binding, frames)
             poses = (pose_from(binding, channels[:, :, part]) for part in parts)
         with np.errstate(all="ignore"):  # refused just below
-            pose = single_precision(Pose.joined([self._placement.to_character(each) for each in poses]))
+            placed = [self._placement.to_character(each) for each in poses]
+            pose = single_precision(placed[0] if len(placed) == 1 else Pose.joined(placed))
         if self._stage:
             self._stage.stop()
         require_numbers(action, pose, binding)

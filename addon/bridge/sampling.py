@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from ...runtime.errors import AimstrideError
-from ...runtime.maths import quaternions
 from ...runtime.maths.arrays import Bools, Floats, Ints
 from ...runtime.model.pose import Pose
 from .actions import bone_of, describe_curve
 from .binding import Binding
 from .channels import LOCATION, SCALE, rotations_of
-from .keys import CONSTANT, LINEAR, Keys, Layout, is_user_curve
+from .keys import LINEAR, Keys, Layout, is_user_curve
 from .matrices import compose, even_scale, split
 
 _ON_FRAME = 1e-4  # Blender takes a key this close to be on the frame
@@ -86,12 +85,12 @@ def sample_channels(curves: Curves, binding: Binding, frames: Floats) -> Floats:
     channels[:] = held.astype(np.float32)[:, :, None]
     counts = np.where(still | keys.modified[curves.places], 0, keys.counts[curves.places])
     waiting = ~still
-    for count in set(counts.tolist()) - {0}:
-        group = np.flatnonzero(counts == count)
+    for count in set(counts.tolist()) - {0, 1}:
+        group = (counts == count).nonzero()[0]
         known, values = _sample_group(keys, curves.places[group], count, frames)
         channels[curves.channels[group], curves.rows[group]] = values
         waiting[group[known]] = False
-    for each in np.flatnonzero(waiting):
+    for each in waiting.nonzero()[0]:
         evaluate = keys.curves[curves.places[each]].evaluate
         channels[curves.channels[each], curves.rows[each]] = list(map(evaluate, frames.tolist()))
     return channels
@@ -100,47 +99,54 @@ def sample_channels(curves: Curves, binding: Binding, frames: Floats) -> Floats:
 def _sample_group(keys: Keys, places: Ints, count: int, frames: Floats) -> tuple[Bools | slice, Floats]:
     """Which curves could be worked out, and everyone's values."""
     picks = keys.starts[places, None] + np.arange(count)
-    times, values = keys.points[:, 0].take(picks), keys.points[:, 1].take(picks)
-    if count == len(frames) and (abs(times - frames) < _ON_FRAME).all():
+    times, values = keys.points.take(picks, axis=0).transpose(2, 0, 1)
+    together = (times == times[0]).all(axis=1)
+    if count == len(frames) and (abs((times[0] if together.all() else times) - frames) < _ON_FRAME).all():
         return slice(None), values
-    kinds, level_ends = keys.kinds.take(picks[:, :-1]), ~keys.extrapolates[places]
-    straight, stepped = (level_ends & (kinds == kind).all(axis=1) for kind in (LINEAR, CONSTANT))
-    result = values[:, :1].repeat(len(frames), axis=1)
-    if straight.any():
-        usual = times[np.argmax(straight)]
-        together = straight & (times == usual).all(axis=1)
-        between = np.interp(frames, usual, np.arange(count))
-        before = np.minimum(between.astype(int), count - 2)
-        ends = values[together]
-        result[together] = ends[:, before] + (ends[:, before + 1] - ends[:, before]) * (between - before)
-        for each in np.flatnonzero(straight & ~together):
-            result[each] = np.interp(frames, times[each], values[each])
+    kinds = keys.kinds.take(picks[:, :-1])
+    known = (kinds == kinds[:, :1]).all(axis=1) & (kinds[:, 0] <= LINEAR) & ~keys.extrapolates[places]
+    straight = kinds[:, 0] == LINEAR
     just_after = frames.astype(np.float32).astype(float) + _ON_FRAME
-    for each in stepped.nonzero()[0]:
-        result[each] = values[each, times[each, 1:].searchsorted(just_after, "right")]
-    return straight | stepped, result
+    # Exporters give most curves the same key times, so all are first sampled as if they had those of the first.
+    before = times[0, 1:].searchsorted(just_after, "right")
+    shares = np.interp(frames, times[0], np.arange(count)) - before
+    starts, ends = values.take(before, axis=1), values.take(before + 1, axis=1, mode="clip")
+    result = starts + (ends - starts) * (straight[:, None] * np.maximum(shares, 0).astype(np.float32))
+    for each in (known & ~together).nonzero()[0]:
+        if straight[each]:
+            result[each] = np.interp(frames, times[each], values[each])
+        else:
+            result[each] = values[each, times[each, 1:].searchsorted(just_after, "right")]
+    return known, result
 
 
 def pose_from(binding: Binding, channels: Floats) -> Pose:
     """In scene space, as Blender would evaluate it on a plain rig."""
     turns = rotations_of(channels, binding.mode_rows)
-    shifts = channels[LOCATION] * ~binding.connected[:, None]
-    home, rows, rest = binding.home, binding.joint_rows, binding.skeleton.rest
+    home, rest = binding.home, binding.skeleton.rest
     at_home = (channels[:, 0] == home.channels[:, None].astype(np.float32)).all()
     top = home.matrix[None] if at_home else home.world(channels[:, 0].astype(float))
     unscaled = (binding.scales == 1).all() and abs(channels[SCALE, 1:] - 1).max() < _UNSCALED
     if unscaled and home.size and (at_home or abs(even_scale(top) / home.size - 1) < _UNSCALED):
         # Without scale, a bone's channels are all but its local pose already.
-        pose = Pose(
-            quaternions.multiply(rest.rotations, turns[:, rows]),
-            rest.positions + quaternions.rotate(rest.rotations, shifts[:, rows] * home.size),
+        rotations, shifts = (
+            _times_each_joint(matrices, values.take(binding.joint_rows, axis=1))
+            for matrices, values in zip(binding.joint_frames, (turns, channels[LOCATION]), strict=True)
         )
+        pose = Pose(rotations, rest.positions + shifts)
         place = (rest.rotations[:, 0], rest.positions[:, 0]) if at_home else split(top)
         pose.rotations[:, 0], pose.positions[:, 0] = place
         return pose
+    shifts = channels[LOCATION] * ~binding.connected[:, None]
     world = binding.offsets[:, None] @ compose(turns.astype(float), shifts, channels[SCALE])
     world[0] = top
     parents = binding.parents.tolist()
     for row in binding.order:
         world[row] = world[parents[row]] @ world[row]
     return binding.to_pose(world)
+
+
+def _times_each_joint(matrices: Floats, values: Floats) -> Floats:
+    result = np.empty_like(values)
+    np.matmul(matrices, values.swapaxes(0, 1), out=result.swapaxes(0, 1))
+    return result

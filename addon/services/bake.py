@@ -166,8 +166,9 @@ def read_baked(rig: Rig, recipe: Recipe, reader: ClipReader, action: bpy.types.A
     """One action, baked with the user's corrections. Writes nothing."""
     own = clip_settings(rig.object, recipe, action, rig.rate)
     clip = bake_clip(rig.body, reader.read(action), recipe.bake, own)
-    warnings = (*reader.warnings.get(action.name, ()), *clip.baked.warnings)
-    return replace(clip, bake=replace(clip.baked, warnings=warnings))
+    if oddities := reader.warnings.get(action.name):
+        return replace(clip, bake=replace(clip.baked, warnings=(*oddities, *clip.baked.warnings)))
+    return clip
 
 
 def _inputs(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..maths.arrays import Bools, Floats, changes
+from ..maths.arrays import Bools, Floats, changes, clamp
 from ..maths.vectors import length
 from .motion import Motion
 from .signals import median, resampled, summed, windows
@@ -40,7 +40,7 @@ def refine_belt(motion: Motion, guess: Floats, stances: list[Stance], steady: bo
         if inside.size < 2 and stance.up >= motion.frames and len(stances) > 2:
             continue  # the foot may still be coming down as the clip ends
         margin = np.minimum(inside - stance.down, stance.up - inside - 1)
-        depths[stance.side, inside] = np.clip(margin / max(inside.size, 1), 0, 0.5)
+        depths[stance.side, inside] = clamp(margin / max(inside.size, 1), 0, 0.5)
     sides, depth = depths.argmax(axis=0), depths.max(axis=0)
     if depth.max() < 0:
         return guess

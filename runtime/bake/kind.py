@@ -10,7 +10,6 @@ from ..maths.arrays import Floats, changes, spans, spread
 from ..maths.vectors import length
 from ..model.clip import Kind, RootTrack
 from .footing import Footing
-from .loops import limb_turns
 from .motion import Motion
 from .path import extent, progress, turning_point
 from .root_track import HIPS_TURN, KEYED_TRAVEL, LONG_DROP, LONG_LEG, ON_THE_SPOT, TOPPLED, Carrier
@@ -192,7 +191,7 @@ def _standing_kind(found: Evidence) -> Kind:
         return "idle"
     if found.hint == "other" or not level:
         return "other"
-    fastest = limb_turns(motion.limbs[..., 1:], motion.limbs[..., :-1]).max(axis=0, initial=0.0) * motion.rate
+    fastest = motion.limb_steps.max(axis=0, initial=0.0) * motion.rate
     calm = np.sort(fastest)[int(0.9 * fastest.size)] < CALM
     settled = found.closed or motion.frames > 2 * motion.rate or fastest.max() < CALM / 3
     return "idle" if calm and settled and not found.footing.landings() else "other"

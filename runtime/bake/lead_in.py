@@ -7,7 +7,6 @@ from ..maths.arrays import changes
 from ..maths.vectors import length
 from ..model.clip import Clip
 from ..model.pose import Pose
-from .loops import limb_turns
 from .motion import Motion
 
 STRAY_FRAME = (
@@ -21,12 +20,12 @@ def opens_with_a_stray_frame(motion: Motion) -> bool:
     """The first change is large, and well beyond any later one."""
     if motion.frames < 10:
         return False
-    hips, limbs = motion.hips.positions, motion.limbs
+    hips = motion.hips.positions
     leap = length(hips[:, 1] - hips[:, 0])
     if leap > _LEAP * motion.size and leap > 3 * length(changes(hips[:, 1:])).max():
         return True
-    snap = limb_turns(limbs[..., 1], limbs[..., 0]).max(initial=0.0)
-    return bool(snap > _SNAP and snap > 2 * limb_turns(limbs[..., 2:], limbs[..., 1:-1]).max())
+    snap = motion.limb_steps[:, 0].max(initial=0.0)
+    return bool(snap > _SNAP and snap > 2 * motion.limb_steps[:, 1:].max())
 
 
 def without_stray_frame(clip: Clip) -> Clip:

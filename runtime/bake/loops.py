@@ -7,7 +7,7 @@ import numpy as np
 from ..maths.angles import turned
 from ..maths.arrays import Floats, changes
 from ..maths.vectors import length
-from .motion import Motion, Track
+from .motion import Motion, Track, limb_turns
 from .path import extent
 
 SEAM_ANGLE = 3.0  # degrees by which a joint may differ between the first and the last frame
@@ -22,14 +22,14 @@ def closes(motion: Motion, meant: bool) -> bool:
     if motion.frames < 3:
         return False
     limbs, slack = motion.limbs, 1.0 if meant else 0.3
-    allowed = SEAM_ANGLE + SEAM_SHARE * limb_turns(limbs[..., 1:], limbs[..., :-1]).max(axis=-1)
-    if np.any(limb_turns(limbs[..., 0], limbs[..., -1]) > slack * allowed):
+    allowed = SEAM_ANGLE + SEAM_SHARE * motion.limb_steps.max(axis=-1)
+    if (limb_turns(limbs[..., 0], limbs[..., -1]) > slack * allowed).any():
         return False
     feet = _feet_from_hips(motion)
     gaps = length(feet[..., -1] - feet[..., 0])
     if gaps.sum() > 1.5 * _misses(feet).sum() + SEAM_GAP * motion.size:  # it would close on the frame after
         return False
-    return bool(np.all(gaps / slack <= SEAM_GAP * motion.size + SEAM_SHARE * length(np.diff(feet)).max(axis=-1)))
+    return bool((gaps / slack <= SEAM_GAP * motion.size + SEAM_SHARE * length(changes(feet)).max(axis=-1)).all())
 
 
 def runs_on(motion: Motion) -> bool:
@@ -72,11 +72,6 @@ def _feet_from_hips(motion: Motion) -> Floats:
     feet = motion.feet - motion.hips.positions[:, None, None]
     feet[:2] = turned(feet[:2], -motion.hips.yaws)
     return feet
-
-
-def limb_turns(a: Floats, b: Floats) -> Floats:
-    """Degrees between rotations. Coarser near 0 than `quaternions.angle_between`, and much cheaper."""
-    return np.degrees(2 * np.arccos(np.minimum(abs((a * b).sum(axis=0)), 1)))
 
 
 def repeated(motion: Motion) -> Motion:

@@ -1,14 +1,13 @@
 """The few tracks of a clip that a bake looks at."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from ..maths import quaternions
-from ..maths.angles import UP, heading_of, unwrap
+from ..maths.angles import heading_of, tilt_of, unwrap
 from ..maths.arrays import Floats, Ints
-from ..maths.vectors import angle_between
 from ..model.body import REFERENCE_LEG, SIDES, Body
 from ..model.clip import Clip, Foot
 from ..model.pose import ModelPose, Pose
@@ -54,6 +53,11 @@ class Motion:
         """A view of heel and ball, `(3, 2, sides, F)`."""
         return self.feet[:, HEEL :: BALL - HEEL]
 
+    @cached_property
+    def limb_steps(self) -> Floats:
+        """Degrees that each of `limbs` turns in each interval between frames."""
+        return limb_turns(self.limbs[..., 1:], self.limbs[..., :-1])
+
     @property
     def sole_heights(self) -> Floats:
         """Of the lower end of each foot, `(sides, F)`."""
@@ -64,23 +68,26 @@ def measure_motion(body: Body, clip: Clip) -> Motion:
     part = _tracked_part(body)
     joints = part.body.humanoid.joints
     # Double precision, since a long take is far from the origin and speeds are small differences.
-    pose = Pose(clip.pose.rotations[:, part.joints].astype(float), clip.pose.positions[:, part.joints].astype(float))
-    model = to_model(part.body.skeleton, pose)
+    model = to_model(part.body.skeleton, _cut(clip.pose, part.joints).astype(float))
     has_feet = all(f"{side}_foot" in joints and side in body.soles for side in SIDES)
     feet = [foot_points(part.body, model, side) for side in SIDES if has_feet]
-    hips = joints.get("hips", joints.get("root", OBJECT))
-    tracks = _tracks(model, part.standing, [OBJECT, joints.get("root", OBJECT), hips, joints.get("head", hips)])
+    tracks = _tracks(model, part)
     return Motion(
         rate=clip.rate,
         size=body.leg_length / REFERENCE_LEG,
-        hips_height=max(float(part.standing.positions[2, hips, 0]), body.leg_length / 2),
+        hips_height=max(float(part.standing[2, 2, 0]), body.leg_length / 2),
         object=tracks[0],
         root=tracks[1] if "root" in joints else None,
         hips=tracks[2],
         head=tracks[3],
-        feet=np.stack(feet, axis=2) if feet else np.zeros((3, 3, 0, clip.frames)),
-        limbs=clip.pose.rotations[:, part.limbs],
+        feet=np.array(feet).transpose(1, 2, 0, 3).copy() if feet else np.zeros((3, 3, 0, clip.frames)),
+        limbs=clip.pose.rotations.take(part.limbs, axis=1),
     )
+
+
+def limb_turns(a: Floats, b: Floats) -> Floats:
+    """Degrees between rotations. Coarser near 0 than `quaternions.angle_between`, and much cheaper."""
+    return np.degrees(2 * np.arccos(np.minimum(abs(np.add.reduce(a * b)), 1)))
 
 
 def measured_joints(body: Body) -> list[int]:
@@ -94,7 +101,9 @@ class _Part:
     """A body cut down to the tracked joints and their ancestors, so that kinematics skips arms, fingers and faces."""
 
     body: Body
-    standing: ModelPose
+    tracked: Ints  # in that body: the object, root, hips and head
+    upright: Floats  # undoes their standing rotations
+    standing: Floats  # their positions
     joints: Ints  # in the whole skeleton
     limbs: Ints  # in the whole skeleton
 
@@ -105,22 +114,29 @@ def _tracked_part(body: Body) -> _Part:
     ends = [roles[role] for role in _TRACKED if role in roles]
     kept = np.array(sorted({OBJECT, *ends, *(above for end in ends for above in whole.ancestors(end))}))
 
-    def cut(pose: Pose) -> Pose:
-        return Pose(pose.rotations[:, kept], pose.positions[:, kept])
-
     parents = np.where(kept == OBJECT, -1, np.searchsorted(kept, whole.parents[kept]))
-    skeleton = Skeleton(tuple(whole.names[joint] for joint in kept), parents, cut(whole.rest), whole.tails[:, kept])
+    skeleton = Skeleton(
+        tuple(whole.names[joint] for joint in kept), parents, _cut(whole.rest, kept), whole.tails[:, kept]
+    )
     rows = {role: int(np.searchsorted(kept, roles[role])) for role in _TRACKED if role in roles}
     part = replace(body, skeleton=skeleton, humanoid=replace(body.humanoid, joints=rows, spine=()))
-    part = replace(part, standing=cut(body.standing))
+    part = replace(part, standing=_cut(body.standing, kept))
     limbs = {*body.humanoid.spine, *(joint for role, joint in roles.items() if role not in ("root", "hips"))}
     # With few roles known, as on a quadruped, any bone may be the one that moves.
     limbs = limbs if len(limbs) > 8 else set(np.flatnonzero(whole.depths > 2).tolist())
-    return _Part(part, to_model(skeleton, part.standing), kept, np.array(sorted(limbs), int))
+    root = rows.get("root", OBJECT)
+    hips = rows.get("hips", root)
+    tracked, standing = np.array([OBJECT, root, hips, rows.get("head", hips)]), to_model(skeleton, part.standing)
+    upright = quaternions.inverse(standing.rotations[:, tracked])
+    return _Part(part, tracked, upright, standing.positions[:, tracked], kept, np.array(sorted(limbs), int))
 
 
-def _tracks(model: ModelPose, standing: ModelPose, joints: list[int]) -> list[Track]:
-    turns = quaternions.multiply(model.rotations[:, joints], quaternions.inverse(standing.rotations[:, joints]))
-    positions = model.positions[:, joints] - standing.positions[:, joints]
-    yaws, tilts = unwrap(heading_of(turns)), angle_between(quaternions.rotate(turns, UP), UP)
-    return [Track(positions[:, row], yaws[row], tilts[row]) for row in range(len(joints))]
+def _cut(pose: Pose, joints: Ints) -> Pose:
+    return Pose(pose.rotations.take(joints, axis=1), pose.positions.take(joints, axis=1))
+
+
+def _tracks(model: ModelPose, part: _Part) -> list[Track]:
+    turns = quaternions.multiply(model.rotations.take(part.tracked, axis=1), part.upright)
+    positions = model.positions.take(part.tracked, axis=1) - part.standing
+    yaws, tilts = unwrap(heading_of(turns)), tilt_of(turns)
+    return [Track(positions[:, row], yaws[row], tilts[row]) for row in range(len(part.tracked))]

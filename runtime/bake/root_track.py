@@ -14,7 +14,7 @@ from .footing import Footing
 from .loops import runs_on
 from .motion import Motion, Track
 from .path import SWAY, extent, turning_point, without_sway, wobbles
-from .signals import median, smoothed
+from .signals import mean, median, smoothed
 from .stances import frames_of, planted_height
 
 KEYED_TRAVEL, KEYED_TURN = 0.015, 10.0  # metres and degrees: a root or an object moves only on purpose
@@ -79,7 +79,7 @@ def find_root(motion: Motion, carrier: Carrier, footing: Footing, closed: bool) 
         if closed and pivot is None:
             ground = _at_even_speed(ground, size)
     elif carrier.bodily:
-        ground = np.repeat(ground.mean(axis=1, keepdims=True), motion.frames, axis=1)
+        ground = mean(ground)[:, None].repeat(motion.frames, axis=1)
     yaws, authored = _facing(motion, carrier, ground, footing, bool(at_home))
     if carrier.bodily and authored and (spread(yaws) < HIPS_TURN or not carrier.travels):
         ground = ground - ground[:, :1]
@@ -154,7 +154,7 @@ def _facing(motion: Motion, carrier: Carrier, ground: Floats, footing: Footing, 
     turns = all(abs(yaws[-1] - yaws[0]) > HIPS_TURN for yaws in (hips - base, body, motion.head.yaws - base))
     turns = turns and motion.hips.tilts.max() < TOPPLED
     opening = slice(0, max(1, round(0.2 * motion.rate)) if turns else None)
-    off = min(abs(wrap((yaws - base)[opening].mean())) for yaws in (hips, motion.head.yaws))
+    off = min(abs(wrap(mean((yaws - base)[opening]))) for yaws in (hips, motion.head.yaws))
     travel = ground[:, -1] - ground[:, 0] if footing.belt is None or carrier.travels else footing.belt[:, -1]
     heading = float(yaw_of(travel)) if length(travel) > HIPS_TRAVEL * motion.size else None
     along_axis = (

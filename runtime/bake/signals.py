@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from ..maths.arrays import Floats, Number
+from ..maths.arrays import Floats, Number, clamp
 
 
 def resampled(values: Floats, known: Floats, wanted: Number) -> Floats:
@@ -19,20 +19,26 @@ def smoothed(values: Floats, window: float) -> Floats:
     if window <= 1:
         return values
     totals = summed(values)
-    starts = np.clip(np.arange(count) + 0.5 - window / 2, 0, count - window)
     edges = np.arange(count + 1.0)
-    return (resampled(totals, edges, starts + window) - resampled(totals, edges, starts)) / window
+    starts = clamp(edges[:-1] + 0.5 - window / 2, 0, count - window)
+    reached = resampled(totals, edges, np.array([starts, starts + window]))
+    return (reached[..., 1, :] - reached[..., 0, :]) / window
 
 
 def summed(steps: Floats) -> Floats:
     """The running total, from 0: one longer than `steps`."""
-    return np.concatenate([np.zeros((*steps.shape[:-1], 1)), np.cumsum(steps, axis=-1)], axis=-1)
+    return np.concatenate([np.zeros((*steps.shape[:-1], 1)), steps.cumsum(axis=-1)], axis=-1)
 
 
 def windows(values: Floats, reach: int) -> Floats:
     """Each sample's neighbours within `reach`, on a new last axis, with the ends held."""
     padded = values.take(np.arange(-reach, values.shape[-1] + reach), axis=-1, mode="clip")
     return as_strided(padded, (*values.shape, 2 * reach + 1), (*padded.strides, padded.strides[-1]), writeable=False)
+
+
+def mean(values: Floats) -> Floats:
+    """Along the last axis. As `median`, it is here for its speed on short arrays."""
+    return np.add.reduce(values, axis=-1) / values.shape[-1]
 
 
 def median(values: Floats) -> Floats:

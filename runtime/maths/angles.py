@@ -61,7 +61,13 @@ def pitch_of(vector: Floats) -> Floats:
 
 def heading_of(rotation: Floats) -> Floats:
     """The yaw that a rotation adds. Unlike following one axis, this holds while a body leans or bends double."""
-    return quaternions.twist_angle(rotation, -UP)
+    return np.degrees(2 * np.arctan2(rotation[3] * np.copysign(1, -rotation[0]), abs(rotation[0])))
+
+
+def tilt_of(rotation: Floats) -> Floats:
+    """How far a rotation tips the up axis, 0 to 180."""
+    squares = rotation * rotation
+    return np.degrees(2 * np.arctan2(np.sqrt(squares[1] + squares[2]), np.sqrt(squares[0] + squares[3])))
 
 
 def turned(ground: Floats, yaw: Number) -> Floats:

@@ -24,10 +24,10 @@ class Placement:
     def points_to_character(self, points: Floats) -> Floats:
         x, y, z = points
         offset = np.array([x - self.origin[0], y - self.origin[1], z - self.floor])
-        return quaternions.rotate(yaw_rotation(-self.facing), offset) * self.metres_per_unit
+        return _turned(offset, -self.facing) * self.metres_per_unit
 
     def points_to_scene(self, points: Floats) -> Floats:
-        x, y, z = quaternions.rotate(yaw_rotation(self.facing), points) / self.metres_per_unit
+        x, y, z = _turned(points, self.facing) / self.metres_per_unit
         return np.array([x + self.origin[0], y + self.origin[1], z + self.floor])
 
     def to_character(self, pose: Pose) -> Pose:
@@ -39,6 +39,11 @@ class Placement:
     @staticmethod
     def _convert(pose: Pose, yaw: float, scale: float, top: Floats) -> Pose:
         result = Pose(pose.rotations.copy(), pose.positions * scale)
-        result.rotations[:, OBJECT] = quaternions.multiply(yaw_rotation(yaw), pose.rotations[:, OBJECT])
+        if yaw:
+            result.rotations[:, OBJECT] = quaternions.multiply(yaw_rotation(yaw), pose.rotations[:, OBJECT])
         result.positions[:, OBJECT] = top
         return result
+
+
+def _turned(points: Floats, yaw: float) -> Floats:
+    return quaternions.rotate(yaw_rotation(yaw), points) if yaw else points.astype(float)

@@ -24,7 +24,7 @@ def foot_points(body: Body, model: ModelPose, side: Side) -> Floats:
     else:
         ball = model.positions[:, toe].copy()
         ball[2] -= _toe_heights(body)[side]
-    return np.stack([point_on(model, foot, sole.heel), model.positions[:, foot], ball], axis=1)
+    return np.array([point_on(model, foot, sole.heel), model.positions[:, foot], ball]).swapaxes(0, 1)
 
 
 @lru_cache(maxsize=8)

@@ -10,14 +10,30 @@ from ..model.body import ALONG, Attachment
 from ..model.pose import ModelPose, Pose
 from ..model.skeleton import Skeleton
 
+_FEW_TRANSFORMS = 4000  # under this many, numpy's cost a call outweighs that of a miss in the cache
+
 
 def to_model(skeleton: Skeleton, pose: Pose) -> ModelPose:
+    if pose.count * len(skeleton) < _FEW_TRANSFORMS:
+        return _to_model_in_few_calls(skeleton, pose)
     rotations, positions = pose.rotations.copy(), pose.positions.copy()
     for level in skeleton.levels:
         parents = skeleton.parents[level]
         above = rotations.take(parents, axis=1)
         positions[:, level] = positions.take(parents, axis=1) + quaternions.rotate(above, positions[:, level])
         rotations[:, level] = quaternions.multiply(above, rotations[:, level])
+    return ModelPose(rotations, positions)
+
+
+def _to_model_in_few_calls(skeleton: Skeleton, pose: Pose) -> ModelPose:
+    """Once all rotations are known, every joint's offset can be turned in one go."""
+    rotations, positions = pose.rotations.copy(), pose.positions.copy()
+    levels = [(level, skeleton.parents[level]) for level in skeleton.levels]
+    for level, parents in levels:
+        rotations[:, level] = quaternions.multiply(rotations.take(parents, axis=1), rotations[:, level])
+    positions[:, 1:] = quaternions.rotate(rotations.take(skeleton.parents[1:], axis=1), positions[:, 1:])
+    for level, parents in levels:
+        positions[:, level] += positions.take(parents, axis=1)
     return ModelPose(rotations, positions)
 
 

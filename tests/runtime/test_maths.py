@@ -61,9 +61,18 @@ def test_wrap_keeps_plus_180():
     assert angles.wrap(np.array([180.0, -180.0, 181.0, -358.0, 720.0])).tolist() == [180, 180, -179, 2, 0]
 
 
-def test_kinematics_matches_chained_matrices_and_inverts():
+def test_heading_and_tilt_give_back_the_yaw_and_the_lean_that_made_a_rotation():
+    yaws, ways, leans = np.random.default_rng(7).uniform([-180, -180, 0], [180, 180, 179], (COUNT, 3)).T
+    rotations = quaternions.multiply(angles.yaw_rotation(yaws), quaternions.about(angles.direction(ways), leans))
+    for sign in (1, -1):
+        assert angles.heading_of(sign * rotations) == pytest.approx(yaws, abs=1e-9)
+        assert angles.tilt_of(sign * rotations) == pytest.approx(leans, abs=1e-9)
+
+
+@pytest.mark.parametrize("count", [1, 2000])  # a crowd takes another way through
+def test_kinematics_matches_chained_matrices_and_inverts(count):
     skeleton = random_skeleton(6, [-1, 0, 0, 1, 2, 2, 3, 6])
-    model, world = to_model(skeleton, skeleton.rest), []
+    model, world = to_model(skeleton, skeleton.rest.repeated(count)).take(count - 1), []
     for joint, parent in enumerate(skeleton.parents):
         local = np.eye(4)
         local[:3, :3] = rodrigues(skeleton.rest.rotations[:, joint, 0])
