@@ -9,7 +9,8 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Number = float | Floats  # one value for everyone, or one each
-ONE_THREAD = 200_000  # multiplications
+# Multiplications under which BLAS starts no threads.
+ONE_THREAD_MATRIX, ONE_THREAD_ROW = 200_000, 9_000
 
 
 def clamp(values: Number, low: Number, high: Number) -> Floats:
@@ -43,7 +44,8 @@ def spans(mask: Bools) -> list[tuple[int, int]]:
 
 def weighted(table: Floats, weights: Floats) -> Floats:
     """`table @ weights`, in pieces too small for BLAS to start threads, which cost far more than such sums do."""
-    count, piece = weights.shape[-1], max(ONE_THREAD // max(table.size, 1), 1)
+    most = ONE_THREAD_MATRIX if table.ndim > 1 and table.shape[-2] > 1 else ONE_THREAD_ROW
+    count, piece = weights.shape[-1], max(most // max(table.size, 1), 1)
     if count <= piece:
         return table @ weights
     return np.concatenate([table @ weights[..., first : first + piece] for first in range(0, count, piece)], axis=-1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..maths import packing, quaternions
 from ..maths.angles import aim_rotation, wrap, yaw_rotation
-from ..maths.arrays import Floats, Number
+from ..maths.arrays import Floats, Number, weighted
 from ..model.pose import ModelPose, Pose
 from ..posing.aim_offset import Aimer
 from ..posing.kick import apply_kick
@@ -112,10 +112,10 @@ class Composer:
             aimer.point_at(model, shares.grids, _target(state, aim, rules.library.aim_height), exact)
         if self.settings.kick and (kick := weapon_kick(state.weapons, rules.arsenal)).any():
             if not self.settings.muzzle_flip:
-                kick[2] *= 1 - exact * (self._has_muzzle @ shares.grids)
+                kick[2] *= 1 - exact * weighted(self._has_muzzle, shares.grids)
             for grid, members in self._kickers:
                 muzzle = aimer.joints.attachment(grid.muzzle)
-                apply_kick(aimer.body, model, kick * (members @ shares.grids), muzzle, grid.side or "right")
+                apply_kick(aimer.body, model, kick * weighted(members, shares.grids), muzzle, grid.side or "right")
         return model
 
 

@@ -83,7 +83,7 @@ class Aimer:
         """Bring sights back to the eye, in place. A blend of poses that have them there does not."""
         humanoid = self.body.humanoid
         for side, table in self._sights.items():
-            sight = table @ mix.astype(np.float32)
+            sight = weighted(table, mix.astype(np.float32))
             share = sight[3]
             if (share * weight).any() and (arm := humanoid.arm(side)):
                 hand, head = model.positions[:, arm.end], model.positions[:, humanoid.joints["head"]]
@@ -96,13 +96,13 @@ class Aimer:
         for joint, members in self._pivots.items():
             pivot = model.positions[:, joint].copy()
             turn = turn_to_point(pivot, *self.ray(model, mix), point)
-            turn = quaternions.nlerp(quaternions.identity(1), turn, members @ mix * weight)
+            turn = quaternions.nlerp(quaternions.identity(1), turn, weighted(members, mix) * weight)
             turn_joints(model, self.body.skeleton.subtree(joint), turn, pivot)
 
     def hold(self, model: ModelPose, mix: Floats, weight: Number = 1.0) -> None:
         """Put support hands on their grips, in place. Do this last, after any kick. A free hand is left alone."""
         for side, table in self._grips.items():
-            grip = table @ mix.astype(np.float32)
+            grip = weighted(table, mix.astype(np.float32))
             share = grip[7]
             if share.any():
                 rotation, position = unit(grip[:4]), grip[4:7] / np.maximum(share, TINY)
@@ -112,8 +112,8 @@ class Aimer:
     def ray(self, model: ModelPose, mix: Floats) -> tuple[Floats, Floats]:
         """Where each muzzle is, and which way it points."""
         mix = self._whole(mix, mix.sum(axis=0))
-        offsets = quaternions.rotate(model.rotations[:, self._carriers], self._muzzles @ mix)
-        origin = (model.positions[:, self._carriers] * (self._carried @ mix) + offsets).sum(axis=1)
+        offsets = quaternions.rotate(model.rotations[:, self._carriers], weighted(self._muzzles, mix))
+        origin = (model.positions[:, self._carriers] * weighted(self._carried, mix) + offsets).sum(axis=1)
         return origin, self._barrel(model.rotations, mix)
 
     def write(self, model: ModelPose, pose: Pose) -> None:
@@ -127,15 +127,17 @@ class Aimer:
         return whole
 
     def _barrel(self, rotations: Floats, mix: Floats) -> Floats:
-        return unit(quaternions.rotate(rotations.take(self._carriers, axis=1), self._barrels @ mix).sum(axis=1))
+        return unit(
+            quaternions.rotate(rotations.take(self._carriers, axis=1), weighted(self._barrels, mix)).sum(axis=1)
+        )
 
     def _corrections(
         self, rotations: Floats, turns: Floats, mix: Floats, yaw: Floats, pitch: Floats, weight: Number
     ) -> Floats:
         """Each joint's part of the turn that the grids leave undone."""
-        given = unit((turns.take(self._carriers, axis=1) * (self._carried @ mix)).sum(axis=1))
+        given = unit((turns.take(self._carriers, axis=1) * weighted(self._carried, mix)).sum(axis=1))
         lacking = quaternions.multiply(exact_turn(self._barrel(rotations, mix), yaw, pitch), quaternions.inverse(given))
-        shares = (self._shares @ mix * weight).astype(np.float32)
+        shares = (weighted(self._shares, mix) * weight).astype(np.float32)
         parts = (lacking * np.copysign(1, lacking[0])).astype(np.float32)[:, None] * shares
         parts[0] += 1 - shares
         return unit(parts)
