@@ -16,6 +16,8 @@ from .channels import PROPERTIES
 from .home import Home, assigned_curves
 from .pruning import runs_python
 
+_NO_LENGTH = 2e-4  # of a leg
+
 
 def require_bones(armature: Any) -> None:
     if armature.mode == "EDIT":
@@ -55,12 +57,13 @@ def rig_warnings(armature: Any, binding: Binding, body: Body) -> tuple[str, ...]
 def _stubs(body: Body) -> list[str]:
     """FBX and glTF hold no lengths, so there a bone of a limb or the spine has none if the next starts on it."""
     skeleton, humanoid = body.skeleton, body.humanoid
-    short = skeleton.tails[1] < 2e-4 * body.leg_length
+    least = _NO_LENGTH * body.leg_length
+    short = skeleton.tails[1] < least
     limbs = [limb for side in SIDES for limb in (humanoid.leg(side), humanoid.arm(side)) if limb]
     for chain in (humanoid.spine, *((limb.upper, limb.lower, limb.end) for limb in limbs)):
         for joint, child in pairwise(chain):
             gap = length(skeleton.rest.positions[:, child, 0])
-            short[joint] |= skeleton.parents[child] == joint and gap < 2e-4 * body.leg_length
+            short[joint] |= skeleton.parents[child] == joint and gap < least
     return [skeleton.names[joint] for joint in np.flatnonzero(short[1:]) + 1]
 
 

@@ -12,7 +12,7 @@ from ...runtime.maths import quaternions
 from ...runtime.maths.angles import FORWARD, RIGHT, UP
 from ...runtime.maths.arrays import Floats
 from ...runtime.maths.vectors import unit
-from ...runtime.posing.kinematics import to_model
+from ...runtime.posing.proportions import eye_height
 from ...runtime.sim.weapon_range import HEAD_DIAMETER, TORSO_SIZE
 from .rig import Rig
 from .weapon_store import new_part
@@ -25,10 +25,7 @@ _SHOWN_AT = "aimstride_distance"
 
 def place_at_eye(part: Any, rig: Rig) -> float:
     """Looking ahead along its own -Z, as a camera does, with a unit of one metre. Returns the eye's height."""
-    body, placement = rig.body, rig.placement
-    standing = to_model(body.skeleton, body.standing).positions[..., 0]
-    head = body.humanoid.joints.get("head")
-    height = float(standing[2].max() if head is None else standing[2, head] + 0.1 * body.leg_length)
+    height, placement = eye_height(rig.body), rig.placement
     eye = placement.points_to_scene(UP * height)
     axes = np.array([placement.points_to_scene(UP * height + axis) - eye for axis in (RIGHT, UP, -FORWARD)]).T
     part.rotation_mode = "QUATERNION"

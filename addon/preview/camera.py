@@ -4,18 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...runtime.aiming.stance import turn_from_standing
 from ...runtime.maths import angles, quaternions
 from ...runtime.maths.arrays import Floats
 from ...runtime.model.body import Body
 from ...runtime.model.skeleton import OBJECT
 from ...runtime.play.simulation import Simulation
-from ...runtime.posing.kinematics import to_model
+from ...runtime.posing.proportions import eye_point, head_height
 
 _BOOM = 2.6  # of the rig's height
 _SHOULDER = 0.33
 CHEST_HEIGHT = 0.85
-_EYES = 0.056 * angles.FORWARD + 0.047 * angles.UP  # from the head's joint
 _CLEAR_OF_FACE = 0.03
 _WIDE_LENS = 28.0  # so that a weapon at the hip is in view
 
@@ -27,11 +25,6 @@ class Camera:
     pitch: float
     focus: float  # how far ahead the character is
     lens: float | None  # millimetres; None leaves the viewport's own
-
-
-def head_height(body: Body) -> float:
-    standing = to_model(body.skeleton, body.standing).positions[2, :, 0]
-    return max(float(standing[body.humanoid.joints.get("head", int(standing.argmax()))]), 0.1)
 
 
 def follow_camera(simulation: Simulation, body: Body, first_person: bool) -> Camera:
@@ -50,11 +43,10 @@ def follow_camera(simulation: Simulation, body: Body, first_person: bool) -> Cam
 
 def _eye(simulation: Simulation, body: Body, height: float, right: Floats) -> Floats:
     """Between the eyes, by proportion. Down the sights, it is the eye above the barrel."""
-    model, head = simulation.model_pose(), body.humanoid.joints.get("head")
-    if head is None:
+    model = simulation.model_pose()
+    if "head" not in body.humanoid.joints:
         return model.positions[:, OBJECT, 0] + height * angles.UP
-    turn = turn_from_standing(body, model, "head")[:, 0]
-    eye = model.positions[:, head, 0] + quaternions.rotate(turn, height * _EYES)
+    eye = eye_point(body, model)[:, 0]
     muzzle, grid = simulation.muzzle(), simulation.aim_weights()
     if muzzle is not None and grid is not None and simulation.pack.grids[grid[0]].ads:
         return eye + right * ((muzzle[0][:, 0] - eye) @ right)

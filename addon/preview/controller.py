@@ -11,10 +11,11 @@ from ...runtime.maths.arrays import Floats
 from ...runtime.play.pack import Pack
 from ...runtime.play.simulation import Simulation, tick_rate_for
 from ...runtime.play.tape import Tape
+from ...runtime.posing.proportions import head_height
 from ...runtime.sim.hitscan import RayCast, hitscan
 from ...runtime.sim.inputs import Inputs
 from ...runtime.sim.weapon_events import Shots
-from .camera import CHEST_HEIGHT, Camera, follow_camera, head_height
+from .camera import CHEST_HEIGHT, Camera, follow_camera
 from .footprints import Footprints
 
 _LONGEST_FRAME = 0.25  # seconds; after a longer stall the preview does not race to catch up

@@ -11,10 +11,11 @@ from ..model.pose import ModelPose, Pose
 from ..posing.aim_correction import ELBOW, KNEE
 from ..posing.aim_joints import AimJoints, leg_joints, upper_body
 from ..posing.kinematics import ray_of
+from ..posing.proportions import arm_length, turn_from_standing
 from ..posing.two_bone import reach
 from .settings import AimSettings
 from .shares import Trunk, check_bones, joint_limits, named_shares, turn_by, within
-from .stance import Stance, arm_length, turn_from_standing
+from .stance import Stance
 
 # The adjustments, a row each: more trunk yaw and pitch; the weapon's shift in its own frame; each elbow's swing.
 TRUNK, SHIFT, SWING = slice(0, 2), slice(2, 5), slice(5, 7)

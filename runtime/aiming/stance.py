@@ -15,16 +15,15 @@ from ..model.pose import ModelPose, Pose
 from ..model.skeleton import OBJECT
 from ..posing.aim_joints import leg_joints
 from ..posing.kinematics import point_on, ray_of, to_model
+from ..posing.proportions import arm_length, eye_point, turn_from_standing
 from .settings import AimSettings, Axis
 
 SUPPORT_DISTANCE = 0.25  # metres between the hands
-ARM_PER_LEG = 0.65  # for an arm with a joint missing
 # These are in arm lengths.
 TOUCHING = 0.12  # from the hand to the weapon's mesh
 PALM = 0.15  # past the wrist
 SIGHTED = 0.24  # from the eye to the barrel's line
 CARRIED = 0.6  # from the hand to a weapon bone that does not hang from it
-EYE_UP, EYE_AHEAD = 0.15, 0.15  # from the head's joint
 
 CROOKED = 50.0  # degrees off straight ahead, past which the muzzle's axis is in doubt
 BACKWARD = 125.0  # and past which no arm could bring it round
@@ -116,20 +115,6 @@ def weapon_side(body: Body, model: ModelPose, settings: AimSettings, muzzle: Att
         if arm and length(branch - model.positions[:, arm.end]).min() < CARRIED * arm_length(body, model, side):
             return side
     return None
-
-
-def arm_length(body: Body, model: ModelPose, side: Side) -> float:
-    arm = body.humanoid.arm(side)
-    if arm is None:
-        return ARM_PER_LEG * body.leg_length
-    return float(length(np.diff(model.positions[:, [arm.upper, arm.lower, arm.end], 0], axis=1)).sum())
-
-
-def turn_from_standing(body: Body, model: ModelPose, role: str) -> Floats:
-    """How a joint is turned from standing and facing straight ahead, `(4, N)`."""
-    joint = body.humanoid.joints[role]
-    upright = to_model(body.skeleton, body.standing).rotations[:, joint]
-    return quaternions.multiply(model.rotations[:, joint], quaternions.inverse(upright))
 
 
 def _along(muzzle: Attachment, axis: Axis) -> Attachment:
@@ -248,11 +233,8 @@ def _touches(body: Body, model: ModelPose, side: Side, weapon: Floats) -> bool:
 
 def _eye_from_barrel(body: Body, model: ModelPose, side: Side, muzzle: Attachment) -> float:
     """In metres, to an eye that is placed by proportion."""
-    reach = arm_length(body, model, side)
-    ahead = quaternions.rotate(turn_from_standing(body, model, "head"), (UP * EYE_UP + FORWARD * EYE_AHEAD) * reach)
     origin, barrel = ray_of(model, muzzle)
-    eye = model.positions[:, body.humanoid.joints["head"]] + ahead
-    return float(length(flattened(eye - origin, barrel))[0])
+    return float(length(flattened(eye_point(body, model, side) - origin, barrel))[0])
 
 
 def _in_frame(model: ModelPose, joint: int, points: Floats) -> Floats:
