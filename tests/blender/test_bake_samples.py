@@ -18,7 +18,7 @@ from aimstride.runtime.bake.takes import split_into_moves
 from aimstride.runtime.formats.recipe import Recipe
 from aimstride.runtime.mapping.settings import RigSettings
 from aimstride.runtime.model.clip import Clip
-from tests.oracles.force_plates import Score
+from tests.oracles.force_plates import Score, read_labels
 
 pytestmark = pytest.mark.one_blender
 
@@ -91,7 +91,7 @@ def test_contacts_agree_with_force_plates(data):
     for path in sorted((data / "gait").glob("*.bvh")):
         (clip,) = opened(path)[1].values()
         assert clip.baked.kind == "cycle"
-        score.add(path.with_suffix(".json"), [(c.foot, c.down, c.up) for c in clip.baked.contacts], clip.duration)
+        score.add(read_labels(path), clip)
     assert score.events > 100
     assert max(score.mean_error("strike"), score.mean_error("off")) <= 0.017
     assert score.missed + score.invented <= score.events / 100

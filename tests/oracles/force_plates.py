@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 END_MARGIN, PAIRING, INVENTED_MARGIN = 0.1, 0.15, 0.25
 
 
+def read_labels(trial):
+    return json.loads(trial.with_suffix(".json").read_text())["events"]
+
+
 @dataclass
 class Score:
     errors: dict = field(default_factory=lambda: {"strike": [], "off": []})  # detected minus measured, in seconds
@@ -19,9 +23,8 @@ class Score:
     def mean_error(self, kind):
         return sum(map(abs, self.errors[kind])) / len(self.errors[kind])
 
-    def add(self, labels_path, contacts, duration):
-        """`contacts` are (foot, down, up)."""
-        labels = json.loads(labels_path.read_text())["events"]
+    def add(self, labels, clip):
+        contacts, duration = [(each.foot, each.down, each.up) for each in clip.baked.contacts], clip.duration
         for side in "LR":
             labelled = [event["time"] for event in labels if event["side"] == side]
             for kind, column in (("strike", 1), ("off", 2)):
