@@ -18,6 +18,8 @@ from .stances import Stance, find_stances
 
 BeltSpeed = Literal["none", "even", "changing", "unknown"]  # of the ground under a clip that is keyed in place
 BELT_LENGTH = 0.15  # metres: feet that imply less travel than this only shuffle
+BELT_SHARE = 0.15  # nor does less than this share of the clip's own travel count
+FLIGHT_SHARE = 0.1  # of its frames, that a run spends with neither foot down
 SEAM_SLACK = 0.1  # frames: a landing this near a loop's end belongs at its start
 
 
@@ -41,6 +43,10 @@ class Footing:
         for stance in self.stances:
             in_air[int(np.ceil(max(stance.down - 0.25, 0))) : int(min(stance.up + 0.25, self.frames)) + 1] = False
         return in_air
+
+    @property
+    def flies(self) -> bool:
+        return bool(self.airborne().mean() > FLIGHT_SHARE)
 
     def contacts(self, rate: float, loop: bool) -> tuple[Contact, ...]:
         last = self.frames - 1
@@ -101,7 +107,7 @@ def _on_best_ground(motion: Motion, belt_speed: BeltSpeed, laps: int) -> tuple[l
     steady = {"even": True, "changing": False}.get(belt_speed)
     belt = at_rest if belt_speed == "none" else guess_belt(motion, steady)
     travel = extent(motion.hips.positions[:2])
-    if extent(belt) < max(BELT_LENGTH * motion.size * laps, 0.15 * travel):
+    if extent(belt) < max(BELT_LENGTH * motion.size * laps, BELT_SHARE * travel):
         return find_stances(motion, at_rest), None
     belt = refine_belt(motion, belt, find_stances(motion, belt), steady)
     stances = find_stances(motion, belt)

@@ -13,6 +13,7 @@ from .path import extent, turning_point
 from .root_track import HIPS_TRAVEL, HIPS_TURN, TOPPLED
 
 UNDER_WAY = 0.15  # metres a second
+STRAIGHT = 0.9  # a path's chord, over its length
 
 
 def belt_to_expect(motion: Motion, hint: Kind | None, closed: bool) -> BeltSpeed:
@@ -41,7 +42,7 @@ def walks_in_place(motion: Motion, footing: Footing, hint: Kind | None) -> bool:
         return False
     if hint in ("start", "stop", "pivot", "cycle"):
         return bool(footing.landings()) or hint != "cycle"
-    if hint == "other" and footing.airborne().mean() > 0.1:  # treading water, say
+    if hint == "other" and footing.flies:  # treading water, say
         return False
     steps = length(changes(footing.belt))
     under_way = steps[[0, -1]].max() * motion.rate > UNDER_WAY * motion.size
@@ -67,4 +68,4 @@ def pivot_in_place(motion: Motion) -> Footing | None:
 
 
 def _is_straight(belt: Floats) -> bool:
-    return bool(length(belt[:, -1] - belt[:, 0]) > 0.9 * length(changes(belt)).sum())
+    return bool(length(belt[:, -1] - belt[:, 0]) > STRAIGHT * length(changes(belt)).sum())

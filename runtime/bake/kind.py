@@ -14,13 +14,22 @@ from .motion import Motion
 from .path import extent, progress, turning_point
 from .root_track import HIPS_TURN, KEYED_TRAVEL, LONG_DROP, LONG_LEG, ON_THE_SPOT, TOPPLED, Carrier
 from .signals import smoothed
+from .stances import PACE_SECONDS
 
 AT_REST = 0.4  # of the top speed: a clip that opens or closes slower than this starts or stops
 LEAP_SECONDS = 0.25  # in the air: longer than the flight of a run
 OFF_FLOOR = 0.08  # metres
 CALM = 150.0  # degrees a second that an idle's joints seldom pass
 GAIT_SPEEDS = (0.4, 1.5)  # metres a second: the slowest walk and run that overrule a name
+CALM_SHARE = 0.9  # of its frames
 POSE_SECONDS = 0.5  # a still clip that is shorter is a pose, and a longer one an idle
+LEVEL = 0.15  # metres within which the hips stay, unless they sit, crouch or rise
+GAIT_FEET_DOWN = 1.6  # on average: with more feet on the ground than this, it shuffles
+STAIRS_FLIGHT = 0.3  # the most of its time that a climb spends in the air
+LONE_FLIGHT = 1.7  # a jump lasts this many times as long as any other flight of its clip
+TOES_CLEAR = 0.02  # metres
+LEAST_TURN = 20.0  # degrees, where a root is keyed to turn
+GATHERING = 0.75  # a first step under this share of the second sets off from rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +63,9 @@ class Evidence:
             return 0.0
         if not self.carrier.bodily:
             return float(self.speeds.max())
-        return float(max(smoothed(self.speeds, 0.4 * self.motion.rate).max(), self.speeds[0] * (self.hint == "stop")))
+        return float(
+            max(smoothed(self.speeds, PACE_SECONDS * self.motion.rate).max(), self.speeds[0] * (self.hint == "stop"))
+        )
 
     @cached_property
     def pivot(self) -> int | None:
@@ -76,15 +87,15 @@ def plainly_a_gait(found: Evidence) -> bool:
     stances, size, last = found.footing.stances, found.motion.size, found.motion.frames - 1
     if len(found.footing.landings()) < 2 or find_kind(found) != "cycle":
         return False
-    speed, flies = found.speeds.mean() / size, found.footing.airborne().mean() > 0.1
+    speed, flies = found.speeds.mean() / size, found.footing.flies
     down = sum(min(each.up, last) - max(each.down, 0) for each in stances) / last  # feet on the ground, on average
     in_turn = all(a.side != b.side for a, b in pairwise(each for each in stances if np.isfinite(each.down)))
     on_floor = found.belt is None or found.motion.sole_heights.min(axis=-1).max() < OFF_FLOOR * size
-    return bool(in_turn and on_floor and down < 1.6 and speed > GAIT_SPEEDS[int(flies)])
+    return bool(in_turn and on_floor and down < GAIT_FEET_DOWN and speed > GAIT_SPEEDS[int(flies)])
 
 
 def keeps_level(motion: Motion) -> bool:
-    return bool(spread(motion.hips.positions[2]) < 0.15 * motion.size)
+    return bool(spread(motion.hips.positions[2]) < LEVEL * motion.size)
 
 
 def _is_still(found: Evidence) -> bool:
@@ -110,7 +121,7 @@ def _air_kind(found: Evidence) -> Kind | None:
     drop = min(heights[0] - heights[-1], lowest[0] - lowest[-1])
     in_air = found.footing.airborne()
     flight = max((last - first for first, last in spans(in_air)), default=0) / motion.rate
-    stairs = len(found.footing.landings()) > 2 and (in_air.mean() < 0.3 or flight < LEAP_SECONDS)  # or a hill
+    stairs = len(found.footing.landings()) > 2 and (in_air.mean() < STAIRS_FLIGHT or flight < LEAP_SECONDS)  # or a hill
     if (
         drop > (LONG_DROP if hint is None else OFF_FLOOR) * size
         and not stairs
@@ -133,14 +144,14 @@ def _air_kind(found: Evidence) -> Kind | None:
 def _leaps(found: Evidence, lowest: Floats) -> bool:
     """One flight stands out, where a run has many alike."""
     motion = found.motion
-    flights = spans(found.footing.airborne() & (lowest > lowest.min() + 0.02 * motion.size))
+    flights = spans(found.footing.airborne() & (lowest > lowest.min() + TOES_CLEAR * motion.size))
     if not flights or not motion.has_feet:
         return False
     flights.sort(key=lambda flight: flight[0] - flight[1])
     (first, last), others = flights[0], [end - start + 1 for start, end in flights[1:]]
     rise = motion.hips.positions[2, first : last + 1].max() - np.median(motion.hips.positions[2])
     high = min(rise, lowest[first : last + 1].max() - lowest.min()) > OFF_FLOOR * motion.size
-    alone = not others or last - first + 1 > 1.7 * max(others)
+    alone = not others or last - first + 1 > LONE_FLIGHT * max(others)
     runs = found.closed and found.travels and all(_opens_and_closes(found))
     return bool(high and alone and not runs and last - first + 1 > LEAP_SECONDS * motion.rate)
 
@@ -148,7 +159,7 @@ def _leaps(found: Evidence, lowest: Floats) -> bool:
 def _turn_kind(found: Evidence) -> Kind | None:
     turn = abs(found.root.yaws[-1] - found.root.yaws[0])
     reach = extent(found.path[:2]) / found.motion.size
-    enough = turn > (HIPS_TURN if found.carrier.bodily or found.hint == "idle" else 20.0)
+    enough = turn > (HIPS_TURN if found.carrier.bodily or found.hint == "idle" else LEAST_TURN)
     return "turn" if enough and reach < ON_THE_SPOT and found.hint not in ("other", "pivot", "stop") else None
 
 
@@ -160,7 +171,7 @@ def _opens_and_closes(found: Evidence) -> tuple[bool, bool]:
     closes = bool(speeds[-reach:].max() > AT_REST * found.top_speed)
     opening = speeds[0] if closes and found.belt is not None else speeds[:reach].max()
     keyed = found.hint == "start" or not (found.carrier.bodily or found.closed)
-    if keyed and speeds.size > 1 and speeds[0] < 0.75 * speeds[1]:
+    if keyed and speeds.size > 1 and speeds[0] < GATHERING * speeds[1]:
         opening = 0.0
     return bool(opening > AT_REST * found.top_speed), closes
 
@@ -192,6 +203,6 @@ def _standing_kind(found: Evidence) -> Kind:
     if found.hint == "other" or not level:
         return "other"
     fastest = motion.limb_steps.max(axis=0, initial=0.0) * motion.rate
-    calm = np.sort(fastest)[int(0.9 * fastest.size)] < CALM
+    calm = np.sort(fastest)[int(CALM_SHARE * fastest.size)] < CALM
     settled = found.closed or motion.frames > 2 * motion.rate or fastest.max() < CALM / 3
     return "idle" if calm and settled and not found.footing.landings() else "other"

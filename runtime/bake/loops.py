@@ -13,6 +13,7 @@ from .path import extent
 SEAM_ANGLE = 3.0  # degrees by which a joint may differ between the first and the last frame
 SEAM_SHARE = 0.35  # or this share of its largest turn in one frame
 SEAM_GAP = 0.02  # metres, likewise for a foot
+CHANCE_SLACK = 0.3  # of those allowances, for a clip that nothing says is meant to loop
 SEAM_DROP = 0.6  # metres: more than a stride on stairs
 SEAM_SWAY = 0.15  # metres: hips that stay this near may jerk at the seam, as in a burst of fire
 
@@ -21,7 +22,7 @@ def closes(motion: Motion, meant: bool) -> bool:
     """Whether the last frame repeats the first, wherever the body has got to. A clip `meant` to loop may be rougher."""
     if motion.frames < 3:
         return False
-    limbs, slack = motion.limbs, 1.0 if meant else 0.3
+    limbs, slack = motion.limbs, 1.0 if meant else CHANCE_SLACK
     allowed = SEAM_ANGLE + SEAM_SHARE * motion.limb_steps.max(axis=-1)
     if (limb_turns(limbs[..., 0], limbs[..., -1]) > slack * allowed).any():
         return False

@@ -10,7 +10,7 @@ from ..maths.vectors import length, unit
 from ..model.clip import Kind, RootTrack, TravelSource
 from ..posing.feet import ANKLE
 from .belt import guess_belt
-from .footing import Footing
+from .footing import BELT_LENGTH, Footing
 from .loops import runs_on
 from .motion import Motion, Track
 from .path import SWAY, extent, turning_point, without_sway, wobbles
@@ -26,7 +26,14 @@ LONG_DROP = 0.6  # metres: more than a crouch
 TOPPLED = 70.0  # degrees of tilt at which hips are lying, rolling or swimming
 AT_HOME = 0.4  # metres from the origin: an authored clip starts there, and a captured take anywhere in the room
 BLADED = 35.0  # degrees by which the squarer of hips and head may be off the way that an authored clip faces
-STRIDE = 1.5  # metres, where the feet do not tell
+STRIDE, SHORTEST_STRIDE = 1.5, 0.6  # metres; the first is for when the feet do not tell
+LOOP_TRAVEL = 0.05  # metres between the ends of a loop, past which its hips travel
+BOB = 0.1  # metres over the ground that a track with the hips' bob on it may wander
+PINNED = 0.005  # metres that hips move against a root which was made by copying them
+RIGID_TURN, RIGID_SHIFT = 3.0, 0.2  # degrees and metres by which hips may differ from a track that they are one with
+PLANTED_SPEED = 0.2  # metres a second
+SQUARE = 20.0  # degrees off straight ahead, back or aside, within which travel is taken to be meant that way
+SIDE_ON = 80.0  # degrees off its root, past which a body does not face the way that the root does
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -52,7 +59,7 @@ def find_carrier(motion: Motion, closed: bool, hint: Kind | None) -> Carrier:
         return _keyed_carrier(motion, top)
     under_way = named_move and extent(aside) > KEYED_TRAVEL * size and _feet_follow(motion, aside)
     travels = bool(
-        strays or under_way or (closed and net > 0.05 * size) or (hint != "other" and _passes_by(motion, aside))
+        strays or under_way or (closed and net > LOOP_TRAVEL * size) or (hint != "other" and _passes_by(motion, aside))
     )
     drops = spread(hips.positions[2]) > LONG_DROP * size
     turns = min(abs(each.yaws[-1] - each.yaws[0]) for each in (hips, motion.head)) > HIPS_TURN
@@ -62,16 +69,19 @@ def find_carrier(motion: Motion, closed: bool, hint: Kind | None) -> Carrier:
 def _keyed_carrier(motion: Motion, top: Track) -> Carrier:
     size, hips = motion.size, motion.hips
     on_object = motion.root is None or _moves(motion.object, size)
-    rigid = spread(hips.yaws - top.yaws) < 3 and spread(length(hips.positions - top.positions)) < 0.2 * size
+    rigid = (
+        spread(hips.yaws - top.yaws) < RIGID_TURN
+        and spread(length(hips.positions - top.positions)) < RIGID_SHIFT * size
+    )
     bodily = bool(rigid and spread(top.tilts) > 1)  # as where a Biped's pelvis became the armature object
-    travels = extent(top.positions[:2]) > (0.1 if bodily else KEYED_TRAVEL) * size
+    travels = extent(top.positions[:2]) > (BOB if bodily else KEYED_TRAVEL) * size
     return Carrier("object" if on_object else "root", hips if bodily else top, travels, bodily)
 
 
 def find_root(motion: Motion, carrier: Carrier, footing: Footing, closed: bool) -> RootTrack:
     size, track = motion.size, carrier.track
     ground = track.positions[:2]
-    hips_pinned = extent(motion.hips.positions[:2] - ground) < 0.005 * size
+    hips_pinned = extent(motion.hips.positions[:2] - ground) < PINNED * size
     at_home = length(ground[:, 0]) < AT_HOME * size
     if carrier.travels and (carrier.bodily or (hips_pinned and wobbles(ground))):
         pivot = turning_point(ground, size, KEYED_TRAVEL * size)
@@ -107,7 +117,7 @@ def _moves(track: Track, size: float) -> bool:
 def _only_bobs(track: Track, size: float) -> bool:
     """Some animators put an in-place clip's bounce on the root."""
     returns = length(track.positions[:, -1] - track.positions[:, 0]) < KEYED_TRAVEL * size
-    small = extent(track.positions[:2]) < 0.1 * size and spread(track.positions[2]) < HIPS_TRAVEL * size
+    small = extent(track.positions[:2]) < BOB * size and spread(track.positions[2]) < HIPS_TRAVEL * size
     return bool(returns and small and abs(track.yaws[-1] - track.yaws[0]) < KEYED_TURN)
 
 
@@ -123,10 +133,12 @@ def _feet_follow(motion: Motion, hips: Floats) -> bool:
     """Hips that only lean leave the planted foot sliding under them, as in a clip that stops in place."""
     if not motion.has_feet:
         return True
-    if extent(guess_belt(motion, steady=False)) > max(0.15 * motion.size, extent(hips)):
+    if extent(guess_belt(motion, steady=False)) > max(BELT_LENGTH * motion.size, extent(hips)):
         return False
     slowest_foot = length(np.diff(motion.feet[:2])).min(axis=(0, 1))
-    return bool(median(slowest_foot[length(changes(hips)) > 0.5 * length(changes(hips)).max()]) * motion.rate < 0.2)
+    return bool(
+        median(slowest_foot[length(changes(hips)) > 0.5 * length(changes(hips)).max()]) * motion.rate < PLANTED_SPEED
+    )
 
 
 def _stride(motion: Motion, footing: Footing) -> float:
@@ -134,7 +146,7 @@ def _stride(motion: Motion, footing: Footing) -> float:
     for side in range(motion.feet.shape[2]):
         frames = [frames_of(each, motion.frames).start for each in footing.landings(side)]
         strides += length(changes(motion.feet[:2, ANKLE, side, frames])).tolist()
-    return max(float(np.median(strides)), 0.6 * motion.size) if strides else STRIDE * motion.size
+    return max(float(np.median(strides)), SHORTEST_STRIDE * motion.size) if strides else STRIDE * motion.size
 
 
 def _at_even_speed(ground: Floats, size: float) -> Floats:
@@ -161,7 +173,7 @@ def _facing(motion: Motion, carrier: Carrier, ground: Floats, footing: Footing, 
         heading is None or turns or abs(np.radians(wrap(heading * 8) / 8)) < 0.02 + SWAY * motion.size / length(travel)
     )
     if not carrier.bodily or motion.hips.tilts[0] > TOPPLED:
-        authored = bool(off < 80 or motion.hips.tilts[0] > TOPPLED)
+        authored = bool(off < SIDE_ON or motion.hips.tilts[0] > TOPPLED)
     else:
         authored = at_home and bool(off < BLADED and along_axis if carrier.travels else off < 2 * BLADED)
     if turns:
@@ -169,7 +181,7 @@ def _facing(motion: Motion, carrier: Carrier, ground: Floats, footing: Footing, 
     if authored:
         return base, True
     facing = float(body.mean())
-    if heading is not None and abs(wrap((heading - facing) * 4)) < 4 * 20.0:  # nearly straight ahead, back or aside
+    if heading is not None and abs(wrap((heading - facing) * 4)) < 4 * SQUARE:
         facing += float(wrap((heading - facing) * 4)) / 4
     return base + wrap(facing), False
 
