@@ -1,4 +1,4 @@
-"""Keeps what the clip and slot tables show between redraws, since working it out reads every key."""
+"""Keeps what the clip and slot tables show between redraws, since working it out visits every action."""
 
 import re
 from collections import Counter
@@ -9,12 +9,9 @@ import bpy
 
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
-from ..bridge.frame_rates import scene_rate
-from ..bridge.rig import scene_of, shape_digest
-from ..bridge.stored_bake import peek_bake_record, read_pins
 from ..bridge.stored_recipe import edit_count, read_recipe
 from ..operators.base import Status
-from ..services.bake import BakeState, bake_state, listed_clips
+from ..services.bake import listed_clips
 from ..services.slots import Sets, recorded_slots
 
 T = TypeVar("T")
@@ -54,29 +51,6 @@ def _shared_prefixes(names: frozenset[str]) -> list[str]:
     return sorted(shared, key=len, reverse=True)
 
 
-def state_of(armature: bpy.types.Object, action: bpy.types.Action) -> BakeState:
-    record, rate, recipe = peek_bake_record(action), scene_rate(scene_of(armature)), recipe_of(armature)
-    span = action.use_frame_range and (action.frame_start, action.frame_end)
-    version = (
-        record and record.inputs,
-        rate,
-        shape_digest(armature),
-        read_pins(action),
-        span,
-        recipe.rig,
-        recipe.bake,
-        recipe.clips.get(action.name),
-    )
-
-    def state() -> BakeState:
-        try:
-            return bake_state(armature, recipe, action, rate)
-        except AimstrideError:  # edited into something that cannot be baked
-            return "stale"
-
-    return _cached(("state", armature.session_uid, action.session_uid), version, state)
-
-
 def sets_of(armature: bpy.types.Object) -> Sets:
     version = edit_count(), bpy.data.actions.keys(), Status.outcome
     return _cached(("sets", armature.session_uid), version, lambda: recorded_slots(armature, recipe_of(armature)))
@@ -96,9 +70,7 @@ def _forget(*_: object) -> None:
 @bpy.app.handlers.persistent  # type: ignore[misc, untyped-decorator, unused-ignore]
 def _forget_edited(_scene: object, depsgraph: Any) -> None:
     if _kept and depsgraph.id_type_updated("ACTION"):
-        edited = {update.id.original.session_uid for update in depsgraph.updates}
-        for key in [key for key in _kept if isinstance(key, tuple) and (key[0] != "state" or key[2] in edited)]:
-            del _kept[key]
+        _kept.clear()
 
 
 def _handlers() -> list[tuple[Any, Any]]:

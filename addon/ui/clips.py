@@ -11,8 +11,9 @@ from ..bridge.stored_recipe import stored
 from ..operators.bake import highlighted
 from ..operators.base import active_armature
 from ..services.bake import BakeState
-from ..services.bake_summary import SOURCES, describe
-from .clip_cache import clip_names, short_name, state_of
+from ..services.bake_summary import SOURCES, describe, heading_text
+from .clip_cache import clip_names, short_name
+from .clip_states import known_states, state_of
 from .common import RigPanel, draw_settings, draw_text, section
 
 _STATES: dict[BakeState, tuple[str, str]] = {
@@ -20,20 +21,21 @@ _STATES: dict[BakeState, tuple[str, str]] = {
     "stale": ("FILE_REFRESH", "Stale: its keys or settings have changed since its bake"),
     "baked": ("CHECKMARK", ""),
 }
-_HEADINGS = ("Kind", "m/s", "m", "Steps")
-_WIDTHS = (1.9, 1.4, 1.6, 1.9)  # in Blender's interface units
-_ROOM = (0, 0, 340, 380)  # the sidebar's width, in pixels, from which each column shows
+_HEADINGS = ("Kind", "Direction", "m/s", "m", "Steps")
+_WIDTHS = (1.9, 3.6, 1.4, 1.9, 1.9)  # in Blender's interface units
+_ROOM = (0, 480, 0, 340, 380)  # the sidebar's width, in pixels, from which each column shows
 
 
 def _cells(record: BakeRecord | None) -> tuple[str, ...]:
     if record is None:
         return ("",) * len(_HEADINGS)
-    figures = (f"{value:.1f}" if value > 0 else "" for value in (record.speed, record.distance))
-    return record.kind, *figures, str(len(record.contacts) or "")
+    speed = f"{record.speed:.1f}" if record.speed > 0 else ""
+    distance = f"{record.distance:.{2 if record.distance < 10 else 1}f}" if record.distance >= 0.005 else ""
+    return record.kind, heading_text(record), speed, distance, str(len(record.contacts) or "")
 
 
 def _draw_cells(row: Any, context: Any, cells: tuple[str, ...]) -> None:
-    pixels = context.region.width / (context.preferences.system.ui_scale or 1) if context.region else _ROOM[-1]
+    pixels = context.region.width / (context.preferences.system.ui_scale or 1) if context.region else max(_ROOM)
     for text, width, room in zip(cells, _WIDTHS, _ROOM, strict=True):
         if pixels >= room:
             cell = row.row()
@@ -44,6 +46,17 @@ def _draw_cells(row: Any, context: Any, cells: tuple[str, ...]) -> None:
 def _icon(record: BakeRecord | None, state: BakeState) -> str:
     warns = state == "baked" and record is not None and any(warning != IN_PLACE for warning in record.warnings)
     return "ERROR" if warns else _STATES[state][0]
+
+
+def shown_clips(armature: bpy.types.Object, search: str, only_flagged: bool) -> set[str]:
+    """The search matches names and kinds. A flagged clip is one with any icon but the tick."""
+    states, wanted, shown = known_states(armature), search.casefold(), set()
+    for action in (each for each in bpy.data.actions if each.name in states):
+        record = peek_bake_record(action)
+        found = wanted in action.name.casefold() or (record is not None and wanted == record.kind)
+        if found and not (only_flagged and _icon(record, states[action.name]) == _STATES["baked"][0]):
+            shown.add(action.name)
+    return shown
 
 
 class AIMSTRIDE_UL_clips(bpy.types.UIList):
@@ -58,15 +71,9 @@ class AIMSTRIDE_UL_clips(bpy.types.UIList):
         row.label(text="", icon=_icon(record, state_of(armature, action)))
 
     def filter_items(self, context: Any, data: Any, property: Any) -> tuple[Any, Any]:
-        """Shows the rig's own actions. The search field matches names and kinds."""
-        armature = active_armature(context)
-        names, wanted = clip_names(armature) if armature else (), self.filter_name.casefold()
-
-        def matches(action: bpy.types.Action) -> bool:
-            return wanted in action.name.casefold() or wanted == _cells(peek_bake_record(action))[0]
-
-        shown = (action.name in names and matches(action) for action in data.actions)
-        return [self.bitflag_filter_item * each for each in shown], []
+        armature, only_flagged = active_armature(context), context.window_manager.aimstride_only_flagged
+        shown = shown_clips(armature, self.filter_name, only_flagged) if armature else ()
+        return [self.bitflag_filter_item * (action.name in shown) for action in data.actions], []
 
 
 class AIMSTRIDE_PT_clips(RigPanel):
@@ -87,13 +94,14 @@ class AIMSTRIDE_PT_clips(RigPanel):
         heading.operator("aimstride.tick_clips", text="", icon="CHECKBOX_HLT", emboss=False)
         heading.label(text=counted(len(names), "clip"))
         _draw_cells(heading, context, _HEADINGS)
-        heading.label(text="", icon="BLANK1")
+        heading.prop(context.window_manager, "aimstride_only_flagged", text="", icon="FILTER")
         heading.separator(factor=4.6 if len(names) > rows else 1.4)  # as wide as the scroll bar
         table.template_list("AIMSTRIDE_UL_clips", "", bpy.data, "actions", armature, "aimstride_clip", rows=rows)
-        buttons = layout.split(factor=0.54, align=True)
+        waiting = sum(state != "baked" for state in known_states(armature).values())
+        buttons = layout.split(factor=0.48, align=True)
         buttons.scale_y = 1.4
         buttons.operator("aimstride.bake", text="Bake Ticked", icon="ACTION").which = "TICKED"
-        buttons.operator("aimstride.bake", text="Stale").which = "STALE"
+        buttons.operator("aimstride.bake", text=f"Stale {waiting}" if waiting else "Stale").which = "STALE"
         buttons.operator("aimstride.bake", text="All").which = "ALL"
         action = highlighted(armature)
         if action is not None and action.name in names:
@@ -134,3 +142,15 @@ def _draw_corrections(box: Any, armature: bpy.types.Object, action: bpy.types.Ac
 
 
 CLASSES = (AIMSTRIDE_UL_clips, AIMSTRIDE_PT_clips)
+
+
+def register() -> None:
+    manager: Any = bpy.types.WindowManager
+    manager.aimstride_only_flagged = bpy.props.BoolProperty(
+        name="Needs Attention", description="List only the clips that are stale, not baked, or have a warning"
+    )
+
+
+def unregister() -> None:
+    manager: Any = bpy.types.WindowManager
+    del manager.aimstride_only_flagged

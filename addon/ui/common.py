@@ -48,6 +48,13 @@ def draw_text(layout: Any, text: str, icon: str = "NONE") -> None:
         column.label(text=line, icon=icon if index == 0 or icon == "NONE" else "BLANK1", translate=False)
 
 
+def redraw_sidebars() -> None:
+    """For a timer, which has no screen of its own."""
+    manager: Any = bpy.context.window_manager
+    for area in (area for window in manager.windows for area in window.screen.areas if area.type == "VIEW_3D"):
+        area.tag_redraw()
+
+
 def big_row(layout: Any) -> Any:
     """For a panel's main buttons."""
     row = layout.row(align=True)

@@ -15,6 +15,7 @@ from ..operators.base import Status
 from ..preview import running
 from ..services.rig_summary import oddities
 from .clip_cache import recipe_of
+from .common import redraw_sidebars
 
 _DELAY = 0.15  # seconds, so that a dragged value is looked at a few times and not on every step
 
@@ -90,9 +91,7 @@ def _refresh_later(key: int) -> float | None:
     del _waiting[key]
     if armature := next((each for each in bpy.data.objects if each.session_uid == key), None):
         refresh(armature)
-    manager: Any = bpy.context.window_manager
-    for area in (area for window in manager.windows for area in window.screen.areas if area.type == "VIEW_3D"):
-        area.tag_redraw()
+    redraw_sidebars()
     return None
 
 

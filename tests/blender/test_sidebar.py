@@ -1,0 +1,54 @@
+"""What the sidebar knows and says, with no window to draw it in."""
+
+import bpy
+import pytest
+
+from aimstride.addon.ui import clip_states
+from aimstride.addon.ui.clips import shown_clips
+from tests.blender import rigs
+
+
+@pytest.fixture
+def rig():
+    rig = rigs.base_rig()
+    for name in ("Amble", "Stroll", "Walk"):
+        rigs.walk(rig, name).use_fake_user = True
+    bpy.ops.aimstride.bake()
+    return rig
+
+
+def waiting(rig):
+    """After a redraw, and the timer that it starts."""
+    bpy.context.view_layer.update()
+    clip_states.known_states(rig)
+    while clip_states.catch_up() is not None:
+        pass
+    return {name: state for name, state in clip_states.known_states(rig).items() if state != "baked"}
+
+
+def nudge(name):
+    action = bpy.data.actions[name]
+    rigs.curves_of(action)[0].keyframe_points[0].co[1] += 0.1
+    action.update_tag()
+
+
+@pytest.mark.parametrize("edited", [["Amble"], ["Amble", "Walk"]])
+def test_a_clip_turns_stale_whether_or_not_the_rig_plays_it(rig, edited):
+    assert rig.animation_data.action.name == "Walk" and waiting(rig) == {}
+    for name in edited:
+        nudge(name)
+    assert waiting(rig) == dict.fromkeys(edited, "stale")
+    assert clip_states.state_of(rig, bpy.data.actions["Amble"]) == "stale"
+    bpy.ops.aimstride.bake(which="STALE")
+    assert waiting(rig) == {}
+
+
+def test_the_table_narrows_to_the_clips_that_need_attention(rig):
+    rigs.walk(rig, "Walk_Stop").use_fake_user = True  # it never slows, so it gets a warning
+    bpy.ops.aimstride.bake()
+    rigs.idle(rig)
+    nudge("Stroll")
+    assert waiting(rig) == {"Idle": "unbaked", "Stroll": "stale"}
+    assert shown_clips(rig, "", only_flagged=True) == {"Idle", "Stroll", "Walk_Stop"}
+    assert shown_clips(rig, "WALK", only_flagged=True) == {"Walk_Stop"}
+    assert shown_clips(rig, "cycle", only_flagged=False) == {"Amble", "Stroll", "Walk", "Walk_Stop"}
