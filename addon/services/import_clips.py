@@ -1,8 +1,10 @@
 """Puts the clips of many files onto one rig, each named after its file."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import bpy
@@ -10,38 +12,80 @@ import bpy
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
 from ...runtime.model.clip import Clip
-from ...runtime.wording import counted
+from ...runtime.wording import counted, listed
 from ..bridge.clip_files import read_clip_file
 from ..bridge.frame_rates import set_scene_rate, shared_rate
-from ..bridge.imported_clips import is_as_imported, mark_imported
+from ..bridge.imported_clips import is_as_imported, mark_imported, whole_imports
 from ..bridge.rig import Rig, scene_of
 from ..bridge.suffixes import SUFFIXES
 from ..bridge.writing import ClipWriter, action_name
+from ..version import VERSION
 from .outcome import Outcome
 from .work import Progress, Work
+
+_SELF_CONTAINED = (".fbx", ".bvh", ".glb")  # the other types may keep their keys in a second file
+
+
+@dataclass(frozen=True)
+class _File:
+    path: Path
+    stem: str
+    digest: str  # of its bytes; empty if those do not tell whether it has changed
+    clips: Sequence[Clip] = ()
 
 
 def import_clips(rig: Rig, recipe: Recipe, source: Path | Sequence[Path]) -> Work[Outcome]:
     """From a folder, searched to any depth, or from a list of files. A bad file costs only itself."""
     paths = _files_in(source) if isinstance(source, Path) else list(source)
-    outcome = Outcome()
-    clips: list[tuple[Path, Clip]] = []
+    outcome, standing, had = Outcome(), whole_imports(), set(bpy.data.actions.keys())
+    files: list[_File] = []
+    unchanged: list[str] = []
     for done, (path, stem) in enumerate(zip(paths, _stems(paths), strict=True)):
         yield Progress(done, 2 * len(paths), f"Reading {path.name}")
-        clips += [(path, clip) for clip in _read(rig, recipe, path, stem, outcome)]
-    rig = _adopt_rate(rig, recipe, [clip.rate for _, clip in clips], outcome)
-    written: set[str] = set()
+        file = _File(path, stem, _digest(path))
+        if names := standing.get(_source(rig, recipe, file)):
+            unchanged += names
+            continue
+        failures = len(outcome.failures)
+        clips = _read(rig, recipe, path, stem, outcome)
+        # A file with a bad take is read every time, so that its failure is told every time.
+        files.append(replace(file, clips=clips, digest=file.digest if len(outcome.failures) == failures else ""))
+    rig = _adopt_rate(rig, recipe, [clip.rate for file in files for clip in file.clips], outcome)
+    written = yield from _write(rig, recipe, files, unchanged, outcome)
+    if replaced := [name for name in written if name in had]:
+        outcome.notes.insert(0, f"Replaced {listed(replaced, 12)}")
+    outcome.headline = f"Imported {counted(len(written), 'clip')}"
+    outcome.headline += f", skipped {len(unchanged)} unchanged" if unchanged else ""
+    return outcome
+
+
+def _write(rig: Rig, recipe: Recipe, files: list[_File], unchanged: list[str], outcome: Outcome) -> Work[list[str]]:
+    clips = [(file, clip) for file in files for clip in file.clips]
+    written: list[str] = []
     with ClipWriter(rig) as writer:
-        for done, (path, clip) in enumerate(clips):
+        for done, (file, clip) in enumerate(clips):
             yield Progress(len(clips) + done, 2 * len(clips), f"Keying {clip.name}")
             try:
-                _require_free_name(rig, clip.name, written)
-                mark_imported(writer.write(clip), rig.object, path.name, clip.rate)
-                written.add(clip.name)
+                _require_free_name(rig, clip.name, {*unchanged, *written})
+                action, names = writer.write(clip), [action_name(each.name) for each in file.clips]
+                mark_imported(action, rig.object, file.path.name, clip.rate, _source(rig, recipe, file), names)
+                written.append(action.name)
             except AimstrideError as error:
-                outcome.failures.append(f"{path.name}: {error}")
-    outcome.headline = f"Imported {counted(len(written), 'clip')}"
-    return outcome
+                outcome.failures.append(f"{file.path.name}: {error}")
+    return written
+
+
+def _digest(path: Path) -> str:
+    if path.suffix.lower() in _SELF_CONTAINED and path.is_file():
+        with suppress(OSError), path.open("rb") as file:  # reading its clips will say what is wrong
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
+
+
+def _source(rig: Rig, recipe: Recipe, file: _File) -> str:
+    """Changes with anything that would make the file give other keys or names."""
+    parts = file.digest, file.stem, rig.body.skeleton.names, rig.shape, round(float(rig.rate), 4), recipe.rig, VERSION
+    return file.digest and hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 
 def _files_in(source: Path) -> list[Path]:
@@ -91,13 +135,13 @@ def _adopt_rate(rig: Rig, recipe: Recipe, rates: list[float], outcome: Outcome) 
         outcome.notes.append(f"The scene now runs at the clips' {rate:.5g} fps.")
         rig = replace(rig, rate=rate)
     if others := [each for each in rates if abs(each / rig.rate - 1) > 1e-6]:
-        listed = " or ".join(f"{each:.5g}" for each in sorted(set(others)))
-        outcome.notes.append(f"{len(others)} clip(s) at {listed} fps keep their durations at {rig.rate:.5g} fps.")
+        shown = " or ".join(f"{each:.5g}" for each in sorted(set(others)))
+        outcome.notes.append(f"Kept the real speed of {counted(len(others), 'clip')} at {shown} fps.")
     return rig
 
 
-def _require_free_name(rig: Rig, name: str, written: set[str]) -> None:
-    if name in written:
+def _require_free_name(rig: Rig, name: str, taken: set[str]) -> None:
+    if action_name(name) in taken:
         raise AimstrideError(f'was not imported, as another file also gives a clip "{name}". Rename one of them.')
     existing = bpy.data.actions.get(action_name(name))
     if existing is not None and not is_as_imported(existing, rig.object):

@@ -1,5 +1,7 @@
 """A folder of clip files goes onto one rig."""
 
+import shutil
+
 import bpy
 import numpy as np
 import pytest
@@ -123,16 +125,47 @@ def test_a_folder_of_mixed_rates_with_bad_files(tmp_path):
 
 
 def test_importing_again_replaces_a_clip_unless_it_was_edited(tmp_path):
-    export(tmp_path / "Jog.fbx", fps=60)
+    folder, slower = tmp_path / "clips", tmp_path / "slower.fbx"
+    export(slower, fps=30)
+    for name in ("Edited", "Replaced", "Same"):
+        export(folder / f"{name}.fbx", fps=60)
     start_afresh(fps=24)
     armature = rigs.base_rig()
-    for _ in range(2):
-        assert run(armature, tmp_path).headline == "Imported 1 clip"
-    (action,) = bpy.data.actions
+    assert run(armature, folder).headline == "Imported 3 clips"
     assert bpy.context.scene.render.fps == 60
-    rigs.curves_of(action)[0].keyframe_points[0].co[1] = 7
-    assert "edited here" in run(armature, tmp_path).failures[0]
-    assert rigs.curves_of(action)[0].keyframe_points[0].co[1] == 7
+    key = rigs.curves_of(bpy.data.actions["Edited"])[0].keyframe_points[0]
+    key.co[1] = 7
+    shutil.copy(slower, folder / "Replaced.fbx")
+    outcome = run(armature, folder)
+    assert (outcome.headline, outcome.failures) == ("Imported 1 clip, skipped 2 unchanged", [])
+    assert outcome.notes[0] == 'Replaced "Replaced"'
+    assert read_clip(opened(armature), bpy.data.actions["Replaced"]).duration == pytest.approx(0.4)
+
+    shutil.copy(slower, folder / "Edited.fbx")
+    (failure,) = run(armature, folder).failures
+    assert failure.startswith("Edited.fbx") and "edited here" in failure
+    assert key.co[1] == 7
+
+
+@pytest.mark.parametrize("change", ["rename", "delete", "rate", "bones"])
+def test_an_unchanged_file_is_read_again_if_its_clip_is_gone_or_would_differ(tmp_path, change):
+    export(tmp_path / "Jog.fbx")
+    start_afresh()
+    armature = rigs.base_rig()
+    run(armature, tmp_path)
+    assert run(armature, tmp_path).headline == "Imported 0 clips, skipped 1 unchanged"
+    if change == "rename":
+        bpy.data.actions["Jog"].name = "Mine"
+    elif change == "delete":
+        bpy.data.actions.remove(bpy.data.actions["Jog"])
+    elif change == "rate":
+        bpy.context.scene.render.fps = 60
+    else:
+        bpy.ops.object.mode_set(mode="EDIT")
+        armature.data.edit_bones["hand_l"].tail.z += 0.05
+        bpy.ops.object.mode_set(mode="OBJECT")
+    assert run(armature, tmp_path).headline == "Imported 1 clip"
+    assert read_clip(opened(armature), bpy.data.actions["Jog"]).duration == pytest.approx(0.4)
 
 
 def test_real_clips_go_onto_their_skinned_character(data):
