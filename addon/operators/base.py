@@ -61,7 +61,8 @@ def redraw(context: bpy.types.Context) -> None:
 
 def tell(operator: bpy.types.Operator, outcome: Outcome) -> Result:
     """Failed parts are warnings here: an error would raise in a script, although the rest was done."""
-    Status.outcome = outcome
+    if outcome != Outcome() or not Status.outcome.headline:  # a job's report outlasts the clicks that act on it
+        Status.outcome = outcome
     for line in outcome.notes:
         operator.report({"INFO"}, line)
     for line in (*outcome.warnings, *outcome.failures):
@@ -75,6 +76,12 @@ def refuse(operator: bpy.types.Operator, error: AimstrideError) -> Result:
     Status.outcome = Outcome(failures=[str(error)])
     operator.report({"ERROR"}, str(error))
     return {"CANCELLED"}
+
+
+def cancelled(operator: type[bpy.types.Operator]) -> Outcome:
+    """After a job that has no undo step, an undo would take back the user's own last edit."""
+    left = "Undo takes back any part that was done." if "UNDO" in operator.bl_options else "Nothing was changed."
+    return Outcome(f"{operator.bl_label} was cancelled", warnings=[f"It did not finish. {left}"])
 
 
 class WorkOperator(bpy.types.Operator):
@@ -121,7 +128,7 @@ class WorkOperator(bpy.types.Operator):
         assert context is not None and event is not None
         if event.type == "ESC":
             self.cancel(context)
-            return tell(self, Outcome(f"{self.bl_label} was cancelled. Undo takes back the part that was done."))
+            return tell(self, cancelled(type(self)))
         if event.type != "TIMER":
             return {"RUNNING_MODAL"}
         try:

@@ -54,7 +54,7 @@ def show_pose(armature: bpy.types.Object, settings: AimSettings, code: str) -> O
     frame = record.frames.get(code) if code and record else settings.frame
     switch_action(armature, action)
     scene_of(armature).frame_set(round(clip_range(action, armature)[0]) if frame is None else frame)
-    return Outcome(f'Showing "{action.name}"')
+    return Outcome()
 
 
 def measure_authored_poses(rig: Rig, recipe: Recipe, name: str) -> Outcome:

@@ -7,9 +7,9 @@ import bpy
 from ...runtime.wording import counted
 from ..operators.base import NO_RIG, Status, active_armature, draw_progress
 from ..services.outcome import Outcome
-from .common import SidebarPanel, draw_text
+from .common import SidebarPanel, draw_text, section
 
-_MOST_LINES = 6  # of each sort; the Info editor has them all
+_MOST_LINES = 10  # of each sort; the rest are folded
 
 
 class AIMSTRIDE_PT_status(SidebarPanel):
@@ -40,7 +40,7 @@ def _draw_outcome(layout: Any, outcome: Outcome) -> None:
     ]
     header, body = layout.panel("aimstride_outcome", default_closed=True)
     header.alert = bool(outcome.failures)
-    summary = ", ".join(filter(None, [*faults, outcome.headline]))
+    summary = ". ".join(filter(None, [", ".join(faults), outcome.headline]))
     icon = "CANCEL" if outcome.failures else "ERROR" if outcome.warnings else "CHECKMARK" if summary else "NONE"
     header.label(text=summary or "Nothing to report", icon=icon, translate=False)
     if body is None:
@@ -50,8 +50,10 @@ def _draw_outcome(layout: Any, outcome: Outcome) -> None:
     for lines, icon in sorts:
         for line in lines[:_MOST_LINES]:
             draw_text(body, line, icon)
-        if len(lines) > _MOST_LINES:
-            draw_text(body, f"{len(lines) - _MOST_LINES} more in the Info editor", "BLANK1")
+        rest = lines[_MOST_LINES:]
+        if rest and (folded := section(body, f"outcome_{icon}", f"{len(rest)} more")) is not None:
+            for line in rest:
+                draw_text(folded, line, icon)
 
 
 CLASSES = (AIMSTRIDE_PT_status,)

@@ -3,6 +3,9 @@
 import bpy
 import pytest
 
+from aimstride.addon.operators.bake import AIMSTRIDE_OT_bake
+from aimstride.addon.operators.base import Status, cancelled
+from aimstride.addon.operators.export import AIMSTRIDE_OT_export
 from aimstride.addon.ui import clip_states
 from aimstride.addon.ui.clips import shown_clips
 from tests.blender import rigs
@@ -52,3 +55,20 @@ def test_the_table_narrows_to_the_clips_that_need_attention(rig):
     assert shown_clips(rig, "", only_flagged=True) == {"Idle", "Stroll", "Walk_Stop"}
     assert shown_clips(rig, "WALK", only_flagged=True) == {"Walk_Stop"}
     assert shown_clips(rig, "cycle", only_flagged=False) == {"Amble", "Stroll", "Walk", "Walk_Stop"}
+
+
+def test_a_report_stays_while_its_rows_are_corrected_and_a_refusal_does_not(rig):
+    bpy.ops.aimstride.correct_clip(clip="Walk", kind="start")
+    bpy.ops.aimstride.show_clip(clip="Amble")
+    assert Status.outcome.headline == "Baked 3 clips"
+    bpy.ops.aimstride.tick_clips()
+    with pytest.raises(RuntimeError, match="No clip is ticked"):
+        bpy.ops.aimstride.bake()
+    assert Status.outcome.failures
+    bpy.ops.aimstride.tick_clips()
+    assert not Status.outcome.failures
+
+
+def test_only_a_cancelled_job_that_has_an_undo_step_suggests_undo():
+    assert cancelled(AIMSTRIDE_OT_bake).warnings == ["It did not finish. Undo takes back any part that was done."]
+    assert cancelled(AIMSTRIDE_OT_export).warnings == ["It did not finish. Nothing was changed."]
