@@ -63,7 +63,7 @@ class AIMSTRIDE_OT_aim_discard_fixes(SetOperator):
 
 
 class AIMSTRIDE_OT_aim_add_set(RigOperator):
-    """Add an aim set whose base pose is the rig's current action"""
+    """Add an aim set for the rig's current action, or if that has one, for the next likely base pose"""
 
     bl_idname = "aimstride.aim_add_set"
     bl_label = "Add Aim Set"

@@ -8,6 +8,7 @@ import bpy
 
 from ...runtime.aiming.layout import grid_axes
 from ...runtime.aiming.settings import AimSettings
+from ...runtime.bake.names import weapon_of
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.aim_map import aim_map_svg
 from ...runtime.formats.files import write_text
@@ -20,10 +21,11 @@ from ..bridge.rig import Rig, scene_of
 from ..bridge.stored_aim import local_action, pose_name
 from ..bridge.stored_recipe import write_recipe
 from .aim import require_set
-from .aim_base import default_action, likely_muzzles, prefix_of, read_base
+from .aim_base import default_action, likely_muzzles, prefix_of, promise, read_base
 from .aim_plan import describe_authored, read_authored
 from .aim_sheet import built_grid
 from .aim_store import built_record
+from .bake import listed_clips
 from .outcome import Outcome
 
 _POSE_WORD = r"(?i:up|down|left|right|neutral|cent(?:er|re))|[LCR]?[UDCN]|[LR]"
@@ -31,15 +33,26 @@ _AUTHORED = re.compile(rf"(.+[-_. |])(?:{_POSE_WORD})(?:[-_. ]?(?:{_POSE_WORD}))
 
 
 def add_aim_set(armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-    """For the action that the rig plays, with a muzzle if the rig carries just one thing of that name."""
+    """For the action that the rig plays, or if that has a set, for the likeliest base pose that has none."""
     action = default_action(armature)
     base = action.name if action else ""
+    if base in (used := {each.action for each in recipe.aim.values()}):
+        free = [each.name for each in listed_clips(armature) if each.name not in used and promise(each.name) > 0]
+        base = max(free, key=promise, default=base)
     name = free_name(base or "Aim", recipe.aim)
-    muzzles = likely_muzzles(armature)
     taken = base and base in map(prefix_of, recipe.aim.values())
-    settings = AimSettings(base, muzzle=muzzles[0] if len(muzzles) == 1 else "", prefix=name if taken else "")
+    settings = AimSettings(base, muzzle=_muzzle_for(armature, base), prefix=name if taken else "")
     write_recipe(armature, replace(recipe, aim=recipe.aim | {name: settings}))
     return Outcome(f'Added the aim set "{name}"')
+
+
+def _muzzle_for(armature: bpy.types.Object, base: str) -> str:
+    """The only thing that is named like one, or the only one that is named after the base pose's weapon."""
+    muzzles = likely_muzzles(armature)
+    if len(muzzles) > 1:
+        weapon = weapon_of(base, ())
+        muzzles = [name for name in muzzles if weapon and weapon_of(name, ()) == weapon]
+    return muzzles[0] if len(muzzles) == 1 else ""
 
 
 def show_pose(armature: bpy.types.Object, settings: AimSettings, code: str) -> Outcome:

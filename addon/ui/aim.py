@@ -13,7 +13,7 @@ from ..bridge.stored_aim import AimRecord, pose_name
 from ..bridge.stored_recipe import stored
 from ..operators.aim import active_set
 from ..services.aim_store import built_record, is_stale
-from .clip_cache import recipe_of
+from .clip_cache import default_base, recipe_of
 from .common import RigPanel, big_row, draw_settings, draw_text, section
 
 _MOST_BUTTONS = 9  # along a side
@@ -35,14 +35,15 @@ class AIMSTRIDE_PT_aim(RigPanel):
         layout: Any = self.layout
         group, row = stored(armature), active_set(armature)
         if row is None:
-            draw_text(layout, "The base pose is the rig's current action, which should aim straight ahead.")
+            base = f'"{name}"' if (name := default_base(armature)) else "the rig as it stands"
+            draw_text(layout, f"The base pose will be {base}, which should aim straight ahead.")
             big_row(layout).operator("aimstride.aim", icon="MESH_GRID")
-            layout.operator("aimstride.aim_add_set", text="Choose a Muzzle First", icon="PREFERENCES")
+            layout.operator("aimstride.aim_add_set", text="Choose Pose and Muzzle First", icon="PREFERENCES")
             return
         _draw_sets(layout, group)
         draw_settings(layout, row, ["action"])
         _draw_muzzle(layout, row, armature)
-        draw_settings(layout, row, ["grid"])
+        draw_settings(layout, row, ["grid", "prefix"] if row.prefix else ["grid"])  # it names the poses
         if (body := section(layout, "aim_settings", "Settings")) is not None:
             _draw_sections(body.box(), row)
         buttons = big_row(layout)

@@ -9,8 +9,10 @@ import bpy
 
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.recipe import Recipe
+from ..bridge.actions import assigned
 from ..bridge.stored_recipe import edit_count, read_recipe
 from ..operators.base import Status
+from ..services.aim_base import default_action
 from ..services.bake import listed_clips
 from ..services.slots import Sets, recorded_slots
 
@@ -49,6 +51,12 @@ def _shared_prefixes(names: frozenset[str]) -> list[str]:
     counts = Counter(name[: end.end()] for name in names for end in re.finditer("[_|]", name))
     shared = [prefix for prefix, count in counts.items() if count > max(3, 0.6 * len(names))]
     return sorted(shared, key=len, reverse=True)
+
+
+def default_base(armature: bpy.types.Object) -> str:
+    """The action that a first aim set would take, or nothing."""
+    version = bpy.data.actions.keys(), (playing := assigned(armature)) and playing.name
+    return _cached(("base", armature.session_uid), version, lambda: getattr(default_action(armature), "name", ""))
 
 
 def sets_of(armature: bpy.types.Object) -> Sets:

@@ -22,7 +22,9 @@ def _limit(default: float, doc: str) -> float:
 
 @dataclass(frozen=True)
 class AimSettings(Settings):
-    action: str = setting("", "The action that holds the base pose; if empty, the rig's own", picks="action")
+    action: str = setting(
+        "", "The action that holds the base pose; if empty, the rig's own", picks="action", label="Base Pose"
+    )
     frame: int | None = setting(None, "The base pose's frame, if not the action's first")
     muzzle: str = setting("", "The bone or object at the end of the barrel", picks="bone_or_object")
     muzzle_axis: Axis = setting("+Y", "The muzzle's own axis that runs along the barrel")

@@ -235,3 +235,22 @@ def test_the_mechs_cannon_poses_fill_a_grid_through_its_tracker(data):
     assert sorted(note[-2:] for note in outcome.notes if "points at" in note) == ["CD", "CU", "LC", "RC"]
     for code, angles in CODES.items():
         assert miss(seen(rig, f"Cannon-N_AO_{code}"), *angles, "CannonAnimRecoil") < 0.1
+
+
+def test_each_added_set_takes_the_next_base_pose_and_its_weapons_muzzle():
+    rig = rigs.base_rig()
+    for name in ("Pistol_Idle", "Rifle_Idle_ADS", "Rifle_Reload", "Rifle_Idle"):
+        action, muzzle = hold_rifle(rig, name, blade=0)
+        action.use_fake_user = True
+    muzzle.name, other = "Rifle_Muzzle", muzzle.copy()
+    other.name = "PistolMuzzle"
+    bpy.context.scene.collection.objects.link(other)
+    seen(rig, action)
+    for _ in range(4):
+        bpy.ops.aimstride.aim_add_set()
+    assert {name: (each.action, each.muzzle, each.prefix) for name, each in read_recipe(rig).aim.items()} == {
+        "Rifle_Idle": ("Rifle_Idle", "Rifle_Muzzle", ""),
+        "Pistol_Idle": ("Pistol_Idle", "PistolMuzzle", ""),
+        "Rifle_Idle_ADS": ("Rifle_Idle_ADS", "Rifle_Muzzle", ""),
+        "Rifle_Idle_2": ("Rifle_Idle", "Rifle_Muzzle", "Rifle_Idle_2"),
+    }
