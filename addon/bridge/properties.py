@@ -52,9 +52,10 @@ def label_of(field: Declared) -> str:
 class GroupMaker:
     """Makes the property group of a settings class. `classes` then lists what to register, in order."""
 
-    def __init__(self, on_edit: Callable[[Any, Any], None]) -> None:
+    def __init__(self, on_edit: Callable[[Any, Any], None], on_tick: Callable[[Any, str], None] | None = None) -> None:
+        """`on_tick` gets the group and the name of an optional field that was switched on and has no value yet."""
         self.classes: list[type] = []
-        self._on_edit = on_edit
+        self._on_edit, self._on_tick = on_edit, on_tick
 
     def group(self, defaults: Settings, path: str, **extra: Any) -> type:
         properties = dict(extra)
@@ -80,8 +81,18 @@ class GroupMaker:
             properties = {field.name: self._plain(field.kind, default, label, field.about)}
         if field.optional:
             about = About(f"Set {label} yourself. When off, Aimstride works it out")
-            properties[f"use_{field.name}"] = self._plain(bool, default is not None, label, about)
+            properties[f"use_{field.name}"] = self._plain(
+                bool, default is not None, label, about, self._tick_update(field.name)
+            )
         return properties
+
+    def _tick_update(self, name: str) -> Callable[[Any, Any], None]:
+        def update(group: Any, context: Any) -> None:
+            if self._on_tick and getattr(group, f"use_{name}") and not group.is_property_set(name):
+                self._on_tick(group, name)
+            self._on_edit(group, context)
+
+        return update
 
     def _collection(self, field: Declared, path: str) -> dict[str, Any]:
         kind, label = item_kind(field), label_of(field)
@@ -99,13 +110,13 @@ class GroupMaker:
             f"{field.name}_index": props.IntProperty(name=label, description=field.about.doc, options=set()),
         }
 
-    def _plain(self, kind: Any, default: Any, label: str, about: About) -> Any:
+    def _plain(self, kind: Any, default: Any, label: str, about: About, update: Any = None) -> Any:
         common: dict[str, Any] = {
             "name": label,
             "description": f"{about.doc} ({about.unit})" if about.unit else about.doc,
             "options": set(),  # not animatable
             "override": {"LIBRARY_OVERRIDABLE"},
-            "update": self._on_edit,
+            "update": update or self._on_edit,
         }
         if get_origin(kind) is Literal:
             # A .blend stores the number, so it must not depend on the choice's place in the list.

@@ -6,6 +6,7 @@ import bpy
 
 from ...runtime.formats.recipe import FORMAT, Recipe
 from ...runtime.formats.tables import from_table, take_version
+from ...runtime.sim.movement_settings import MovementSettings
 from .properties import GroupMaker, props, read_group, write_group
 
 _PROPERTY = "aimstride"
@@ -41,8 +42,14 @@ def note_edit(group: Any, _context: object = None) -> None:
     root.format = max(root.format, FORMAT)
 
 
+def _start_from_preset(group: Any, name: str) -> None:
+    """Otherwise a ticked acceleration would start at its least, 0.01."""
+    if group.settings_class is MovementSettings:
+        setattr(group, name, getattr(MovementSettings(group.preset).for_leg(), name))
+
+
 def register() -> None:
-    maker = GroupMaker(note_edit)
+    maker = GroupMaker(note_edit, _start_from_preset)
     root = maker.group(Recipe(), "recipe", format=props.IntProperty(default=1, options={"HIDDEN"}))
     for cls in maker.classes:
         bpy.utils.register_class(cls)

@@ -4,6 +4,7 @@ import bpy
 
 from ..bridge.stored_recipe import stored
 from .common import RigPanel, big_row, draw_settings, section
+from .movement import draw_movement_section
 
 
 class AIMSTRIDE_PT_blockout(RigPanel):
@@ -16,12 +17,9 @@ class AIMSTRIDE_PT_blockout(RigPanel):
         layout, recipe = self.layout, stored(armature)
         assert layout is not None
         draw_settings(layout, recipe.blockout, ("set", "weapon_pose", "follow_cycles", "mirror"))
-        for title, group, names in (
-            ("More", recipe.blockout, ("ads_pose", "prefix", "crouch_depth", "root_motion")),
-            ("The Game's Movement", recipe.movement, None),
-        ):
-            if (body := section(layout, f"blockout_{title}", title)) is not None:
-                draw_settings(body, group, names)
+        if (body := section(layout, "blockout_More", "More")) is not None:
+            draw_settings(body, recipe.blockout, ("ads_pose", "prefix", "crouch_depth", "root_motion"))
+        draw_movement_section(layout, armature, "blockout")
         big_row(layout).operator("aimstride.blockout", icon="ARMATURE_DATA")
 
 

@@ -8,6 +8,7 @@ from ...runtime.check.findings import tally
 from ..bridge.stored_recipe import stored
 from ..operators.check import Last, check_state
 from .common import RigPanel, big_row, draw_settings, draw_text, section
+from .movement import draw_movement_section
 
 _ICONS = {"error": "CANCEL", "warning": "ERROR", "info": "INFO"}
 
@@ -43,6 +44,7 @@ class AIMSTRIDE_PT_check(RigPanel):
                     draw_text(box, text, icon)
             layout.prop(state, "show_footprints")
         layout.operator("aimstride.check_report", icon="FILE_TEXT")
+        draw_movement_section(layout, armature, "check")
         if (body := section(layout, "check_thresholds", "Thresholds")) is not None:
             draw_settings(body, stored(armature).check)
 

@@ -1,7 +1,7 @@
 """What all panels share."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import blf
@@ -69,8 +69,10 @@ def section(layout: Any, key: str, title: str, closed: bool = True) -> Any:
     return body
 
 
-def draw_settings(layout: Any, group: Any, names: Iterable[str] | None = None) -> None:
-    """The named fields of a stored settings group, or all of them."""
+def draw_settings(
+    layout: Any, group: Any, names: Iterable[str] | None = None, automatic: Mapping[str, float] | None = None
+) -> None:
+    """The named fields of a stored settings group, or all of them. `automatic` has the values of those left unset."""
     fields = {field.name: field for field in declared(group.settings_class)}
     column = layout.column()
     column.use_property_split = True
@@ -86,7 +88,9 @@ def draw_settings(layout: Any, group: Any, names: Iterable[str] | None = None) -
             if active is not None and active.settings_class:
                 draw_settings(column, active)
         elif field.optional:
-            _draw_optional(column, group, field)
+            _draw_optional(column, group, field, (automatic or {}).get(field.name))
+        elif field.about.unit:
+            column.prop(group, field.name, text=f"{label_of(field)} ({field.about.unit})")
         else:
             draw_value(column, group, field.name, field.about.picks)
 
@@ -122,15 +126,17 @@ def _field(group: Any, name: str) -> Declared:
     return next(field for field in declared(group.settings_class) if field.name == name)
 
 
-def _draw_optional(layout: Any, group: Any, field: Declared) -> None:
+def _draw_optional(layout: Any, group: Any, field: Declared, value: float | None) -> None:
     row = layout.row(heading=label_of(field), align=True)
     row.prop(group, f"use_{field.name}", text="")
     if getattr(group, f"use_{field.name}"):
-        row.prop(group, field.name, text="")
+        number = row.row()
+        number.use_property_split = False  # so that the unit goes inside the field
+        number.prop(group, field.name, text=field.about.unit)
     else:
         automatic = row.row()
         automatic.active = False
-        automatic.label(text="Automatic")
+        automatic.label(text="Automatic" if value is None else f"{round(value, 2):g} {field.about.unit}")
 
 
 class AIMSTRIDE_UL_entries(bpy.types.UIList):

@@ -7,6 +7,7 @@ import bpy
 from ..bridge.stored_recipe import stored
 from ..preview import keys, running
 from .common import RigPanel, big_row, draw_settings
+from .movement import draw_movement
 
 _OVERLAYS = ("show_state", "show_aim", "show_steps", "show_impacts", "show_keys")
 
@@ -60,7 +61,9 @@ class AIMSTRIDE_PT_preview_turn(_Section):
 
 class AIMSTRIDE_PT_preview_movement(_Section):
     bl_label = "Movement"
-    section = "movement"
+
+    def draw_rig(self, context: bpy.types.Context, armature: bpy.types.Object) -> None:
+        draw_movement(self.layout, armature)
 
 
 class AIMSTRIDE_PT_preview_playback(_Section):

@@ -29,6 +29,7 @@ class Found:
     reasons: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    leg_length: float = 0.0
     likely_feet: tuple[str, ...] | None = None  # only while the user has yet to name the feet
 
 
@@ -77,6 +78,7 @@ def _find(armature: bpy.types.Object) -> Found:
         reasons=dict(humanoid.reasons),
         notes=(*rig.placement.reasons, *oddities(rig.body)),
         warnings=rig.warnings,
+        leg_length=rig.body.leg_length,
         likely_feet=tuple(name for side in SIDES for name in foot_candidates(rig.body, side)[:2]) if footless else None,
     )
 

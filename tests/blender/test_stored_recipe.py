@@ -10,6 +10,7 @@ from aimstride.addon.bridge.stored_recipe import read_recipe, stored, write_reci
 from aimstride.runtime.errors import AimstrideError
 from aimstride.runtime.formats.recipe import Recipe, load_recipe
 from aimstride.runtime.settings import Settings, declared
+from aimstride.runtime.sim.movement_settings import MovementSettings
 from tests.blender import rigs
 
 
@@ -86,3 +87,17 @@ def test_rows_are_added_with_distinct_names_and_removed():
     bpy.ops.aimstride.remove_entry(path="aimstride.sets")
     bpy.ops.aimstride.add_entry(path="aimstride.sets", stem="Set")
     assert list(read_recipe(armature).sets) == ["Set 2", "Set 3", "Set 4"]
+
+
+def test_a_ticked_movement_value_starts_from_the_preset_and_keeps_what_was_entered():
+    rig = rigs.base_rig()
+    movement = stored(rig).movement
+    movement.preset = "lyra"
+    movement.use_acceleration = movement.use_jog_speed = True
+    assert read_recipe(rig).movement == MovementSettings("lyra", jog_speed=6.0, acceleration=12.0)
+    movement.jog_speed, movement.use_jog_speed = 5.0, False
+    movement.use_jog_speed = True
+    assert movement.jog_speed == 5.0
+    frictionless = Recipe(movement=MovementSettings(braking_friction=0.0))
+    write_recipe(rig, frictionless)
+    assert read_recipe(rig) == frictionless
