@@ -12,6 +12,7 @@ from ...runtime.model.pose import ModelPose
 from ...runtime.posing.feet import BALL, HEEL, foot_points
 
 _KEPT = 60
+_RECENT = 8  # steps: enough to hold a whole stop or pivot
 
 
 @dataclass(eq=False)
@@ -28,6 +29,10 @@ class Footprints:
         self._body = body
         self._down: dict[Side, tuple[Footprint, Floats]] = {}
         self.prints: deque[Footprint] = deque(maxlen=_KEPT)
+
+    def recent_slides(self) -> list[float]:
+        """Of the last few steps, in metres, latest last."""
+        return [each.slide for each in list(self.prints)[-_RECENT:]]
 
     def follow(self, model: ModelPose) -> None:
         for side in self._body.soles:

@@ -1,4 +1,4 @@
-"""What the preview draws flat on the viewport: state, aim gauges, crosshair, ammunition and keys."""
+"""What the preview draws flat on the viewport: state, aim gauges, foot slide, crosshair, ammunition and keys."""
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from ...runtime.play.status import Status
 from .canvas import AMBER, BACKDROP, BLUE, FAINT, GREEN, GREY, RED, WHITE, Canvas, arc
 from .controller import Controller
 from .keys import ACTIONS, key_name
+from .world_overlay import slide_colour
 
 _CARD = 236  # its width
 _GAP = 10
@@ -25,6 +26,8 @@ def draw_hud(canvas: Canvas, controller: Controller, status: Status, keys: dict[
         y = _state_card(canvas, controller, status, x, y) - _GAP
     if settings.show_aim:
         y = _aim_card(canvas, controller, status, x, y) - _GAP
+    if settings.show_steps and (slides := controller.footprints.recent_slides()):
+        y = _slide_card(canvas, slides, x, y) - _GAP
     if settings.show_keys:
         _keys_card(canvas, keys, x, y)
     if aiming and settings.camera != "free" and controller.weapon:
@@ -88,6 +91,18 @@ def _aim_card(canvas: Canvas, controller: Controller, status: Status, x: float, 
     if (weighted := controller.simulation.aim_weights()) is not None:
         grid = controller.pack.grids[weighted[0]]
         _grid(canvas, grid, np.ravel(weighted[1]).tolist(), status, x + 130, top - height + 18)
+    return top - height
+
+
+def slide_labels(slides: list[float]) -> tuple[str, str]:
+    return f"Slide {100 * slides[-1]:.1f} cm", f"Worst of {len(slides)}: {100 * max(slides):.1f} cm"
+
+
+def _slide_card(canvas: Canvas, slides: list[float], x: float, top: float) -> float:
+    height, (latest, worst) = 28, slide_labels(slides)
+    canvas.box(x, top - height, _CARD, height, BACKDROP)
+    canvas.text(x + _GAP, top - 18, latest, slide_colour(slides[-1]))
+    canvas.text(x + _CARD - _GAP, top - 18, worst, slide_colour(max(slides)), 11, align=1)
     return top - height
 
 

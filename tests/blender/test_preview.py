@@ -11,9 +11,12 @@ from aimstride.addon import cli
 from aimstride.addon.bridge.rig import open_rig
 from aimstride.addon.bridge.stored_recipe import read_recipe, stored
 from aimstride.addon.preview import running
+from aimstride.addon.preview.footprints import Footprints
+from aimstride.addon.preview.hud import slide_labels
 from aimstride.addon.preview.session import Session
 from aimstride.addon.services.pack import build_pack
 from aimstride.runtime import Inputs, Simulation, load_pack, save_pack
+from aimstride.runtime.posing.kinematics import to_model
 from tests.blender import rigs
 
 STANDING = """format = 1
@@ -200,3 +203,20 @@ def test_a_target_dragged_into_the_body_slides_clear_along_the_line_of_sight(wal
     controller.drag_target(np.array([-0.5, -4.0, 1.3]), sight)
     assert controller.target == pytest.approx([-0.5, -4.0, 1.3])
     session.stop()
+
+
+def test_the_slide_of_the_latest_steps_is_told_in_centimetres():
+    rig = rigs.base_rig()
+    body = open_rig(rig, read_recipe(rig).rig).body
+    footprints, model = Footprints(body), to_model(body.skeleton, body.standing)
+
+    def skid(metres):
+        for shift in ((0, 0, 0.5), (0, 0, 0), (metres, 0, 0)):  # both feet lift, land and slide
+            footprints.follow(replace(model, positions=model.positions + np.reshape(shift, (3, 1, 1))))
+        return slide_labels(footprints.recent_slides())
+
+    assert skid(0.05) == ("Slide 5.0 cm", "Worst of 2: 5.0 cm")
+    assert [skid(0.004) for _ in range(4)][2:] == [
+        ("Slide 0.4 cm", "Worst of 8: 5.0 cm"),
+        ("Slide 0.4 cm", "Worst of 8: 0.4 cm"),
+    ]
