@@ -176,14 +176,17 @@ class _Export:
     def _report(
         self, clips: Mapping[str, Clip], before: Table | None, now: Table, written: list[str], path: Path
     ) -> None:
-        outcome, takes = self.outcome, now["takes"]
-        changes = change_lines(before, now) if before and before["engine"] == self.engine.name else []
+        """Speaks only of the clips that were written, so that a few changes are not lost among old warnings."""
+        outcome, takes = self.outcome, [take for take in now["takes"] if take["file"] in written]
+        clips = {take["clip"]: clips[take["clip"]] for take in takes}
+        distance = self.recipe.bake.curve_names()[DISTANCE]
+        changes = change_lines(before, now, distance) if before and before["engine"] == self.engine.name else []
         if before and before["engine"] != self.engine.name:
             outcome.warnings.append(
                 f"{path.name} was an export for {before['engine']}, and is now one for {self.engine.name}. "
                 "To keep both, give each a folder."
             )
-        count = counted(sum(take["file"] in written for take in takes), "clip")
+        count = counted(len(takes), "clip")
         place = path.with_name(written[0]) if len(written) == 1 else f"{len(written)} files in {path.parent}"
         outcome.headline = (
             f"Exported {count} to {place}" if written else f"Nothing has changed since {path} was written"

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from ...runtime.errors import AimstrideError
@@ -67,20 +68,23 @@ def file_states(export: Table) -> dict[str, list[str]]:
     return states
 
 
-def change_lines(before: Table, after: Table) -> list[str]:
-    """One for each clip that differs between two exports."""
+def change_lines(before: Table, after: Table, distance_curve: str) -> list[str]:
+    """One for each clip that differs between two exports for one engine."""
+    described = partial(_described, distance_curve=distance_curve, units_per_metre=after["units_per_metre"])
     old, new = ({take["clip"]: take for take in each["takes"]} for each in (before, after))
     lines = []
     for name, take in new.items():
         if name not in old:
-            lines.append(f"{name}: new; now {_described(take)}")
+            lines.append(f"{name}: new; now {described(take)}")
         elif old[name]["digest"] != take["digest"]:
-            was, now = _described(old[name]), _described(take)
+            was, now = described(old[name]), described(take)
             lines.append(f"{name}: {'edited' if was == now else f'was {was}'}; now {now}")
     return lines + [f"{name}: no longer exported" for name in old if name not in new]
 
 
-def _described(take: Table) -> str:
+def _described(take: Table, distance_curve: str, units_per_metre: float) -> str:
     speed = f"{take['speed']:.2f} m/s" if take.get("speed") else ""
-    parts = (take.get("kind"), f"{take['duration']:.3f} s", speed, counted(len(take["markers"]), "marker"))
+    values = next((each["values"] for each in take["curves"] if each["name"] == distance_curve), None)
+    distance = f"{(max(values) - min(values)) / units_per_metre:.2f} m" if values else ""
+    parts = (take.get("kind"), f"{take['duration']:.3f} s", speed, distance, counted(len(take["markers"]), "marker"))
     return ", ".join(filter(None, parts))

@@ -1,5 +1,7 @@
 """Which files an export writes, and that it harms nothing."""
 
+import re
+
 import bpy
 import numpy as np
 import pytest
@@ -91,6 +93,16 @@ def test_only_changed_clips_are_written(rig, tmp_path, engine):
     bpy.data.objects["Gun"].scale.y = 0.4
     run(rig, tmp_path, engine, **options)
     assert rewritten(before, tmp_path) == {f"hero{suffix}"}
+
+
+def test_a_second_export_tells_the_change_in_metres_and_warns_only_of_what_it_wrote(rig, tmp_path):
+    rigs.walk(rig, "Never_Stop").use_fake_user = True
+    options = {"file_per_clip": True, "only_changed": True}
+    assert any("Never_Stop" in line for line in run(rig, tmp_path, "unreal", **options).warnings)
+    rigs.key_moves(bpy.data.actions["Walk"], rig, "root", [1, 31], [(0, 0, 0), (0, -2.1, 0)])
+    outcome = run(rig, tmp_path, "unreal", **options)
+    assert re.findall(r"([\d.]+) m,", outcome.notes[0]) == ["2.00", "2.10"]
+    assert not any("Never_Stop" in line for line in outcome.warnings)
 
 
 def test_later_commands_in_the_folder_keep_what_the_import_scripts_read(rig, tmp_path):
