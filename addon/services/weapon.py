@@ -47,7 +47,7 @@ def open_editor(rig: Rig, recipe: Recipe) -> Outcome:
         _begin(armature, recipe.weapon, _load(recipe.weapon))
     show_part(armature, editor_of(armature).curves)
     show_wall(rig)
-    return Outcome("Drag the numbered shots on the wall, or edit the curves")
+    return Outcome("Click a numbered shot, and move it with G")
 
 
 def close_editor(armature: bpy.types.Object) -> Outcome:

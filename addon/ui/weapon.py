@@ -40,9 +40,12 @@ def _draw_file(layout: Any, source: str) -> None:
     row = layout.row(align=True)
     name = source.replace("\\", "/").rpartition("/")[2]
     row.operator_menu_enum("aimstride.weapon_preset", "preset", text=name or "None", translate=False)
-    row.operator("aimstride.load_weapon", text="", icon="FILE_FOLDER")
+    is_file = source.lower().endswith(".toml")
+    load = row.operator("aimstride.load_weapon", text="", icon="FILE_FOLDER")
+    if is_file:  # so that a file that was retuned elsewhere loads back with two clicks
+        load.filepath = source
     save = row.operator("aimstride.save_weapon", text="", icon="FILE_TICK")
-    save.filepath = source if source.lower().endswith(".toml") else f"my_{name}.toml"
+    save.filepath = source if is_file else f"my_{name}.toml"
 
 
 def _draw_editor(layout: Any, editor: Any) -> None:
