@@ -23,7 +23,7 @@ _STATES: dict[BakeState, tuple[str, str]] = {
 }
 _HEADINGS = ("Kind", "Direction", "m/s", "m", "Steps")
 _WIDTHS = (1.9, 3.6, 1.4, 1.9, 1.9)  # in Blender's interface units
-_ROOM = (0, 480, 0, 340, 380)  # the sidebar's width, in pixels, from which each column shows
+_ROOM = (0, 520, 0, 360, 430)  # the sidebar's width, in pixels, from which each column shows
 
 
 def _cells(record: BakeRecord | None) -> tuple[str, ...]:
@@ -84,6 +84,7 @@ class AIMSTRIDE_PT_clips(RigPanel):
     def draw_rig(self, context: bpy.types.Context, armature: bpy.types.Object) -> None:
         layout: Any = self.layout
         layout.operator("aimstride.import_clips", icon="IMPORT")
+        manager: Any = context.window_manager
         names = clip_names(armature)
         if not names:
             draw_text(layout, "This rig has no clips. Import some, or block out a set under Locomotion.", "INFO")
@@ -94,8 +95,9 @@ class AIMSTRIDE_PT_clips(RigPanel):
         heading.operator("aimstride.tick_clips", text="", icon="CHECKBOX_HLT", emboss=False)
         heading.label(text=counted(len(names), "clip"))
         _draw_cells(heading, context, _HEADINGS)
-        heading.prop(context.window_manager, "aimstride_only_flagged", text="", icon="FILTER")
-        heading.separator(factor=4.6 if len(names) > rows else 1.4)  # as wide as the scroll bar
+        heading.prop(manager, "aimstride_only_flagged", text="", icon="FILTER")
+        listed = shown_clips(armature, "", only_flagged=True) if manager.aimstride_only_flagged else names
+        heading.separator(factor=4.6 if len(listed) > rows else 1.4)  # as wide as the scroll bar
         table.template_list("AIMSTRIDE_UL_clips", "", bpy.data, "actions", armature, "aimstride_clip", rows=rows)
         waiting = sum(state != "baked" for state in known_states(armature).values())
         buttons = layout.split(factor=0.48, align=True)

@@ -127,16 +127,17 @@ def _field(group: Any, name: str) -> Declared:
 
 
 def _draw_optional(layout: Any, group: Any, field: Declared, value: float | None) -> None:
+    unit = field.about.unit.replace("1/", "/")  # "8 1/s" reads as a fraction
     row = layout.row(heading=label_of(field), align=True)
     row.prop(group, f"use_{field.name}", text="")
     if getattr(group, f"use_{field.name}"):
         number = row.row()
         number.use_property_split = False  # so that the unit goes inside the field
-        number.prop(group, field.name, text=field.about.unit)
+        number.prop(group, field.name, text=unit)
     else:
         automatic = row.row()
         automatic.active = False
-        automatic.label(text="Automatic" if value is None else f"{round(value, 2):g} {field.about.unit}")
+        automatic.label(text="Automatic" if value is None else f"{round(value, 2):g} {unit}")
 
 
 class AIMSTRIDE_UL_entries(bpy.types.UIList):
