@@ -26,12 +26,14 @@ class AIMSTRIDE_OT_import_clips(RigOperator):
 
     directory: bpy.props.StringProperty(name="Folder", subtype="DIR_PATH", options={"HIDDEN"})  # type: ignore[valid-type]
     files: bpy.props.CollectionProperty(type=bpy.types.OperatorFileListElement, options=_UNSAVED)  # type: ignore[valid-type]
+    filename: bpy.props.StringProperty(options=_UNSAVED)  # type: ignore[valid-type]
     filter_glob: bpy.props.StringProperty(default=_FILTER, options=_UNSAVED)  # type: ignore[valid-type]
 
     _browsing = False
 
     def invoke(self, context: Any, event: Any) -> Result:
         self._browsing = True
+        self.filename = ""  # or the browser offers the open .blend's name, which then counts as a selected file
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 

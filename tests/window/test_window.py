@@ -134,3 +134,23 @@ def test_blender_runs_the_command_line(environment, window, tmp_path):
     done = subprocess.run([*command, path, tmp_path / "broken.fbx"], env=environment, capture_output=True, text=True)
     assert done.returncode == 1 and "broken.fbx" in done.stderr, done.stdout + done.stderr
     assert json.loads((tmp_path / "out" / "hero.aimstride.json").read_text())["clips"]["MM_Rifle_Jog_Fwd"]["speed"] > 3
+
+
+def test_a_folder_is_imported_into_a_file_that_has_been_saved(window, tmp_path):
+    clips = tmp_path / "clips"
+    clips.mkdir()
+    options = "object_types={'ARMATURE'}, bake_anim_use_all_actions=False, bake_anim_use_nla_strips=False"
+    window.ask(
+        f"bpy.ops.export_scene.fbx(filepath={str(clips / 'Extra.fbx')!r}, {options}, add_leaf_bones=False)\nNone"
+    )
+    window.ask(f"bpy.ops.wm.save_as_mainfile(filepath={str(tmp_path / 'saved.blend')!r})\nNone")
+    window.press_button("aimstride.import_clips(")
+    window.wait_for("len(bpy.context.window_manager.windows) == 2")
+    window.settle()
+    window.ask(
+        f"bpy.context.window_manager.windows[1].screen.areas[0].spaces[0].params.directory = {bytes(clips)!r}\nNone"
+    )
+    window.do("mousemove", 750, 500)
+    window.do("key", "Return")
+    window.wait_for("'Extra' in bpy.data.actions", seconds=60)
+    window.wait_for(IDLE)
