@@ -30,6 +30,7 @@ LONE_FLIGHT = 1.7  # a jump lasts this many times as long as any other flight of
 TOES_CLEAR = 0.02  # metres
 LEAST_TURN = 20.0  # degrees, where a root is keyed to turn
 GATHERING = 0.75  # a first step under this share of the second sets off from rest
+KEY_RATE = 30.0  # those steps are frames at this rate, since a clip at a higher one is often resampled from it
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,7 +172,8 @@ def _opens_and_closes(found: Evidence) -> tuple[bool, bool]:
     closes = bool(speeds[-reach:].max() > AT_REST * found.top_speed)
     opening = speeds[0] if closes and found.belt is not None else speeds[:reach].max()
     keyed = found.hint == "start" or not (found.carrier.bodily or found.closed)
-    if keyed and speeds.size > 1 and speeds[0] < GATHERING * speeds[1]:
+    second = max(1, round(found.motion.rate / KEY_RATE))
+    if keyed and speeds.size > second and speeds[0] < GATHERING * speeds[second]:
         opening = 0.0
     return bool(opening > AT_REST * found.top_speed), closes
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -162,3 +164,10 @@ def test_a_root_that_bobs_over_planted_feet_leaves_the_bob_to_the_body():
     clip, _ = walker.walk()
     clip.pose.positions[2, ROOT] += 0.02 * np.sin(4 * np.pi * TIMES) - 0.05
     assert not baked(clip).root.positions[2].any()
+
+
+@pytest.mark.parametrize("rate", [30, 60, 120])
+def test_a_start_that_is_up_to_speed_in_one_key_is_a_start_at_any_rate(rate):
+    keyed = np.cumsum([0, 0.34, *[0.73] * 59]) / 30
+    along = np.interp(np.arange(2 * rate + 1) / rate, TIMES, keyed)
+    assert baked(replace(glide(way(0) * along), name="Walk_Start", rate=rate)).kind == "start"
