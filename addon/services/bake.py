@@ -32,7 +32,7 @@ from ..bridge.reading import ClipReader
 from ..bridge.recordings import is_recording
 from ..bridge.rig import Rig, shape_digest
 from ..bridge.stored_bake import BakeRecord
-from .bake_summary import change_line, found_lines
+from .bake_summary import change_line, found_lines, warning_lines
 from .outcome import Outcome
 from .work import Progress, Work
 
@@ -54,7 +54,7 @@ def bake_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None, only_st
     outcome = Outcome(warnings=[NO_FEET] * legless + (_unknown_clips(recipe) if actions is None else []))
     if only_stale:
         chosen = [action for action in chosen if bake_state(rig.object, recipe, action, rig.rate) != "baked"]
-    records, changes = {}, []
+    records, changes = {}, {}
     with ClipReader(rig, only=measured_joints(rig.body)) as reader:
         for done, action in enumerate(chosen):
             yield Progress(done, len(chosen), f"Baking {action.name}")
@@ -66,11 +66,11 @@ def bake_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None, only_st
                 outcome.failures.append(str(error))
                 continue
             records[action.name] = record
-            outcome.warnings += [f'clip "{action.name}": {warning}' for warning in record.warnings]
             if before is not None and before.inputs != record.inputs:
-                changes.append(change_line(action.name, before, record))
+                changes[action.name] = change_line(action.name, before, record)
     outcome.headline = _headline(len(records), len(chosen), only_stale)
-    outcome.notes += [*found_lines(records), *changes]
+    outcome.warnings += warning_lines(records)
+    outcome.notes += [*changes.values(), *found_lines(records, told=changes)]
     return outcome
 
 

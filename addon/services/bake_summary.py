@@ -1,8 +1,9 @@
 """Puts what a bake found into words."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
+from ...runtime.bake.doubts import IN_PLACE
 from ...runtime.model.clip import DISTANCE, TravelSource
 from ...runtime.wording import counted
 from ..bridge.stored_bake import BakeRecord
@@ -34,15 +35,23 @@ def describe(record: BakeRecord) -> str:
     return ", ".join(parts)
 
 
-def found_lines(records: Mapping[str, BakeRecord]) -> list[str]:
-    """The kinds, where the travel is, and a line for each clip that got a curve."""
+def warning_lines(records: Mapping[str, BakeRecord]) -> list[str]:
+    """That a clip is in place comes last, since a whole pack may be, and would bury what needs a fix."""
+    warnings = [(name, warning) for name, record in records.items() for warning in record.warnings]
+    return [f'clip "{name}": {warning}' for name, warning in sorted(warnings, key=lambda each: each[1] == IN_PLACE)]
+
+
+def found_lines(records: Mapping[str, BakeRecord], told: Container[str] = ()) -> list[str]:
+    """The kinds, where the travel is, and a line for each clip that got a curve and is not `told` of already."""
     if not records:
         return []
     kinds = Counter(record.kind for record in records.values())
     sources = Counter(record.source for record in records.values() if record.speed > 0 or record.kind == "turn")
     lines = ["Kinds: " + ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())]
     lines += [f"Travel is {SOURCES[source]} in {counted(count, 'clip')}" for source, count in sources.most_common()]
-    return lines + [f"{name}: {describe(record)}" for name, record in records.items() if record.curve_names]
+    return lines + [
+        f"{name}: {describe(record)}" for name, record in records.items() if record.curve_names and name not in told
+    ]
 
 
 def change_line(name: str, before: BakeRecord, after: BakeRecord) -> str:

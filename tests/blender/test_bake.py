@@ -258,8 +258,9 @@ def test_only_edited_clips_go_stale_and_each_gets_a_line():
     assert (state(rig, kept), state(rig, edited)) == ("baked", "stale")
     outcome = bake(which="STALE")
     assert outcome.headline == "Baked 1 clip"
-    assert outcome.notes[-1].startswith("Rebaked Edited: was cycle forward, 2.00 m/s, 2.00 m")
-    assert "now cycle forward, 4.50 m/s, 3.00 m" in outcome.notes[-1]
+    assert outcome.notes[0].startswith("Rebaked Edited: was cycle forward, 2.00 m/s, 2.00 m")
+    assert "now cycle forward, 4.50 m/s, 3.00 m" in outcome.notes[0]
+    assert sum("Edited" in note for note in outcome.notes) == 1
     assert curve(edited)[:, -1] == pytest.approx([21, 3], abs=0.001)
     assert bake(which="STALE").headline == "Every bake is up to date"
     stored(rig).bake.markers = "lyra"
