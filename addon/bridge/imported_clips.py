@@ -2,12 +2,21 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
 
 from .actions import motion_digest
 from .home import IMPORTED
+
+
+@dataclass(frozen=True)
+class _Record:
+    rate: float | None = None
+    keys: str = ""
+    source: str = ""
+    clips: list[str] = field(default_factory=list)
 
 
 def mark_imported(action: Any, armature: Any, file_name: str, rate: float, source: str, clips: Sequence[str]) -> None:
@@ -19,32 +28,28 @@ def mark_imported(action: Any, armature: Any, file_name: str, rate: float, sourc
 
 def whole_imports() -> dict[str, list[str]]:
     """The actions of each source that still has them all, under the names that it gave them."""
-    found: dict[str, list[str]] = {}
-    for action in bpy.data.actions:
-        source, clips = _origin(action)
-        if source and all(_origin(bpy.data.actions.get(name))[0] == source for name in clips):
-            found[source] = clips
-    return found
-
-
-def _origin(action: Any) -> tuple[str, list[str]]:
-    try:
-        table = json.loads(action[IMPORTED])
-        return str(table["source"]), list(map(str, table["clips"]))
-    except (KeyError, TypeError, ValueError):
-        return "", []
+    records = {action.name: _read(action) for action in bpy.data.actions}
+    return {
+        record.source: record.clips
+        for record in records.values()
+        if record.source and all(records.get(name, _Record()).source == record.source for name in record.clips)
+    }
 
 
 def is_as_imported(action: Any, armature: Any) -> bool:
-    try:
-        return bool(json.loads(action[IMPORTED])["keys"] == motion_digest(action, armature))
-    except (KeyError, TypeError, ValueError):
-        return False
+    return _read(action).keys == motion_digest(action, armature)
 
 
 def imported_rate(action: Any) -> float | None:
     """The frame rate of the file that it came from."""
+    return _read(action).rate
+
+
+def _read(action: Any) -> _Record:
+    """An empty record for an action that was not imported, or whose record is damaged."""
     try:
-        return float(json.loads(action[IMPORTED])["rate"])
-    except (KeyError, TypeError, ValueError):
-        return None
+        table = json.loads(action[IMPORTED])
+        clips = list(map(str, table.get("clips", ())))
+        return _Record(float(table["rate"]), str(table["keys"]), str(table.get("source", "")), clips)
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return _Record()

@@ -1,5 +1,7 @@
 """Import Clips: a folder, or the files selected in it."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ from ..bridge.suffixes import SUFFIXES
 from ..services.import_clips import import_clips
 from ..services.outcome import Outcome
 from ..services.work import Work
-from .base import Result, RigOperator
+from .base import Result, RigOperator, active_armature
 
 _FILTER = ";".join(f"*{suffix}" for suffix in SUFFIXES)
 _UNSAVED = {"HIDDEN", "SKIP_SAVE"}
@@ -34,6 +36,8 @@ class AIMSTRIDE_OT_import_clips(RigOperator):
     def invoke(self, context: Any, event: Any) -> Result:
         self._browsing = True
         self.filename = ""  # or the browser offers the open .blend's name, which then counts as a selected file
+        if folder := active_armature(context).aimstride_clip_folder:  # type: ignore[union-attr]
+            self.directory = f"{Path(bpy.path.abspath(folder)).resolve()}{os.sep}"
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
@@ -47,7 +51,29 @@ class AIMSTRIDE_OT_import_clips(RigOperator):
             raise AimstrideError("No folder was chosen. Give the folder that holds the clip files.")
         folder = Path(bpy.path.abspath(self.directory))
         chosen = [folder / each.name for each in self.files if each.name]
+        _remember(armature, folder)
         return import_clips(open_rig(armature, recipe.rig), recipe, chosen or folder)
 
 
+def _remember(armature: Any, folder: Path) -> None:
+    """Relative to the .blend where it can be, so that it holds on a colleague's machine."""
+    if armature.library is None:
+        text = str(folder)
+        with suppress(ValueError):  # on another drive
+            text = bpy.path.relpath(text) if bpy.data.filepath else text
+        armature.aimstride_clip_folder = text
+
+
 CLASSES = (AIMSTRIDE_OT_import_clips,)
+
+
+def register() -> None:
+    types: Any = bpy.types
+    types.Object.aimstride_clip_folder = bpy.props.StringProperty(
+        name="Clip Folder", description="Where clips were last imported from", override={"LIBRARY_OVERRIDABLE"}
+    )
+
+
+def unregister() -> None:
+    types: Any = bpy.types
+    del types.Object.aimstride_clip_folder

@@ -154,3 +154,4 @@ def test_a_folder_is_imported_into_a_file_that_has_been_saved(window, tmp_path):
     window.do("key", "Return")
     window.wait_for("'Extra' in bpy.data.actions", seconds=60)
     window.wait_for(IDLE)
+    assert window.ask("bpy.context.object.aimstride_clip_folder") == "//clips"
