@@ -92,7 +92,7 @@ def aim_actions(prefix: str) -> Iterator[tuple[bpy.types.Action, AimRecord]]:
 
 
 def source_digest(armature: bpy.types.Object, settings: AimSettings) -> str:
-    """Of a set's settings, the poses that it reads, and its muzzle's place. Cheap enough for a panel to ask for."""
+    """Of a set's settings, the poses that it reads, and where its muzzle and grip are. Cheap enough for a panel."""
     usual = to_table(AimSettings())
     parts: list[Any] = [{key: value for key, value in to_table(settings).items() if value != usual.get(key)}]
     for name, frame in ((settings.action, settings.frame), *((name, None) for name in settings.authored)):
@@ -100,20 +100,23 @@ def source_digest(armature: bpy.types.Object, settings: AimSettings) -> str:
             parts.append(
                 frame_digests(action, armature, {"": clip_range(action, armature)[0] if frame is None else frame})
             )
-    data: Any = armature.data
-    if bone := data.bones.get(settings.muzzle):
-        parts.append(np.array(bone.matrix).tolist())
-    thing = None if bone else bpy.data.objects.get(settings.muzzle)
-    while thing is not None and thing != armature:
-        if thing.animation_data is None:
-            parts.append([thing.parent_bone, np.array(thing.matrix_parent_inverse @ thing.matrix_basis).tolist()])
-        thing = thing.parent
+    parts += [*_place_of(armature, settings.muzzle), *_place_of(armature, settings.grip)]
 
     def rounded(text: str) -> float:  # Blender keeps settings in single precision
         return round(float(text), 4) + 0.0
 
     plain = json.loads(json.dumps(parts), parse_float=rounded, parse_int=rounded)
     return hashlib.blake2b(json.dumps(plain, sort_keys=True).encode(), digest_size=8).hexdigest()
+
+
+def _place_of(armature: Any, name: str) -> Iterator[Any]:
+    if bone := armature.data.bones.get(name):
+        yield np.array(bone.matrix).tolist()
+    thing = None if bone else bpy.data.objects.get(name)
+    while thing is not None and thing != armature:
+        if thing.animation_data is None:
+            yield [thing.parent_bone, np.array(thing.matrix_parent_inverse @ thing.matrix_basis).tolist()]
+        thing = thing.parent
 
 
 def frame_digests(action: bpy.types.Action, armature: bpy.types.Object, frames: Mapping[str, float]) -> dict[str, str]:

@@ -16,7 +16,19 @@ from .parser import positive
 if TYPE_CHECKING:
     from .job import Job
 
-_PLAIN_FLAGS = ("action", "frame", "grid", "muzzle", "muzzle_axis", "stance", "hand", "hands", "pelvis", "engine")
+_PLAIN_FLAGS = (
+    "action",
+    "frame",
+    "grid",
+    "muzzle",
+    "muzzle_axis",
+    "stance",
+    "hand",
+    "hands",
+    "grip",
+    "pelvis",
+    "engine",
+)
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -28,6 +40,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--stance", choices=("auto", "hip", "ads"), help="down the sights, the eye stays on the sight line")
     add("--hand", choices=("auto", "right", "left"), help="the hand that holds the weapon")
     add("--hands", choices=("auto", "one", "two"), help="with two, the other hand stays on its grip")
+    add("--grip", metavar="OBJECT_OR_BONE", help="where the other wrist goes; without one, it stays as posed")
     add("--pelvis", choices=("auto", "fixed", "free"), help="whether the hips turn too")
     add("--chain", nargs="+", metavar="BONE", help="on a turret or mech, the bones that aim")
     add = parser.add_argument_group("the grid").add_argument

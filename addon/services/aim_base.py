@@ -57,11 +57,13 @@ def read_base(rig: Rig, settings: AimSettings, with_mesh: bool = True) -> Base:
     if not first - 1 < frame < last + 1:
         raise AimstrideError(f'"{action.name}" has no frame {frame}. Choose one from {first:g} to {last:g}.')
     pose = read_pose(rig, action, frame)
-    muzzle = read_attachment(rig, settings.muzzle, action, frame) if settings.muzzle else None
+    muzzle, socket = (
+        read_attachment(rig, name, action, frame) if name else None for name in (settings.muzzle, settings.grip)
+    )
     model, weapon = to_model(rig.body.skeleton, pose), None
     if with_mesh and not settings.chain and (arm := _weapon_hand(rig, model, settings, muzzle)):
         weapon = weapon_points(rig, model, arm, settings.muzzle, muzzle.joint if muzzle else arm, action, frame)
-    stance = find_stance(rig.body, pose, settings, muzzle, weapon)
+    stance = find_stance(rig.body, pose, settings, muzzle, weapon, socket)
     return Base(settings, pose, max(frame - first, 0) / rig.rate, stance)
 
 

@@ -28,6 +28,8 @@ from ..bridge.stored_aim import (
 from ..bridge.writing import ClipWriter, write_clip
 from .aim_base import Base, prefix_of
 
+Places = dict[str, tuple[Any, float | None]]  # by code: an action, and a frame if not its first
+
 
 @dataclass(frozen=True, eq=False)
 class Stored:
@@ -52,19 +54,26 @@ def is_stale(armature: bpy.types.Object, settings: AimSettings) -> bool:
 def read_poses(rig: Rig, prefix: str, record: AimRecord, codes: tuple[str, ...]) -> dict[str, Stored]:
     """The poses that are in the file, as they are now."""
     places = {code: (pose_name(prefix, "" if record.frames else code), record.frames.get(code)) for code in codes}
-    return _read(rig, {code: (action, at) for code, (name, at) in places.items() if (action := _keyed(rig, name))})
+    return _read(
+        rig, {code: (action, at) for code, (name, at) in places.items() if (action := _keyed(rig.object, name))}
+    )
 
 
 def hand_fixes(rig: Rig, prefix: str, codes: tuple[str, ...]) -> dict[str, Stored]:
+    return _read(rig, fixed_places(rig.object, prefix, codes))
+
+
+def fixed_places(armature: bpy.types.Object, prefix: str, codes: tuple[str, ...]) -> Places:
     """Poses that were edited since they were written, and any action of a pose's name that the user made."""
-    places: dict[str, tuple[Any, float | None]] = {}
+    places: Places = {}
     for code in codes:
-        if (action := _keyed(rig, pose_name(prefix, code))) and _is_users(rig, action):
+        if (action := _keyed(armature, pose_name(prefix, code))) and _is_users(armature, action):
             places[code] = action, None
-    strip = _keyed(rig, pose_name(prefix))
+    strip = _keyed(armature, pose_name(prefix))
     if strip and (record := read_aim_record(strip)) and (record.yaws or not places):
-        places |= {code: (strip, record.frames[code]) for code in _edited_frames(rig, strip, record) if code in codes}
-    return _read(rig, places)
+        edited = _edited_frames(armature, strip, record)
+        places |= {code: (strip, record.frames[code]) for code in edited if code in codes}
+    return places
 
 
 def require_writable(rig: Rig, base: Base, codes: tuple[str, ...]) -> None:
@@ -73,7 +82,7 @@ def require_writable(rig: Rig, base: Base, codes: tuple[str, ...]) -> None:
     for name in [pose_name(base.prefix)] if strip else [pose_name(base.prefix, code) for code in codes]:
         if (action := local_action(name)) is not None:
             require_editable(action)
-            if name == base.settings.action or (strip and _keyed(rig, name) and not read_aim_record(action)):
+            if name == base.settings.action or (strip and _keyed(rig.object, name) and not read_aim_record(action)):
                 raise AimstrideError(f'your action "{name}" would be replaced. Rename it, or give the set a prefix.')
 
 
@@ -95,7 +104,7 @@ def write_poses(
     for action, old in earlier.items():
         if action in written or action.library:
             continue
-        if _edited_frames(rig, action, old) if old.frames else _is_users(rig, action):
+        if _edited_frames(rig.object, action, old) if old.frames else _is_users(rig.object, action):
             write_aim_record(action, replace(old, yaws=[], pitches=[]))
             notes.append(f'"{action.name}" is no longer in the set, but was kept, since you edited it')
         else:
@@ -135,29 +144,31 @@ def _set_aside_strip(rig: Rig, earlier: dict[bpy.types.Action, AimRecord], codes
     """A strip is rewritten whole, so fixes that the new grid has no place for are saved in a copy."""
     notes = []
     for action, record in earlier.items():
-        if record.frames and (lost := [code for code in _edited_frames(rig, action, record) if code not in codes]):
+        if record.frames and (
+            lost := [code for code in _edited_frames(rig.object, action, record) if code not in codes]
+        ):
             copy: Any = action.copy()
             copy.use_fake_user = True
             notes.append(f'the grid has no place for your fixes to {", ".join(lost)}; they are in "{copy.name}"')
     return notes
 
 
-def _keyed(rig: Rig, name: str) -> bpy.types.Action | None:
+def _keyed(armature: bpy.types.Object, name: str) -> bpy.types.Action | None:
     action = local_action(name) or bpy.data.actions.get(name)
-    return action if action is not None and len(fcurves(action, rig.object)) else None
+    return action if action is not None and len(fcurves(action, armature)) else None
 
 
-def _is_users(rig: Rig, action: bpy.types.Action) -> bool:
+def _is_users(armature: bpy.types.Object, action: bpy.types.Action) -> bool:
     record = read_aim_record(action)
-    return not action.library and (record is None or motion_digest(action, rig.object) not in record.digests.values())
+    return not action.library and (record is None or motion_digest(action, armature) not in record.digests.values())
 
 
-def _edited_frames(rig: Rig, strip: bpy.types.Action, record: AimRecord) -> list[str]:
-    now = frame_digests(strip, rig.object, record.frames)
+def _edited_frames(armature: bpy.types.Object, strip: bpy.types.Action, record: AimRecord) -> list[str]:
+    now = frame_digests(strip, armature, record.frames)
     return [code for code, digest in now.items() if digest != record.digests.get(code)]
 
 
-def _read(rig: Rig, places: dict[str, tuple[Any, float | None]]) -> dict[str, Stored]:
+def _read(rig: Rig, places: Places) -> dict[str, Stored]:
     found = {}
     with ClipReader(rig) as reader:
         for code, (action, at) in places.items():

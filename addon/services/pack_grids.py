@@ -99,9 +99,8 @@ class Grids:
         if self._muzzle in ("", settings.muzzle) or (settings.muzzle and not first):
             return ""
         like = next((each for each in self._recipe.aim.values() if each.muzzle == self._muzzle), AimSettings())
-        changed = replace(
-            settings, muzzle=self._muzzle, muzzle_axis=like.muzzle_axis, chain=settings.chain or like.chain
-        )
+        grip, chain = like.grip if settings.muzzle else settings.grip, settings.chain or like.chain
+        changed = replace(settings, muzzle=self._muzzle, muzzle_axis=like.muzzle_axis, grip=grip, chain=chain)
         try:
             return self._solved(changed, first)
         except AimstrideError:

@@ -13,7 +13,7 @@ from ..bridge.stored_aim import AimRecord, pose_name
 from ..bridge.stored_recipe import stored
 from ..operators.aim import active_set
 from ..services.aim_store import built_record, is_stale
-from .clip_cache import default_base, recipe_of
+from .clip_cache import default_base, fixed_codes, recipe_of
 from .common import RigPanel, big_row, draw_settings, draw_text, section
 
 _MOST_BUTTONS = 9  # along a side
@@ -42,7 +42,8 @@ class AIMSTRIDE_PT_aim(RigPanel):
             return
         _draw_sets(layout, group)
         draw_settings(layout, row, ["action"])
-        _draw_muzzle(layout, row, armature)
+        _draw_picker(layout, row, armature, "muzzle")
+        _draw_picker(layout, row, armature, "grip")
         draw_settings(layout, row, ["grid", "prefix"] if row.prefix else ["grid"])  # it names the poses
         if (body := section(layout, "aim_settings", "Settings")) is not None:
             _draw_sections(body.box(), row)
@@ -75,28 +76,31 @@ def _draw_sections(layout: Any, row: Any) -> None:
                 body.operator("aimstride.aim_measure", icon="DRIVER_ROTATIONAL_DIFFERENCE")
 
 
-def _draw_muzzle(layout: Any, row: Any, armature: Any) -> None:
+def _draw_picker(layout: Any, row: Any, armature: Any, name: str) -> None:
     """One name, with a picker for objects and one for bones."""
     column = layout.column(align=True)
     column.use_property_split, column.use_property_decorate = True, False
-    is_bone = row.muzzle in armature.data.bones
+    picked, label = getattr(row, name), name.capitalize()
+    is_bone = picked in armature.data.bones
     if not is_bone:
-        column.prop_search(row, "muzzle", scene_of(armature), "objects", text="Muzzle", icon="OBJECT_DATA")
-    if is_bone or not row.muzzle:
-        column.prop_search(row, "muzzle", armature.data, "bones", text="Muzzle" if is_bone else "or Bone")
+        column.prop_search(row, name, scene_of(armature), "objects", text=label, icon="OBJECT_DATA")
+    if is_bone or not picked:
+        column.prop_search(row, name, armature.data, "bones", text=label if is_bone else "or Bone")
 
 
 def _draw_built(layout: Any, armature: Any, record: AimRecord) -> None:
     box, columns = layout.box(), len(record.yaws)
     if max(columns, len(record.pitches)) <= _MOST_BUTTONS:
         codes = pose_codes(np.array(record.yaws), np.array(record.pitches))
-        table = box.column(align=True)
+        table, fixed = box.column(align=True), fixed_codes(armature, record.prefix, codes)
         for start in range(len(codes) - columns, -1, -columns):
             line = table.row(align=True)
             for code in codes[start : start + columns]:
-                shown = _is_shown(armature, record, code)
-                line.operator("aimstride.aim_show_pose", text=code, depress=shown, translate=False).code = code
+                shown, text = _is_shown(armature, record, code), f"{code}*" if code in fixed else code
+                line.operator("aimstride.aim_show_pose", text=text, depress=shown, translate=False).code = code
         table.operator("aimstride.aim_show_pose", text="Base Pose")
+        if fixed:
+            draw_text(box, "* Fixed by hand, so a build keeps it")
     if (body := section(box, "aim_figures", record.headline)) is not None:
         for sentence in record.summary:
             draw_text(body, sentence)

@@ -13,6 +13,7 @@ from ..bridge.actions import assigned
 from ..bridge.stored_recipe import edit_count, read_recipe
 from ..operators.base import Status
 from ..services.aim_base import default_action
+from ..services.aim_store import fixed_places
 from ..services.bake import listed_clips
 from ..services.slots import Sets, recorded_slots
 
@@ -57,6 +58,12 @@ def default_base(armature: bpy.types.Object) -> str:
     """The action that a first aim set would take, or nothing."""
     version = bpy.data.actions.keys(), (playing := assigned(armature)) and playing.name
     return _cached(("base", armature.session_uid), version, lambda: getattr(default_action(armature), "name", ""))
+
+
+def fixed_codes(armature: bpy.types.Object, prefix: str, codes: tuple[str, ...]) -> set[str]:
+    """The aim poses that were fixed by hand."""
+    version = codes, bpy.data.actions.keys()
+    return _cached(("fixed", armature.session_uid, prefix), version, lambda: set(fixed_places(armature, prefix, codes)))
 
 
 def sets_of(armature: bpy.types.Object) -> Sets:

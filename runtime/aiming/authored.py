@@ -12,12 +12,10 @@ from ..maths.vectors import angle_between, dot
 from ..model.body import Body
 from ..model.pose import Pose
 from ..model.skeleton import OBJECT
-from ..posing.aim_correction import hold_grip
-from ..posing.aim_joints import AimJoints, upper_body
 from ..posing.kinematics import ray_of, to_model
 from .posture import barrel_angles, levelling
 from .settings import AimSettings
-from .solve import solve_poses
+from .solve import on_grip, solve_poses
 from .stance import Stance
 
 STEEP = 70.0  # degrees of pitch past which the weapon's side tells its yaw better than its barrel does
@@ -66,7 +64,8 @@ def fill_grid(
         places = sources == source
         start, aimed = base, None
         if source < len(placed):
-            start, aimed = _on_grip(body, stance, placed[source].pose), placed[source].angles
+            # The support hand drifts from one hand-made pose to the next.
+            start, aimed = on_grip(body, stance, placed[source].pose), placed[source].angles
         poses.put(places, solve_poses(body, start, settings, stance, angles[:, places], aimed))
     for each in authored:
         if each.place is not None and not settings.correct_authored:
@@ -84,18 +83,6 @@ def aim_of(body: Body, base: Pose, stance: Stance, pose: Pose) -> Floats:
     steep = abs(pitch_of(barrel)) > STEEP
     yaw = float(wrap(yaw_of(quaternions.rotate(turn, RIGHT)) - 90) if steep else yaw_of(barrel))
     return np.array([yaw, np.degrees(np.arctan2(barrel[2], dot(barrel, direction(yaw))))])
-
-
-def _on_grip(body: Body, stance: Stance, pose: Pose) -> Pose:
-    """The support hand drifts from one hand-made pose to the next. The base pose says where it belongs."""
-    if stance.grip is None or stance.side is None:
-        return pose
-    joints = AimJoints(body, [*upper_body(body), stance.muzzle.joint], [(stance.muzzle.joint, stance.side)])
-    model, held = joints.read(pose), pose.copy()
-    barrel = ray_of(model, joints.attachment(stance.muzzle))[1]
-    hold_grip(joints.body, model, stance.side, (stance.grip.rotation, stance.grip.position), barrel)
-    joints.write(model, held)
-    return held
 
 
 def _in_place(pose: Pose, base: Pose) -> Pose:

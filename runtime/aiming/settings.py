@@ -31,6 +31,9 @@ class AimSettings(Settings):
     stance: Literal["auto", "hip", "ads"] = setting("auto", "Down the sights (ads), the weapon moves with the eye")
     hand: Literal["auto", "right", "left"] = setting("auto", "The hand that holds the weapon", label="Weapon Hand")
     hands: Literal["auto", "one", "two"] = setting("auto", "With two, the other hand stays on its grip")
+    grip: str = setting(
+        "", "The bone or object that the other wrist goes to; if empty, it stays as posed", picks="bone_or_object"
+    )
 
     grid: str = setting("3x3", "Columns x rows, such as 3x3, 5x3 (Lyra's, over ±180°), 5x5, or 1x3 for pitch only")
     yaw_min: float | None = _angle("The leftmost column's yaw, if not -90 (-180 for 5x3)", -180.0, 180.0)

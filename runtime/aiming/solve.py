@@ -7,6 +7,9 @@ from ..model.aim_grid import AimGrid, pose_angles
 from ..model.body import Attachment, Body
 from ..model.pose import Pose
 from ..posing.additive import make_additive
+from ..posing.aim_correction import hold_grip
+from ..posing.aim_joints import AimJoints, upper_body
+from ..posing.kinematics import ray_of
 from .chain import chain_poses, floating_poses
 from .layout import grid_axes
 from .posture import Posture
@@ -47,6 +50,7 @@ def solve_poses(
     """
     if stance.side is None:
         return chain_poses(body, base, settings, stance, angles, aimed)
+    base = on_grip(body, stance, base) if settings.grip else base
     trunk = find_trunk(body, settings, _widest_yaw(settings))
     if not trunk.joints and not body.soles:
         return floating_poses(body, base, stance, angles, aimed)
@@ -60,6 +64,18 @@ def solve_poses(
     poses = base.repeated(angles.shape[1])
     posture.joints.write(model, poses)
     return poses
+
+
+def on_grip(body: Body, stance: Stance, pose: Pose) -> Pose:
+    """The pose with its support hand where the stance says that it belongs."""
+    if stance.grip is None or stance.side is None:
+        return pose
+    joints = AimJoints(body, [*upper_body(body), stance.muzzle.joint], [(stance.muzzle.joint, stance.side)])
+    model, held = joints.read(pose), pose.copy()
+    barrel = ray_of(model, joints.attachment(stance.muzzle))[1]
+    hold_grip(joints.body, model, stance.side, (stance.grip.rotation, stance.grip.position), barrel)
+    joints.write(model, held)
+    return held
 
 
 def make_grid(

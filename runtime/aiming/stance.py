@@ -24,6 +24,7 @@ TOUCHING = 0.12  # from the hand to the weapon's mesh
 PALM = 0.15  # past the wrist
 SIGHTED = 0.24  # from the eye to the barrel's line
 CARRIED = 0.6  # from the hand to a weapon bone that does not hang from it
+STRETCH = 0.05  # past a straight arm, that the shoulder can make up
 
 CROOKED = 50.0  # degrees off straight ahead, past which the muzzle's axis is in doubt
 BACKWARD = 125.0  # and past which no arm could bring it round
@@ -48,9 +49,17 @@ class Stance:
 
 
 def find_stance(
-    body: Body, base: Pose, settings: AimSettings, muzzle: Attachment | None = None, weapon: Floats | None = None
+    body: Body,
+    base: Pose,
+    settings: AimSettings,
+    muzzle: Attachment | None = None,
+    weapon: Floats | None = None,
+    socket: Attachment | None = None,
 ) -> Stance:
-    """`muzzle` is as the rig has it, before `muzzle_axis`. `weapon` is points on its mesh, in character space."""
+    """`muzzle` is as the rig has it, before `muzzle_axis`. `weapon` is points on its mesh, in character space.
+
+    `socket` is what `settings.grip` names.
+    """
     model = to_model(body.skeleton, base)
     has_muzzle = muzzle is not None
     warnings = () if muzzle is None else _doubts(model, muzzle, settings)
@@ -66,7 +75,7 @@ def find_stance(
         raise AimstrideError(warnings[0])
     warnings = warnings or _turned_away(body, model)
     muzzle = muzzle or _ahead_from(model, _arm_end(body, side))
-    grip, why = _grip(body, model, settings, side, muzzle, weapon)
+    grip, why = _grip(body, model, settings, side, muzzle, weapon, socket)
     ads = False
     if "head" in body.humanoid.joints:
         gap = _eye_from_barrel(body, model, side, muzzle)
@@ -200,19 +209,32 @@ def _mount_chain(body: Body, settings: AimSettings, muzzle: Attachment | None) -
 
 
 def _grip(
-    body: Body, model: ModelPose, settings: AimSettings, side: Side, muzzle: Attachment, weapon: Floats | None
+    body: Body,
+    model: ModelPose,
+    settings: AimSettings,
+    side: Side,
+    muzzle: Attachment,
+    weapon: Floats | None,
+    socket: Attachment | None,
 ) -> tuple[Attachment | None, str]:
     arm, support = body.humanoid.arm(side), body.humanoid.arm(other(side))
     name = f"the {other(side)} hand"
     if arm is None or support is None or muzzle.joint in (arm.upper, *_between(body, arm.upper, arm.end)):
-        if settings.hands == "two":
+        if settings.hands == "two" or (socket and settings.hands == "auto"):
             raise AimstrideError('two hands need two whole arms, and a weapon in the hand. Set hands to "one".')
         return None, "the other arm is free"
     wrist = model.positions[:, support.end]
     apart = float(length(wrist - model.positions[:, arm.end])[0])
-    touching = weapon is not None and _touches(body, model, other(side), weapon)
+    touching = socket is not None or (weapon is not None and _touches(body, model, other(side), weapon))
     if settings.hands == "one" or (settings.hands == "auto" and apart > SUPPORT_DISTANCE and not touching):
         return None, f"{name} is free ({apart * 100:.0f} cm away)"
+    if socket is not None:
+        wrist, reach = ray_of(model, socket)[0], arm_length(body, model, other(side))
+        if (lacking := float(length(wrist - model.positions[:, support.upper])[0]) - reach) > STRETCH * reach:
+            raise AimstrideError(
+                f'the grip "{settings.grip}" is {lacking * 100:.0f} cm out of {name}\'s reach. '
+                "Move it back along the weapon, or bring the weapon nearer in the base pose."
+            )
     undo = quaternions.inverse(model.rotations[:, arm.end, 0])
     rotation = quaternions.multiply(undo, model.rotations[:, support.end, 0])
     return Attachment(arm.end, rotation, _in_frame(model, arm.end, wrist)[:, 0]), f"{name} supports"

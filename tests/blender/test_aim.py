@@ -10,9 +10,11 @@ from mathutils import Quaternion, Vector
 from aimstride.addon.bridge.rig import open_rig
 from aimstride.addon.bridge.stored_recipe import read_recipe, write_recipe
 from aimstride.addon.services.aim import aim_grids, build_aim_sets
+from aimstride.addon.services.aim_store import is_stale
 from aimstride.addon.services.simulate import simulate
 from aimstride.addon.services.work import finish
 from aimstride.runtime.aiming.settings import AimSettings
+from aimstride.runtime.errors import AimstrideError
 from aimstride.runtime.formats.scenario import load_scenario
 from aimstride.runtime.formats.trace import write_trace
 from tests.blender import aiming, rigs
@@ -308,3 +310,34 @@ def test_the_grid_is_read_from_the_actions_as_they_are_now():
     problems = []
     assert aim_grids(open_rig(rig, recipe.rig), recipe, problems=problems) == {}
     assert "CU were deleted or renamed" in problems[0]
+
+
+def foregrip(rig, action, ahead):
+    wrist = seen(rig, action)["hand_r"].translation
+    place = wrist + Vector((0.02, -ahead, -0.03))
+    return aiming.attach(rig, bpy.data.objects.new("Foregrip", None), "hand_r", place, (0, -1, 0))
+
+
+@pytest.mark.parametrize("apart", [0.12, 0])  # a hand that is posed elsewhere on the weapon, and one that hangs free
+def test_a_picked_grip_takes_the_support_hand_in_every_pose(apart):
+    rig = rigs.base_rig()
+    action, _ = hold_rifle(rig, apart=apart)
+    grip = foregrip(rig, action, 0.22)
+    assert (seen(rig, action)["hand_l"].translation - grip.matrix_world.translation).length > 0.08
+    assert not build(rig, grip="Foregrip").warnings
+    for code, angles in CODES.items():
+        world = seen(rig, f"Hold_AO_{code}")
+        assert (world["hand_l"].translation - world["Foregrip"].translation).length < 0.001
+        assert miss(world, *angles) < 0.1
+    settings = read_recipe(rig).aim["set"]
+    assert not is_stale(rig, settings)
+    grip.location.x += 0.02
+    assert is_stale(rig, settings)
+
+
+def test_a_grip_out_of_reach_is_refused():
+    rig = rigs.base_rig()
+    foregrip(rig, hold_rifle(rig)[0], 0.8)
+    with pytest.raises(AimstrideError, match=r'the grip "Foregrip" is \d+ cm out of the left hand\'s reach'):
+        build(rig, grip="Foregrip")
+    assert bpy.data.actions.keys() == ["Hold"]

@@ -3,12 +3,15 @@
 import bpy
 import pytest
 
+from aimstride.addon.bridge.stored_recipe import stored
 from aimstride.addon.operators.bake import AIMSTRIDE_OT_bake
 from aimstride.addon.operators.base import Status, cancelled
 from aimstride.addon.operators.export import AIMSTRIDE_OT_export
 from aimstride.addon.ui import clip_states
+from aimstride.addon.ui.clip_cache import fixed_codes
 from aimstride.addon.ui.clips import shown_clips
 from tests.blender import rigs
+from tests.blender.aiming import CODES, hold_rifle
 
 
 @pytest.fixture
@@ -72,3 +75,20 @@ def test_a_report_stays_while_its_rows_are_corrected_and_a_refusal_does_not(rig)
 def test_only_a_cancelled_job_that_has_an_undo_step_suggests_undo():
     assert cancelled(AIMSTRIDE_OT_bake).warnings == ["It did not finish. Undo takes back any part that was done."]
     assert cancelled(AIMSTRIDE_OT_export).warnings == ["It did not finish. Nothing was changed."]
+
+
+@pytest.mark.parametrize("output", ["actions", "strip"])
+def test_the_grid_marks_a_pose_that_was_fixed_by_hand(output):
+    rig = rigs.base_rig()
+    hold_rifle(rig)
+    bpy.ops.aimstride.aim_add_set()
+    stored(rig).aim[0].output = output
+    bpy.ops.aimstride.aim()
+    assert fixed_codes(rig, "Hold", tuple(CODES)) == set()
+    bpy.ops.aimstride.aim_show_pose(code="LD")
+    rig.pose.bones["head"].rotation_quaternion = (0.99, 0.14, 0, 0)
+    rig.pose.bones["head"].keyframe_insert("rotation_quaternion")
+    bpy.context.view_layer.update()
+    assert fixed_codes(rig, "Hold", tuple(CODES)) == {"LD"}
+    bpy.ops.aimstride.aim_discard_fixes()
+    assert fixed_codes(rig, "Hold", tuple(CODES)) == set()
