@@ -32,6 +32,8 @@ def _document(path: Path) -> Any:
     with path.open("rb") as file:
         header = file.read(20)
         if header[:4] != b"glTF":
+            if json.detect_encoding(header) != "utf-8" and b"{" in header:
+                raise AimstrideError("is not plain UTF-8, as glTF must be. Save it as UTF-8 with no byte-order mark.")
             return json.loads(header + file.read())
         total, text_length = struct.unpack_from("<II", header, 8)
         if (size := path.stat().st_size) < max(total, text_length):

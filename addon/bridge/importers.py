@@ -1,5 +1,6 @@
 """Runs Blender's importers so that clips arrive whole, at their true frame rate, under their own names."""
 
+import os
 import re
 import tempfile
 from collections.abc import Iterator
@@ -23,7 +24,7 @@ _GLTF_RATE = 30  # until the keys say otherwise
 
 
 def require_readable(path: Path) -> None:
-    if path.suffix.lower() not in SUFFIXES:
+    if path.suffix.lower() not in SUFFIXES and os.path.lexists(path):
         raise AimstrideError(f"is not a kind of file that can be read. Use one of {', '.join(SUFFIXES)}.")
     try:
         with path.open("rb") as file:

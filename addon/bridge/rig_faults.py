@@ -10,8 +10,8 @@ from ...runtime.errors import AimstrideError
 from ...runtime.limits import MAX_JOINTS
 from ...runtime.maths.vectors import length
 from ...runtime.model.body import SIDES, Body
-from ...runtime.wording import listed
-from .binding import Binding
+from ...runtime.wording import counted, listed
+from .binding import Binding, live_constraints
 from .channels import PROPERTIES
 from .home import Home, assigned_curves
 from .pruning import runs_python
@@ -45,7 +45,8 @@ def rig_warnings(armature: Any, binding: Binding, body: Body) -> tuple[str, ...]
     found = []
     axes = binding.home.matrix[:3, :3]
     if np.linalg.det(axes) < 0:
-        found.append(f'"{armature.name}" has a mirrored (negative) scale, which swaps left and right. Apply its scale.')
+        name = _mirrored(armature).name
+        found.append(f'"{name}" has a mirrored (negative) scale, which swaps left and right. Apply its scale.')
     sizes = np.linalg.svd(axes, compute_uv=False)
     if sizes.max() > 1.01 * sizes.min():
         found.append(f'"{armature.name}" has an uneven scale, so limbs change length as they turn. Apply its scale.')
@@ -80,13 +81,41 @@ def _moving_parents(armature: Any) -> list[str]:
 
 
 def _stalled_drivers(armature: Any) -> list[str]:
-    if not bpy.app.autoexec_fail or armature.animation_data is None:
+    if not bpy.app.autoexec_fail:
         return []
-    curves = armature.animation_data.drivers
-    paths = [curve.data_path for curve in curves if not curve.mute and runs_python(curve.driver)]
-    if not paths:
+    stalled = [
+        f'{curve.data_path} of "{block.name}"'
+        for thing in _leaders(armature)
+        for block in (thing, thing.data)
+        if getattr(block, "animation_data", None)
+        for curve in block.animation_data.drivers
+        if not curve.mute and runs_python(curve.driver)
+    ]
+    if not stalled:
         return []
     return [
-        f"{len(paths)} Python driver(s) may not be evaluated, as the file's scripts are not run (first: {paths[0]}). "
-        "If you trust the file, allow its scripts (--run-scripts)."
+        f"{counted(len(stalled), 'Python driver')} may not be evaluated, as the file's scripts are not run "
+        f"(first: {stalled[0]}). If you trust the file, allow its scripts (--run-scripts)."
     ]
+
+
+def _leaders(armature: Any) -> list[Any]:
+    """The rig, and every object that it follows through a parent, a constraint or a driver, at any remove."""
+    found = [armature]
+    for thing in found:
+        holders = (thing, *(thing.pose.bones if thing.pose else ()))
+        constraints = [each for holder in holders for each in live_constraints(holder)]
+        aims = [*constraints, *(aim for each in constraints for aim in getattr(each, "targets", ()))]
+        drivers = [curve.driver for curve in thing.animation_data.drivers] if thing.animation_data else []
+        followed = [thing.parent, *(getattr(aim, name, None) for aim in aims for name in ("target", "pole_target"))]
+        followed += [target.id for driver in drivers for variable in driver.variables for target in variable.targets]
+        found += [each for each in dict.fromkeys(followed) if isinstance(each, bpy.types.Object) and each not in found]
+    return found
+
+
+def _mirrored(armature: Any) -> Any:
+    """The rig, or else the parent that mirrors it."""
+    thing = armature
+    while thing.parent is not None and np.prod(thing.scale) * np.prod(thing.delta_scale) > 0:
+        thing = thing.parent
+    return thing

@@ -207,6 +207,7 @@ def test_empty_and_truncated_files_are_refused_quietly(tmp_path, suffix, capfd):
 
 def test_missing_things_are_named(tmp_path):
     (tmp_path / "a.gltf").write_text(json.dumps({"buffers": [{"uri": "a%20b.bin", "byteLength": 4}]}))
+    (tmp_path / "c.obj").touch()
     for name, words in (
         ("a.gltf", '"a b.bin", which is missing'),
         ("b.fbx", "cannot be read"),
@@ -232,6 +233,42 @@ def test_a_files_scripts_run_only_when_asked(tmp_path):
     assert proof.exists()
     assert not opened(find_armature()).warnings
     open_input(tmp_path / "a.blend")
+
+
+@pytest.mark.parametrize("followed", [True, False])
+def test_a_stalled_driver_on_something_that_the_rig_follows_is_named(tmp_path, followed):
+    armature = rigs.base_rig()
+    rigs.walk(armature, last=3)
+    target, above = (bpy.data.objects.new(name, None) for name in ("Target", "Above"))
+    for each in (target, above):
+        bpy.context.scene.collection.objects.link(each)
+    target.parent = above
+    above.driver_add("location", 0).driver.expression = "len(bpy.data.objects)"
+    armature.pose.bones["root"].constraints.new("COPY_LOCATION").target = target if followed else None
+    save_copy(tmp_path / "a.blend")
+    warnings = load(tmp_path / "a.blend")[0].warnings
+    assert ['location of "Above"' in each and "--run-scripts" in each for each in warnings] == [True] * followed
+
+
+def test_a_mirrored_parent_is_named():
+    armature = rigs.base_rig()
+    armature.parent = bpy.data.objects.new("Holder", None)
+    bpy.context.scene.collection.objects.link(armature.parent)
+    armature.parent.scale.x = -1
+    assert opened(armature).warnings[0].startswith('"Holder" has a mirrored')
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_gltf_that_notepad_saved_is_told_how_to_be_saved(tmp_path, encoding):
+    path = gltf(tmp_path / "a.gltf", {"Run": np.arange(3) / 30})
+    path.write_text(path.read_text(), encoding=encoding)
+    with pytest.raises(AimstrideError, match="Save it as UTF-8"):
+        open_input(path)
+
+
+def test_a_mistyped_folder_is_missing_and_not_of_the_wrong_kind(tmp_path):
+    with pytest.raises(AimstrideError, match="Check the path"):
+        open_input(tmp_path / "clpis")
 
 
 def test_a_saved_copy_still_finds_its_textures_and_leaves_nothing_else(tmp_path):
