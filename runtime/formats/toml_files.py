@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import AimstrideError
-from ..limits import MAX_NESTING
+from ..limits import MAX_NESTING, MAX_SETTINGS_BYTES
 from ..settings import Settings, declared
 from .files import read_text
 from .tables import Table
@@ -37,8 +37,8 @@ _HINTS = (
 )
 
 
-def read_toml(path: Path) -> Table:
-    return parse_toml(read_text(path), str(path))
+def read_toml(path: Path, limit: int = MAX_SETTINGS_BYTES) -> Table:
+    return parse_toml(read_text(path, limit), str(path))
 
 
 def parse_toml(text: str, source: str) -> Table:
