@@ -13,7 +13,9 @@ from aimstride.addon.bridge.stored_recipe import read_recipe
 from aimstride.addon.services.aim import aim_grids
 from aimstride.addon.services.weapon import current_weapon
 from aimstride.runtime import Inputs, Recoil, Simulation, load_pack, load_weapon
+from aimstride.runtime.check.findings import Finding
 from aimstride.runtime.formats.recipe import load_recipe
+from aimstride.runtime.formats.report import report_json
 from aimstride.runtime.formats.scenario import load_scenario
 from aimstride.runtime.formats.sidecar import load_sidecar
 from aimstride.runtime.formats.tables import to_table
@@ -45,6 +47,11 @@ def test_toml_files(folder, name, load):
 
 def test_the_sidecar(folder):
     assert load_sidecar(folder / "rig.aimstride.json")["clips"]["Walk"]["curves"]["Distance"][-1] == pytest.approx(2)
+
+
+def test_a_report_still_has_every_key_that_a_script_may_read(folder):
+    finding = Finding("foot-slide", "The left foot slides 4.0 cm.", "Pin it.", "Walk", (3, 9), 0.04, "L", "rig.blend")
+    assert_holds(json.loads(report_json([finding])), json.loads((folder / "report.json").read_text()))
 
 
 def test_the_pack(folder):
