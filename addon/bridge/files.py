@@ -60,7 +60,6 @@ def save_copy(path: Path) -> None:
     with replacing(Path(path).absolute()) as scratch:
         # Saved beside its final place, since Blender rewrites relative paths for the folder that it saves to.
         beside = scratch.parent.with_name(f"{scratch.parent.name}.tmp")
-        scratch.touch()  # should the save be killed, this tells the next run whose scraps these are
         try:
             with quietly():
                 bpy.ops.wm.save_as_mainfile(filepath=str(beside), copy=True, compress=True)

@@ -1,14 +1,17 @@
 """Runs a command over its input files."""
 
-import shutil
+import signal
+import threading
 import time
 from argparse import Namespace
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
 from pathlib import Path
 from queue import SimpleQueue
 
 from ...runtime.errors import AimstrideError
-from ...runtime.formats.files import SCRATCH_PREFIX
+from ...runtime.formats.files import clear_scratch
 from ..services.outcome import Outcome
 from .command import Command
 from .inputs import Input, find_inputs, shard
@@ -34,7 +37,7 @@ def run_batch(command: Command, argv: list[str], args: Namespace) -> dict[str, O
             idle.put(worker)
 
     tally = _Tally(len(sources))
-    with ThreadPoolExecutor(max(1, len(workers))) as pool:
+    with _terminable(), ThreadPoolExecutor(max(1, len(workers))) as pool:
         pending = {pool.submit(attend, source): source for source in sources}
         try:
             for future in as_completed(pending):
@@ -59,7 +62,7 @@ def _attend(source: Input, worker: WorkerProcess, args: Namespace, may_skip: boo
     except AimstrideError as error:
         return Outcome(failures=[str(error)]), False
     finally:
-        _clear_scratch(args.out, source.stem)
+        clear_scratch(args.out, source.stem)
     outcome = Outcome(**reply["outcome"])
     if not outcome.failures:
         stamp.record(reply)
@@ -68,13 +71,17 @@ def _attend(source: Input, worker: WorkerProcess, args: Namespace, may_skip: boo
     return outcome, False
 
 
-def _clear_scratch(out: Path, stem: str) -> None:
-    """Remove what a killed worker left of this file. Other shards may be writing to the same folder right now."""
-    for scratch in list(out.glob(f"{SCRATCH_PREFIX}*/*")):
-        if scratch.name.startswith(f"{stem}."):
-            for partial in out.glob(f"{scratch.parent.name}.*"):  # a .blend is saved beside its scratch folder
-                partial.unlink(missing_ok=True)
-            shutil.rmtree(scratch.parent, ignore_errors=True)
+@contextmanager
+def _terminable() -> Iterator[None]:
+    """A farm cancels a job with SIGTERM, which would otherwise leave its workers running."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL if before is None else before)
 
 
 class _Tally:

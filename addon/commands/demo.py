@@ -33,17 +33,19 @@ def _demo(out: Path) -> Outcome:
     from ..bridge.stored_recipe import read_recipe
     from ..services.aim_sheet import built_grid, render_aim_sheet
     from ..services.demo import run_demo
+    from ..services.export_files import require_ours
     from ..services.pack import build_pack
     from ..services.sidecar import write_sidecar
 
+    require_ours(blend := out / f"{STEM}.blend", STEM)
     registration.register()
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.data.scenes[0].render.fps = 30
     rig, outcome = finish(run_demo())
     recipe = read_recipe(rig.object)
     pack, aim_set = build_pack(rig, recipe), next(iter(recipe.aim))
-    save_copy(out / f"{STEM}.blend")
-    write_sidecar(rig, recipe, out / f"{STEM}.aimstride.json")
+    write_sidecar(rig, recipe, out / f"{STEM}.aimstride.json", blend)
+    save_copy(blend)
     save_pack(out / f"{STEM}.aimpack", pack)
     render_aim_sheet(rig, recipe, aim_set, out / "aim_grid.png")
     write_text(out / "aim_error.svg", aim_map_svg(rig.body.skeleton, built_grid(rig, recipe, aim_set), aim_set))

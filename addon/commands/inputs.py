@@ -2,12 +2,14 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
+from ...runtime.errors import AimstrideError
 from ..bridge.suffixes import SUFFIXES
+from .origins import origin_of
 
 
 @dataclass(frozen=True)
@@ -23,14 +25,31 @@ def find_inputs(arguments: Sequence[Path], out: Path) -> list[Input]:
         # An empty folder stays in the list, so that it is reported like any other bad input.
         for path in (_walk(argument, out) if argument.is_dir() else None) or [argument]:
             found.setdefault(Path(os.path.realpath(path)), path)
-    paths = list(found.values())
+    # With --out in the folder itself, what an earlier run made of these very inputs is no input.
+    paths = [path for path in found.values() if path in arguments or not _is_made_from(path, found, out)]
     return [Input(path, stem) for path, stem in zip(paths, _distinct_stems(paths), strict=True)]
+
+
+def clip_files(folder: Path, out: Path, character: Path) -> list[Path]:
+    """What --clips names, without the open .blend, and without what earlier runs wrote to `out`."""
+    if folder.is_file():
+        return [folder]
+    paths = [path for path in _walk(folder, out) if not (path.parent.resolve() == out.resolve() and origin_of(path))]
+    paths = [path for path in paths if path.suffix.lower() != ".blend" or path.resolve() != character.resolve()]
+    if not paths:
+        raise AimstrideError(f"{folder}: is not a folder that holds {', '.join(SUFFIXES)} files. Check the path.")
+    return paths
 
 
 def shard(inputs: list[Input], index: int, count: int) -> list[Input]:
     """Part `index` of `count`, dealt by name so that the order of the arguments does not matter."""
     mine = set(sorted(each.stem for each in inputs)[index - 1 :: count])
     return [each for each in inputs if each.stem in mine]
+
+
+def _is_made_from(path: Path, sources: Container[Path], out: Path) -> bool:
+    origin = origin_of(path) if path.parent.resolve() == out.resolve() else None
+    return origin is not None and origin.source in sources
 
 
 def _walk(folder: Path, out: Path) -> list[Path]:

@@ -13,9 +13,11 @@ from ..bridge.frame_rates import set_scene_rate
 from ..bridge.rig import Rig, find_armature, open_rig, scene_of
 from ..bridge.stored_recipe import read_recipe, write_recipe
 from ..bridge.suffixes import SUFFIXES
+from ..services.export_files import require_ours
 from ..services.outcome import Outcome
 from ..services.work import finish
-from .inputs import Input
+from .inputs import Input, clip_files
+from .origins import keep_if_needed, note_origin, origin_of
 
 
 @dataclass
@@ -26,6 +28,7 @@ class Job:
     rig: Rig
     inputs: list[Path]  # of the whole run; none may be replaced
     opening: Outcome = field(default_factory=Outcome)  # what was found on the way in
+    clip_files: list[Path] = field(default_factory=list)
     outputs: list[Path] = field(default_factory=list)
 
     @property
@@ -41,8 +44,14 @@ class Job:
 
     def named(self, name: str) -> Path:
         path = self.out / name
-        if path.exists() and any(each.exists() and path.samefile(each) for each in self.inputs):
+        if path in self.outputs:
+            return path
+        if path.exists() and any(each.exists() and path.samefile(each) for each in (*self.inputs, *self.clip_files)):
             raise AimstrideError(f"the output {path} would replace an input. Choose another folder with --out.")
+        if origin_of(path) is None:
+            require_ours(path, self.stem)
+        if path.stem == self.stem:
+            self.opening.warnings += keep_if_needed(path, self.source)
         self.outputs.append(path)
         return path
 
@@ -50,8 +59,14 @@ class Job:
         from ..services.sidecar import write_sidecar
 
         blend, sidecar = self.output(".blend"), self.output(".aimstride.json")
-        write_sidecar(self.rig, self.recipe, sidecar)
+        self.opening.warnings += write_sidecar(self.rig, self.recipe, sidecar, blend)
         save_copy(blend)
+        note_origin(blend, self.source)  # now, since the rest of the job may yet fail
+
+    def note_exports(self) -> None:
+        for path in self.outputs:
+            if path.suffix in (".fbx", ".glb") and path.is_file():
+                note_origin(path, self.source)
 
     def dependencies(self) -> list[Path]:
         """Files that the open one drew on."""
@@ -74,11 +89,12 @@ def open_job(source: Input, args: Namespace, inputs: list[Path]) -> Job:
     if recipe.rig.fps:  # so that the saved copy plays at the speed that its sidecar states
         set_scene_rate(scene_of(armature), recipe.rig.fps)
     rig = open_rig(armature, recipe.rig)
+    clips = clip_files(args.clips, args.out, source.path) if args.clips else []
     if args.clips:
         from ..services.import_clips import import_clips
 
-        opening.absorb(finish(import_clips(rig, recipe, args.clips)))
+        opening.absorb(finish(import_clips(rig, recipe, clips)))
         rig = open_rig(armature, recipe.rig)
     opening.notes += describe_rig(rig)
     opening.warnings += rig.warnings
-    return Job(source.path, source.stem, args, rig, inputs, opening)
+    return Job(source.path, source.stem, args, rig, inputs, opening, clips)

@@ -10,12 +10,12 @@ from typing import Any
 from urllib.parse import unquote
 
 from ...runtime.errors import AimstrideError
-from ...runtime.formats.files import write_text
+from ...runtime.formats.files import file_digest, write_text
 from ..services.outcome import Outcome
-from .inputs import Input
+from .inputs import Input, clip_files
+from .origins import CACHE
 
 FORMAT = 1
-_FOLDER = ".aimstride-cache"
 _NO_EFFECT_ON_OUTPUTS = {"files", "out", "jobs", "shard", "force", "timeout", "verbose"}
 
 
@@ -23,11 +23,15 @@ class Stamp:
     """Make it before the work, so that it describes the input as the work found it."""
 
     def __init__(self, source: Input, args: Namespace) -> None:
-        self._path = args.out / _FOLDER / f"{source.stem}.{args.command}.stamp"
+        self._path = args.out / CACHE / f"{source.stem}.{args.command}.stamp"
         self._out = args.out
         options = {key: value for key, value in sorted(vars(args).items()) if key not in _NO_EFFECT_ON_OUTPUTS}
-        read = [source.path, *_buffers(source.path), *(value for value in options.values() if isinstance(value, Path))]
-        self._recipe = [FORMAT, _code_digest(), str(source.path), repr(options), [_digest(path) for path in read]]
+        paths = {key: value.resolve() for key, value in options.items() if isinstance(value, Path)}
+        read = [source.path, *paths.values()]
+        with suppress(AimstrideError):  # the work will say so
+            read += clip_files(args.clips, args.out, source.path) if args.clips else []
+        contents = [[each.name, file_digest(each)] for path in read for each in (path, *_buffers(path))]
+        self._recipe = [FORMAT, _code_digest(), str(source.path.resolve()), repr(options | paths), contents]
 
     def earlier_outcome(self) -> Outcome | None:
         """What the last run said, if nothing that it read or wrote has changed since."""
@@ -35,7 +39,7 @@ class Stamp:
             stamp = json.loads(self._path.read_bytes())
             files = {self._out / name: digest for name, digest in stamp["outputs"].items()}
             files |= {Path(name): digest for name, digest in stamp["dependencies"].items()}
-            if stamp["made_from"] == self._recipe and all(_digest(path) == known for path, known in files.items()):
+            if stamp["made_from"] == self._recipe and all(file_digest(path) == known for path, known in files.items()):
                 return Outcome(**stamp["outcome"])
         return None
 
@@ -44,21 +48,11 @@ class Stamp:
             "format": FORMAT,
             "made_from": self._recipe,
             "outcome": reply["outcome"],
-            "outputs": {str(Path(name).relative_to(self._out)): _digest(Path(name)) for name in reply["outputs"]},
-            "dependencies": {name: _digest(Path(name)) for name in reply["dependencies"]},
+            "outputs": {str(Path(name).relative_to(self._out)): file_digest(Path(name)) for name in reply["outputs"]},
+            "dependencies": {name: file_digest(Path(name)) for name in reply["dependencies"]},
         }
         with suppress(AimstrideError):  # without a stamp, the file is merely done again
             write_text(self._path, json.dumps(stamp))
-
-
-def _digest(path: Path) -> str:
-    if path.is_dir():
-        listing = [(each.name, _digest(each)) for each in sorted(path.rglob("*")) if each.is_file()]
-        return hashlib.sha256(repr(listing).encode()).hexdigest()
-    if path.is_file():
-        with suppress(OSError), path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    return "unreadable"
 
 
 def _buffers(path: Path) -> list[Path]:

@@ -3,6 +3,8 @@
 import json
 import os
 import sys
+import threading
+import time
 import traceback
 from argparse import Namespace
 from dataclasses import asdict
@@ -10,11 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from ...runtime.errors import AimstrideError
+from ...runtime.formats.files import scratch_owned_by
 from ..services.outcome import Outcome
 from .inputs import Input
 from .parser import command_named, make_parser
 
 REPLY = "aimstride-reply "  # marks our lines among whatever Blender printed as it started
+_WATCH_SECONDS = 0.2
 
 
 def serve() -> None:
@@ -24,6 +28,7 @@ def serve() -> None:
     os.dup2(2, 1)
     from .. import registration
 
+    threading.Thread(target=_leave_with, args=[os.getppid()], daemon=True).start()
     registration.register()
     run = json.loads(sys.stdin.readline())
     args = make_parser().parse_args(run["argv"])
@@ -32,6 +37,13 @@ def serve() -> None:
         path, stem = json.loads(line)
         print(f"\n{REPLY}{json.dumps(_work_on(Input(Path(path), stem), args, inputs))}", file=replies, flush=True)
     os._exit(0)  # bpy 4.x crashes or hangs in its own exit code
+
+
+def _leave_with(parent: int) -> None:
+    """A run that was killed outright must not go on writing."""
+    while os.getppid() == parent:
+        time.sleep(_WATCH_SECONDS)
+    os._exit(1)
 
 
 def _work_on(source: Input, args: Namespace, inputs: list[Path]) -> dict[str, Any]:
@@ -44,7 +56,9 @@ def _work_on(source: Input, args: Namespace, inputs: list[Path]) -> dict[str, An
     try:
         job = open_job(source, args, inputs)
         outcome = job.opening
-        done = run_file(job)
+        with scratch_owned_by(source.stem):
+            done = run_file(job)
+        job.note_exports()
         outcome.absorb(Outcome("", done.notes, done.warnings, done.failures))
         outcome.headline, outcome.data = done.headline, done.data
         files["outputs"] = [str(path) for path in dict.fromkeys(job.outputs) if path.is_file()]

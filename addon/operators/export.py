@@ -12,6 +12,7 @@ from ...runtime.formats.files import safe_stem
 from ...runtime.formats.recipe import Recipe
 from ..bridge.rig import open_rig
 from ..services.export import export
+from ..services.export_files import require_ours
 from ..services.outcome import Outcome
 from ..services.work import Work
 from .base import RigOperator
@@ -40,7 +41,12 @@ class AIMSTRIDE_OT_export(RigOperator):
             recipe = replace(recipe, export=replace(recipe.export, engine=self.engine))
         folder = _folder(self.directory or recipe.export.folder.strip())
         stem = safe_stem(recipe.export.name or Path(bpy.data.filepath).stem or armature.name)
-        return export(open_rig(armature, recipe.rig), recipe, stem, folder.joinpath)
+
+        def destination(name: str) -> Path:
+            require_ours(folder / name, stem)
+            return folder / name
+
+        return export(open_rig(armature, recipe.rig), recipe, stem, destination)
 
 
 def _folder(given: str) -> Path:

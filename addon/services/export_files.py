@@ -1,16 +1,17 @@
 """Delivers an export's files all together or not at all, and tells what changed since the last one."""
 
-import tempfile
+import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 from ...runtime.errors import AimstrideError
-from ...runtime.formats.files import SCRATCH_PREFIX
-from ...runtime.formats.sidecar import load_sidecar
+from ...runtime.formats.files import scratch_folder
+from ...runtime.formats.sidecar import SUFFIX, load_sidecar
 from ...runtime.formats.tables import Table
 from ...runtime.wording import counted
+from ..bridge.suffixes import SUFFIXES
 
 EXPORT_KEYS = ("export", "other_export")  # one name can have an FBX and a glTF file
 Destination = Callable[[str], Path]  # where a file of that name goes; all go in one folder
@@ -21,7 +22,7 @@ def delivery(folder: Path) -> Iterator[Path]:
     """Yields an empty folder, whose files replace those in `folder` only if the block succeeds."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder) as scratch:
+        with scratch_folder(folder) as scratch:
             new, old = Path(scratch, "new"), Path(scratch, "old")
             new.mkdir()
             old.mkdir()
@@ -48,16 +49,37 @@ def _move_in(new: Path, old: Path, folder: Path) -> None:
 
 def standing_exports(sidecar: Path) -> list[Table]:
     """What the sidecar says of exports whose files are still beside it, latest first."""
-    with suppress(AimstrideError, OSError):
-        found = load_sidecar(sidecar)
-        return [found[key] for key in EXPORT_KEYS if key in found and (sidecar.parent / found[key]["file"]).is_file()]
-    return []
+    found = _read(sidecar)
+    return [found[key] for key in EXPORT_KEYS if key in found and _stands(sidecar, found[key]["file"])]
 
 
 def export_sections(sidecar: Path, new: Table | None = None) -> Table:
-    """The import scripts read these, so they outlive a later command that writes the sidecar and not their files."""
+    """These tell of other files, so they outlive a later command that writes the sidecar and not those files."""
     kept = [each for each in standing_exports(sidecar) if new is None or each["file"] != new["file"]]
-    return dict(zip(EXPORT_KEYS, [new, *kept] if new else kept, strict=False))
+    blend = {key: name for key, name in _read(sidecar).items() if key == "blend" and _stands(sidecar, name)}
+    return dict(zip(EXPORT_KEYS, [new, *kept] if new else kept, strict=False)) | blend
+
+
+def require_ours(path: Path, stem: str) -> None:
+    """Refuse to replace a model file that this stem's sidecar does not vouch for: it may be the user's own source."""
+    if path.suffix.lower() not in SUFFIXES or not path.is_file():
+        return
+    sidecar = _read(path.with_name(stem + SUFFIX))
+    ours = [sidecar.get("blend"), *(sidecar[key]["file"] for key in EXPORT_KEYS if key in sidecar)]
+    if stem + path.suffix not in ours:  # a clip's own file goes with the character's
+        raise AimstrideError(
+            f"{path} would be replaced, but nothing shows that Aimstride wrote it. Move it, or choose another folder."
+        )
+
+
+def _stands(sidecar: Path, name: str) -> bool:
+    return os.path.isfile(sidecar.parent / name)  # noqa: PTH113 - Path.is_file raises for a name that is too long
+
+
+def _read(sidecar: Path) -> Table:
+    with suppress(AimstrideError, OSError):
+        return load_sidecar(sidecar)
+    return {}
 
 
 def file_states(export: Table) -> dict[str, list[str]]:

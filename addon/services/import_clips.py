@@ -3,13 +3,13 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import bpy
 
 from ...runtime.errors import AimstrideError
+from ...runtime.formats.files import file_digest
 from ...runtime.formats.recipe import Recipe
 from ...runtime.model.clip import Clip
 from ...runtime.wording import counted, listed
@@ -76,10 +76,7 @@ def _write(rig: Rig, recipe: Recipe, files: list[_File], unchanged: list[str], o
 
 
 def _digest(path: Path) -> str:
-    if path.suffix.lower() in _SELF_CONTAINED and path.is_file():
-        with suppress(OSError), path.open("rb") as file:  # reading its clips will say what is wrong
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    return ""
+    return file_digest(path) if path.suffix.lower() in _SELF_CONTAINED else ""
 
 
 def _source(rig: Rig, recipe: Recipe, file: _File) -> str:

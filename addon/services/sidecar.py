@@ -26,8 +26,8 @@ from .weapon import current_weapon
 _STALE = "was edited after this bake. Bake it again."
 
 
-def write_sidecar(rig: Rig, recipe: Recipe, path: Path) -> None:
-    """Describes the file as it is: a clip is listed if it has a bake or is an aim pose."""
+def write_sidecar(rig: Rig, recipe: Recipe, path: Path, blend: Path | None = None) -> list[str]:
+    """Describes the file as it is: a clip is listed if it has a bake or is an aim pose. Returns what was left out."""
     warnings: list[str] = []
     grids = aim_grids(rig, recipe, problems=warnings)
     poses = {name for grid in grids.values() for name in grid.clips}
@@ -36,7 +36,9 @@ def write_sidecar(rig: Rig, recipe: Recipe, path: Path) -> None:
     }
     clips = {name: entry for name, entry in entries.items() if entry}
     sets = set_entries(recipe, {name: each.slots for name, each in recipe.sets.items()})
-    save_sidecar(path, sections(rig, recipe, clips, grids, sets, warnings) | export_sections(path))
+    beside = export_sections(path) | ({"blend": blend.name} if blend else {})
+    save_sidecar(path, sections(rig, recipe, clips, grids, sets, warnings) | beside)
+    return warnings
 
 
 def sections(

@@ -1,19 +1,23 @@
 """Reads text as people save it, and writes files whole or not at all."""
 
 import codecs
+import hashlib
 import os
 import re
+import shutil
 import tempfile
 import unicodedata
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from ..errors import AimstrideError
 from ..limits import MAX_TEXT_BYTES
 
-SCRATCH_PREFIX = ".aimstride-part-"
+_SCRATCH = ".aimstride-part-"
+_scratch_prefix = ContextVar("scratch_prefix", default=_SCRATCH)
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -53,12 +57,46 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a\x00")
 
 
+def file_digest(path: Path) -> str:
+    """Empty if it is no file, or cannot be read."""
+    if path.is_file():
+        with suppress(OSError), path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
+
+
+def scratch_folder(parent: Path) -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix=_scratch_prefix.get(), dir=parent)
+
+
+@contextmanager
+def scratch_owned_by(owner: str) -> Iterator[None]:
+    """Names the scratch made in this block so that `clear_scratch` can find it, should the process be killed."""
+    token = _scratch_prefix.set(_prefix_for(owner))
+    try:
+        yield
+    finally:
+        _scratch_prefix.reset(token)
+
+
+def clear_scratch(folder: Path, owner: str) -> None:
+    """Other owners may be writing to the same folder right now."""
+    for scrap in list(folder.glob(f"{_prefix_for(owner)}*")):
+        shutil.rmtree(scrap, ignore_errors=True)
+        with suppress(OSError):
+            scrap.unlink()
+
+
+def _prefix_for(owner: str) -> str:
+    return f"{_SCRATCH}{hashlib.sha256(owner.encode(errors='replace')).hexdigest()[:12]}-"
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a scratch path of the same name, which replaces `path` only if the block succeeds."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=path.parent) as folder:
+        with scratch_folder(path.parent) as folder:
             scratch = Path(folder, path.name)
             yield scratch
             scratch.replace(path)

@@ -4,7 +4,9 @@ import json
 import os
 import shutil
 import signal
+import subprocess
 import sys
+import time
 from pathlib import Path
 
 import bpy
@@ -12,8 +14,10 @@ import pytest
 
 from aimstride.addon import cli
 from aimstride.addon.bridge import files
-from aimstride.addon.commands import batch, worker_process
+from aimstride.addon.commands import worker_process
 from aimstride.addon.commands.inputs import find_inputs, shard
+from aimstride.addon.services.export_files import delivery
+from aimstride.runtime.formats.files import clear_scratch, scratch_owned_by
 from tests.blender import rigs
 
 
@@ -60,7 +64,7 @@ def test_a_second_run_redoes_only_what_changed(folder):
     rigs.idle(bpy.context.scene.objects[0])
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "b.blend"), copy=True)
     assert bake(folder) == 0
-    assert {name[0] for name, time in written(folder).items() if time != first[name]} == {"a", "b"}
+    assert {name[0] for name, when in written(folder).items() if when != first[name]} == {"a", "b"}
 
     (folder.parent / "recipe.toml").write_text("[rig]\nscale = 2")
     assert bake(folder, "--recipe", folder.parent / "recipe.toml", "--shard", "3/3") == 0
@@ -95,18 +99,54 @@ def test_a_crash_and_a_hang_each_cost_one_file(folder, capfd, monkeypatch):
     assert {name[0] for name in written(folder)} == set("ace")
 
 
-def test_what_a_killed_save_leaves_is_cleared(tmp_path, monkeypatch):
+def save_blend(folder):
+    files.save_copy(folder / "a.blend")
+
+
+def deliver_a_clip(folder):
+    with delivery(folder) as new:
+        (new / "a@Walk.fbx").touch()
+
+
+@pytest.mark.parametrize("write", [save_blend, deliver_a_clip])
+def test_what_a_killed_write_leaves_is_cleared_by_its_own_input_alone(tmp_path, monkeypatch, write):
     def killed(*_):
         shutil.copytree(tmp_path / "out", tmp_path / "left")
         raise KeyboardInterrupt
 
     monkeypatch.setattr(Path, "replace", killed)
-    with pytest.raises(KeyboardInterrupt):
-        files.save_copy(tmp_path / "out" / "a.blend")
-    batch._clear_scratch(tmp_path / "left", "b")
-    assert len(list((tmp_path / "left").iterdir())) == 2
-    batch._clear_scratch(tmp_path / "left", "a")
+    with pytest.raises(KeyboardInterrupt), scratch_owned_by("a.001"):
+        write(tmp_path / "out")
+    scraps = set((tmp_path / "left").iterdir())
+    clear_scratch(tmp_path / "left", "a")
+    assert scraps and set((tmp_path / "left").iterdir()) == scraps
+    clear_scratch(tmp_path / "left", "a.001")
     assert not list((tmp_path / "left").iterdir())
+
+
+def is_running(pid):
+    stat = Path(f"/proc/{pid}/stat")
+    return stat.exists() and stat.read_text().rpartition(")")[2].split()[0] != "Z"
+
+
+@pytest.mark.one_blender
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the worker through /proc")
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGKILL"])
+def test_no_worker_outlives_its_run(folder, ending):
+    bpy.data.texts.new("hang.py").write(
+        f"import os, time\nopen('{folder}/pid', 'w').write(str(os.getpid()))\ntime.sleep(60)"
+    )
+    bpy.data.texts["hang.py"].use_module = True
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "a.blend"), copy=True)
+    command = ["bake", folder / "a.blend", "--run-scripts", "--out", folder.parent / "out"]
+    with subprocess.Popen([sys.executable, "-m", "aimstride.addon.cli", *command]) as run:
+        while not ((folder / "pid").exists() and (pid := (folder / "pid").read_text())):
+            assert run.poll() is None
+            time.sleep(0.05)
+        run.send_signal(getattr(signal, ending))
+    for _ in range(400):
+        time.sleep(0.05 * is_running(pid))
+    assert not is_running(pid)
 
 
 def test_stems_and_shards_are_the_same_wherever_the_folder_is_mounted(tmp_path):
