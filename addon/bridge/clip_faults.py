@@ -41,7 +41,7 @@ def require_motion(action: bpy.types.Action, curves: Curves) -> None:
 
 def stray_keys(keys: Keys) -> list[str]:
     """A few curves' keys, so far from all the rest that the clip is mostly the wait for them."""
-    owners = np.arange(len(keys.curves)).repeat(keys.counts)
+    owners = np.arange(len(keys.counts)).repeat(keys.counts)
     own = np.isin(owners, keys.layout.own)
     owners, frames = owners[own], keys.points[own, 0]
     keyed = np.unique(frames)

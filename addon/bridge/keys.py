@@ -2,6 +2,7 @@
 
 import hashlib
 from array import array
+from collections import deque
 from collections.abc import Collection
 from functools import cached_property, lru_cache
 from itertools import compress, repeat
@@ -49,25 +50,32 @@ class Keys:
     """A snapshot. Curve `i` has the keys from `starts[i]` up to `starts[i] + counts[i]`."""
 
     def __init__(self, curves: Any, groups_can_mute: bool) -> None:
-        self.curves: list[Any] = curves.values() if curves else []
-        paths = tuple(map(attrgetter("data_path"), self.curves))
+        self._collection, listed = curves, curves.values() if curves else []
+        paths = tuple(map(attrgetter("data_path"), listed))
         self.layout = _shared_layout(paths, _of_each(curves, "array_index", np.int32).tobytes())
         self.muted: Bools = _of_each(curves, "mute", bool)
-        if groups_can_mute and any(group.mute for curve in self.curves[:1] for group in curve.id_data.groups):
-            self.muted |= [bool(curve.group and curve.group.mute) for curve in self.curves]
-        self.extrapolates: Bools = _of_each(curves, "extrapolation", np.int32) != CONSTANT
-        self.modified: Bools = np.frombuffer(bytes(map(bool, map(attrgetter("modifiers"), self.curves))), bool)
-        lists = list(map(attrgetter("keyframe_points"), self.curves))
+        if groups_can_mute and any(group.mute for curve in listed[:1] for group in curve.id_data.groups):
+            self.muted |= [bool(curve.group and curve.group.mute) for curve in listed]
+        self.extrapolates: Bools = _of_each(curves, "extrapolation", np.int16) != CONSTANT
+        self.modified: Bools = np.frombuffer(bytes(map(bool, map(attrgetter("modifiers"), listed))), bool)
+        lists = list(map(attrgetter("keyframe_points"), listed))
         counts = list(map(len, lists))
         self.counts: Ints = np.fromiter(counts, int, len(counts))
         self.starts: Ints = self.counts.cumsum() - self.counts
         self.points: Floats = _of_all_keys(lists, counts, "co", "f", 2).reshape(-1, 2)
         self.kinds: Ints = _of_all_keys(lists, counts, "interpolation", "B", 1)
+        if self.bends.any() or self.modified.any():
+            self.curves = listed  # a fingerprint needs these, perhaps after curves were added or removed
+
+    @cached_property
+    def curves(self) -> list[Any]:
+        """Seldom needed, and thousands of them held at once would keep the garbage collector busy."""
+        return list(self._collection)
 
     def any_key(self, test: Bools) -> Bools:
         """For each curve, whether any of its keys passes."""
         if not np.count_nonzero(test):
-            return np.zeros(len(self.curves), bool)
+            return np.zeros(len(self.counts), bool)
         return np.logical_or.reduceat(np.concatenate([test, [False]]), self.starts) & (self.counts > 0)
 
     @cached_property
@@ -126,8 +134,9 @@ def _of_all_keys(lists: list[Any], counts: list[int], name: str, code: str, widt
     buffers = list(map(by_count.__getitem__, filter(None, counts)))
     fetch: Any = bpy.types.bpy_prop_collection.foreach_get  # looked up once: bpy's attributes are slow
     values = array(code)
-    for buffer, _ in zip(buffers, map(fetch, compress(lists, counts), repeat(name), buffers), strict=True):
-        values += buffer
+    # Each curve is fetched into its buffer and then copied out, with no Python code between: this is the hot loop.
+    fetches = map(fetch, compress(lists, counts), repeat(name), buffers)
+    deque(zip(fetches, map(values.extend, buffers), strict=True), maxlen=0)
     return np.frombuffer(values, code)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...runtime.errors import AimstrideError
 from ...runtime.limits import MAX_JOINT_FRAMES
-from ...runtime.maths.arrays import Floats
+from ...runtime.maths.arrays import Bools, Floats
 from ...runtime.model.body import Attachment
 from ...runtime.model.clip import Clip
 from ...runtime.model.placement import Placement
@@ -34,10 +34,10 @@ class Sampler:
 
     def __init__(self, armature: bpy.types.Object, binding: Binding, placement: Placement, evaluate: bool) -> None:
         self.warnings: dict[str, list[str]] = {}
-        self.keys: Keys | None = None  # of the action last read: they make clip_range and fingerprint cheap
         self._armature, self._binding, self._placement, self._evaluate = armature, binding, placement, evaluate
         self._stage: Stage | None = None
         self._only: list[str] = []
+        self._rows: Bools | None = None  # of those joints and all above them
 
     def __enter__(self) -> Self:
         return self
@@ -47,10 +47,9 @@ class Sampler:
             self._stage.close()
         self._stage = None
 
-    def poses(self, action: bpy.types.Action, frames: Floats | None = None) -> Pose:
-        """On these frames of the timeline, or on all of the clip's."""
-        binding, keys = self._binding, read_keys(action, self._armature)
-        self.keys = keys
+    def poses(self, action: bpy.types.Action, frames: Floats | None = None, keys: Keys | None = None) -> Pose:
+        """On these frames of the timeline, or on all of the clip's. `keys` saves reading the action again."""
+        binding, keys = self._binding, keys or read_keys(action, self._armature)
         curves = sort_curves(action, keys, binding)
         if frames is None:
             frames = clip_frames(action, self._armature, keys)
@@ -69,7 +68,7 @@ class Sampler:
             stage = self._staged(action, curves if len(frames) > _WORTH_PRUNING else None)
             poses = (binding.to_pose(stage.world_matrices(frames[part])) for part in parts)
         else:
-            channels = sample_channels(curves, binding, frames)
+            channels = sample_channels(curves if self._rows is None else curves.within(self._rows), binding, frames)
             poses = (pose_from(binding, channels[:, :, part]) for part in parts)
         with np.errstate(all="ignore"):  # refused just below
             placed = [self._placement.to_character(each) for each in poses]
@@ -90,15 +89,19 @@ class Sampler:
 class ClipReader(Sampler):
     """Reads many clips of one rig, in a `with` block. `evaluate` has Blender work out every pose.
 
-    Given `only` some joints, a control rig is read faster, and the poses of its other joints mean nothing.
+    Given `only` some joints, a clip is read faster, and the poses of the other joints mean nothing.
     """
 
     def __init__(self, rig: "Rig", evaluate: bool = False, only: Iterable[int] = ()) -> None:
         super().__init__(rig.object, rig.binding, rig.placement, evaluate)
-        self._rate, self._only = rig.rate, [rig.body.skeleton.names[joint] for joint in only]
+        skeleton, self._rate = rig.body.skeleton, rig.rate
+        if joints := list(only):
+            self._only = [skeleton.names[joint] for joint in joints]
+            needed = [each for joint in joints for each in (joint, *skeleton.ancestors(joint))]
+            self._rows = np.isin(np.arange(len(rig.binding.names)), rig.binding.joint_rows[needed])
 
-    def read(self, action: bpy.types.Action) -> Clip:
-        return Clip(action.name, self.poses(action), self._rate)
+    def read(self, action: bpy.types.Action, keys: Keys | None = None) -> Clip:
+        return Clip(action.name, self.poses(action, keys=keys), self._rate)
 
 
 def read_clip(rig: "Rig", action: bpy.types.Action) -> Clip:

@@ -1,6 +1,6 @@
 """The fast path: poses straight from an action's curves, for rigs on which nothing else has a say."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -35,6 +35,10 @@ class Curves:
     def need_blender(self) -> bool:
         """Some curve sets a constraint, a delta transform or the like."""
         return any(not path.endswith('"]') for path in self.other_paths)
+
+    def within(self, rows: Bools) -> "Curves":
+        kept = rows[self.rows]
+        return replace(self, places=self.places[kept], channels=self.channels[kept], rows=self.rows[kept])
 
 
 @lru_cache(maxsize=8)

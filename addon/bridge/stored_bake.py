@@ -89,6 +89,8 @@ def read_pins(action: bpy.types.Action) -> list[Pin]:
 
 def write_pins(action: bpy.types.Action, pins: Sequence[Pin]) -> None:
     """Make these the action's pose markers. One that is already there is left as it is."""
+    if list(pins) == read_pins(action):
+        return
     wanted = Counter(pins)
     for marker in list(action.pose_markers):
         wanted[marker.name, marker.frame] -= 1

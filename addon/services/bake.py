@@ -1,7 +1,7 @@
 """Bakes a rig's actions, and tells which bakes are out of date."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -34,7 +34,7 @@ from ..bridge.rig import Rig, shape_digest
 from ..bridge.stored_bake import BakeRecord
 from .bake_summary import change_line, found_lines, warning_lines
 from .outcome import Outcome
-from .work import Progress, Work
+from .work import Progress, Work, in_spurts
 
 BakeState = Literal["unbaked", "stale", "baked"]
 ZERO_MARKERS = ("zero", "stop", "pivot")
@@ -56,12 +56,15 @@ def bake_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None, only_st
         chosen = [action for action in chosen if bake_state(rig.object, recipe, action, rig.rate) != "baked"]
     records, changes = {}, {}
     with ClipReader(rig, only=measured_joints(rig.body)) as reader:
+        bakes = _bakes_ahead(rig, recipe, reader, chosen)
         for done, action in enumerate(chosen):
             yield Progress(done, len(chosen), f"Baking {action.name}")
-            before = stored_bake.peek_bake_record(action)
+            before, (clip, keys) = stored_bake.peek_bake_record(action), next(bakes)
             try:
                 require_editable(action)
-                record = store_bake(rig, recipe, action, read_baked(rig, recipe, reader, action), reader.keys)
+                if isinstance(clip, AimstrideError):
+                    raise clip
+                record = store_bake(rig, recipe, action, clip, keys)
             except AimstrideError as error:
                 outcome.failures.append(str(error))
                 continue
@@ -86,12 +89,13 @@ def baked_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None) -> dic
     clips = {}
     with ClipReader(rig) as reader:
         for action in rig_actions(rig.object) if actions is None else actions:
+            keys = read_keys(action, rig.object)
             try:
-                clip = read_baked(rig, recipe, reader, action)
+                clip = _baked(rig, recipe, reader, action, reader.read(action, keys))
             except AimstrideError:
                 continue
             before = stored_bake.peek_bake_record(action)
-            timing = Timing(clip_range(action, rig.object, reader.keys)[0], rig.rate)
+            timing = Timing(clip_range(action, rig.object, keys)[0], rig.rate)
             ledger, pins = merge_markers(
                 clip.baked.markers, stored_bake.read_pins(action), before.ledger if before else None, timing
             )
@@ -164,8 +168,30 @@ def clip_settings(armature: bpy.types.Object, recipe: Recipe, action: bpy.types.
 
 def read_baked(rig: Rig, recipe: Recipe, reader: ClipReader, action: bpy.types.Action) -> Clip:
     """One action, baked with the user's corrections. Writes nothing."""
-    own = clip_settings(rig.object, recipe, action, rig.rate)
-    clip = bake_clip(rig.body, reader.read(action), recipe.bake, own)
+    return _baked(rig, recipe, reader, action, reader.read(action))
+
+
+def _bakes_ahead(
+    rig: Rig, recipe: Recipe, reader: ClipReader, actions: Actions
+) -> Iterator[tuple[Clip | AimstrideError, Keys]]:
+    """One for each action, in order."""
+    fetched = in_spurts((action, read_keys(action, rig.object)) for action in actions)
+    read = in_spurts((action, keys, _attempt(reader.read, action, keys)) for action, keys in fetched)
+    return in_spurts(
+        (_attempt(_baked, rig, recipe, reader, action, clip) if isinstance(clip, Clip) else clip, keys)
+        for action, keys, clip in read
+    )
+
+
+def _attempt(stage: Callable[..., Clip], *arguments: object) -> Clip | AimstrideError:
+    try:
+        return stage(*arguments)
+    except AimstrideError as error:
+        return error
+
+
+def _baked(rig: Rig, recipe: Recipe, reader: ClipReader, action: bpy.types.Action, clip: Clip) -> Clip:
+    clip = bake_clip(rig.body, clip, recipe.bake, clip_settings(rig.object, recipe, action, rig.rate))
     if oddities := reader.warnings.get(action.name):
         return replace(clip, bake=replace(clip.baked, warnings=(*oddities, *clip.baked.warnings)))
     return clip

@@ -4,11 +4,14 @@ Blender may redraw at any yield, and a cancelled job gets GeneratorExit there. S
 yield, and holds its scratch data in `with` blocks.
 """
 
-from collections.abc import Generator
+import time
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
 T = TypeVar("T")
+_SPURT_SECONDS = 0.08  # this also bounds the memory held, and the wait for a cancel
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,3 +31,16 @@ def finish(work: Work[T]) -> T:
             next(work)
         except StopIteration as end:
             return end.value
+
+
+def in_spurts(items: Iterable[T]) -> Iterator[T]:
+    """The same items, worked out several at a time. Stages that take turns item by item evict each other's code."""
+    ready: deque[T] = deque()
+    deadline = time.monotonic() + _SPURT_SECONDS
+    for item in items:
+        ready.append(item)
+        if time.monotonic() > deadline:
+            while ready:
+                yield ready.popleft()
+            deadline = time.monotonic() + _SPURT_SECONDS
+    yield from ready

@@ -1,6 +1,8 @@
 """Bakes one clip."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from ..model.clip import Bake, Clip, Kind
 from .air import in_the_air
 from .curves import bake_curves
 from .doubts import doubts_about
-from .footing import find_footing
+from .footing import Footing, find_footing
 from .in_place import belt_to_expect, pivot_in_place, strides, walks_in_place
 from .kind import Evidence, find_kind, plainly_a_gait
 from .lead_in import STRAY_FRAME, opens_with_a_stray_frame, without_stray_frame
@@ -40,10 +42,13 @@ def bake_clip(body: Body, clip: Clip, settings: BakeSettings = DEFAULTS, own: Cl
         motion = measure_motion(body, without_stray_frame(clip))
     hint = named_kind(clip.name) if own.kind == "auto" else own.kind
     meant_to_loop = clip.duration < SHORT_SECONDS or named_loop(clip.name)
-    found = _gather(motion, hint, own, meant_to_loop)
+    closed = motion.frames > 2 and (closes(motion, meant_to_loop) if own.loop == "auto" else own.loop == "yes")
+    nearly = meant_to_loop and not closed and own.loop == "auto"
+    footing_of = cache(find_footing)  # a second look mostly asks the same of the feet
+    found = _gather(motion, hint, own, closed, nearly, footing_of)
     kind = find_kind(found) if own.kind == "auto" else own.kind
     if own.kind == "auto" and _may_be_misled(found, kind):
-        unnamed = _gather(motion, None, own, meant_to_loop)
+        unnamed = _gather(motion, None, own, closed, nearly, footing_of)
         if plainly_a_gait(unnamed):
             found, kind = replace(unnamed, hint=hint), "cycle"
     if kind in ("jump", "fall", "land"):
@@ -72,23 +77,24 @@ def bake_clip(body: Body, clip: Clip, settings: BakeSettings = DEFAULTS, own: Cl
     return replace(clip, bake=replace(bake, warnings=warnings))
 
 
-def _gather(motion: Motion, hint: Kind | None, own: ClipSettings, meant_to_loop: bool) -> Evidence:
-    closed = motion.frames > 2 and (closes(motion, meant_to_loop) if own.loop == "auto" else own.loop == "yes")
+def _gather(
+    motion: Motion, hint: Kind | None, own: ClipSettings, closed: bool, nearly: bool, footing_of: Callable[..., Footing]
+) -> Evidence:
+    """A clip that is `nearly` closed was meant to loop, and may only lack its last frame."""
     carrier = find_carrier(motion, closed, hint)
     # A start or a pivot may end in the pose that it began in, but its speed does not carry over.
     once = hint in ("start", "stop", "pivot", "turn", "land") or (hint is None and not runs_on(motion))
     repeats = closed and (own.loop == "yes" or not once)
     belt_speed = "even" if carrier.travels else belt_to_expect(motion, hint, closed)
-    nearly = meant_to_loop and not closed and own.loop == "auto" and hint in (None, "cycle")
-    whole = closed_by_a_frame(motion) if nearly else None
-    footing = find_footing(whole or motion, repeats or whole is not None, belt_speed).cut(motion.frames)
+    whole = closed_by_a_frame(motion) if nearly and hint in (None, "cycle") else None
+    footing = footing_of(whole or motion, repeats or whole is not None, belt_speed).cut(motion.frames)
     if footing.belt is not None and carrier.bodily and extent(footing.belt) > 3 * extent(carrier.track.positions[:2]):
         carrier = replace(carrier, source="none", travels=False)  # someone wandering a little on a treadmill
     in_place = not carrier.travels and walks_in_place(motion, footing, hint)
     if not in_place and belt_speed == "unknown" and hint is None and (pivot := pivot_in_place(motion)):
         footing, in_place, repeats = pivot, True, False
     if footing.belt is not None and not in_place and not carrier.travels:
-        footing = find_footing(motion, repeats, "none")
+        footing = footing_of(motion, repeats, "none")
     root = find_root(motion, carrier, footing, repeats)
     return Evidence(motion, carrier, footing, root, repeats, hint, footing.belt if in_place else None)
 

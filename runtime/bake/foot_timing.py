@@ -116,7 +116,10 @@ def _while_low(foot: FootTrack, down: float, up: float, planted: float) -> tuple
     """Trims the ends at which a hand-keyed foot keeps pace with the ground while well above it."""
     frames = frames_between(down, up, len(foot.heights))
     start, allowed = max(frames.start - 1, 0), OFF_FLOOR * foot.size
-    above = [height - planted - allowed for height in foot.heights[start : frames.stop + 1]]
+    heights = foot.heights[start : frames.stop + 1]
+    if max(heights) - planted < allowed:
+        return float(down), float(up)
+    above = [height - planted - allowed for height in heights]
     low = [frame for frame, height in enumerate(above) if height < 0]
     if low and low[0] > 0:
         down = max(down, start + low[0] - above[low[0]] / (above[low[0]] - above[low[0] - 1]))
@@ -135,7 +138,7 @@ def _edge(foot: FootTrack, inside: range, swing: range, rule: Rule, locked: bool
     if not swing:
         return inf
     order, resting = range(inside.start, swing.stop, swing.step), len(inside)
-    speeds = [foot.speeds[interval] for interval in order]
+    speeds = _along(foot.speeds, order)
     peak = max(speeds[resting:])
     limit = _limit(foot, rule, swing[0], peak)
     if resting > NOISE_SAMPLES and not locked:  # a noisy capture adds a speed of its own
@@ -143,7 +146,7 @@ def _edge(foot: FootTrack, inside: range, swing: range, rule: Rule, locked: bool
     if swing[-1] not in (0, len(foot.speeds) - 1):  # only a whole swing shows its top speed
         limit = min(limit, SWING_SHARE * peak)
     if locked:
-        sharp, edge = [foot.sharp_speeds[interval] for interval in order], LOCKED_EDGE * foot.size
+        sharp, edge = _along(foot.sharp_speeds, order), LOCKED_EDGE * foot.size
         moving = [foot.sharp_speeds[each] > min(limit, edge + ROLL_SLACK * foot.rolls[each]) for each in order]
         if not all(moving[:resting]):
             last_still = resting - 1 - moving[:resting][::-1].index(False)
@@ -154,6 +157,10 @@ def _edge(foot: FootTrack, inside: range, swing: range, rule: Rule, locked: bool
     slow = next((place for place in range(fast - 1, 0, -1) if speeds[place] <= limit), 0)
     share = (limit - speeds[slow]) / max(speeds[slow + 1] - speeds[slow], TINY)
     return slow + 0.5 + min(max(share, 0.0), 1.0)
+
+
+def _along(values: list[float], order: range) -> list[float]:
+    return values[order.start : order.stop if order.stop >= 0 else None : order.step]
 
 
 def _jitter(speeds: list[float]) -> float:

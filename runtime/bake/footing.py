@@ -1,5 +1,6 @@
 """What the feet do in a clip: their stances, and the ground speed that those imply."""
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -41,7 +42,7 @@ class Footing:
         """The frames on which neither foot is down."""
         in_air = np.ones(self.frames, bool)
         for stance in self.stances:
-            in_air[int(np.ceil(max(stance.down - 0.25, 0))) : int(min(stance.up + 0.25, self.frames)) + 1] = False
+            in_air[math.ceil(max(stance.down - 0.25, 0)) : int(min(stance.up + 0.25, self.frames)) + 1] = False
         return in_air
 
     @property

@@ -1,7 +1,6 @@
 """Filters along the last axis. All take time in step with the length."""
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
 from ..maths.arrays import Floats, Number, clamp
 
@@ -31,9 +30,10 @@ def summed(steps: Floats) -> Floats:
 
 
 def windows(values: Floats, reach: int) -> Floats:
-    """Each sample's neighbours within `reach`, on a new last axis, with the ends held."""
+    """Each sample's neighbours within `reach`, on a new last axis, with the ends held. They share memory."""
     padded = values.take(np.arange(-reach, values.shape[-1] + reach), axis=-1, mode="clip")
-    return as_strided(padded, (*values.shape, 2 * reach + 1), (*padded.strides, padded.strides[-1]), writeable=False)
+    shape, strides = (*values.shape, 2 * reach + 1), (*padded.strides, padded.strides[-1])
+    return np.ndarray(shape, padded.dtype, padded, strides=strides)
 
 
 def mean(values: Floats) -> Floats:

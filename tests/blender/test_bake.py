@@ -11,6 +11,7 @@ from aimstride.addon.bridge.rig import open_rig
 from aimstride.addon.bridge.stored_bake import KEY, read_bake_record
 from aimstride.addon.bridge.stored_recipe import read_recipe, stored
 from aimstride.addon.operators.base import Status
+from aimstride.addon.services import work
 from aimstride.addon.services.bake import bake_state, baked_clips
 from aimstride.runtime.bake.slide import step_slides
 from tests.blender import rigs
@@ -230,6 +231,21 @@ def test_a_second_bake_changes_nothing_and_source_keys_are_untouched():
     assert [keys for keys in first[0][0] if keys[0] != '["Distance"]'] == source
     assert not any(note.startswith("Rebaked") for note in bake().notes)
     assert (list(map(contents, actions)), bpy.data.actions.keys()) == (first, names)
+
+
+@pytest.mark.parametrize("seconds", [0, 60])
+def test_a_bake_is_the_same_however_far_it_reads_ahead(monkeypatch, seconds):
+    monkeypatch.setattr(work, "_SPURT_SECONDS", seconds)
+    rig = rigs.base_rig()
+    walks = [rigs.walk(rig, f"Walk{metres}", metres=metres) for metres in (1, 2, 3)]
+    rigs.new_action("Walk1_Empty")
+    for key in rigs.curves_of(walks[1])[-1].keyframe_points:
+        key.interpolation = "BEZIER"
+    for _ in range(2):
+        (failure,) = bake().failures
+        assert "Walk1_Empty" in failure
+        assert [read_bake_record(each).distance for each in walks] == pytest.approx([1, 2, 3], abs=1e-3)
+        assert [state(rig, each) for each in walks] == ["baked"] * 3
 
 
 def test_markers_that_the_user_added_or_moved_survive():

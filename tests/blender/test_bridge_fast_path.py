@@ -9,6 +9,7 @@ from aimstride.addon.bridge import reading
 from aimstride.addon.bridge.actions import channelbag
 from aimstride.addon.bridge.rotation_modes import from_quaternions, to_quaternions
 from aimstride.runtime.maths import quaternions
+from aimstride.runtime.posing.kinematics import to_model
 from tests.blender import rigs
 from tests.blender.bridge_checks import errors, opened
 
@@ -98,6 +99,20 @@ def test_the_fast_path_agrees_with_blender(seed, monkeypatch):
     millimetres, degrees = worst_errors(armature, action)
     assert millimetres < 0.1
     assert degrees < 0.01
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_joint_that_is_read_alone_is_where_it_is_in_the_whole_pose(seed):
+    random = np.random.default_rng(seed)
+    armature = random_rig(random)
+    action, rig = random_action(random, armature), opened(armature, scale=1.0)
+    last = len(rig.body.skeleton) - 1
+    with reading.ClipReader(rig, only=[last]) as reader:
+        alone, whole = (
+            to_model(rig.body.skeleton, each.pose) for each in (reader.read(action), reading.read_clip(rig, action))
+        )
+    assert alone.positions[:, last] == pytest.approx(whole.positions[:, last], abs=1e-5)
+    assert quaternions.angle_between(alone.rotations[:, last], whole.rotations[:, last]).max() < 1e-3
 
 
 def constrain(holder, kind, target, bone=""):
