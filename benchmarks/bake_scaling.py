@@ -11,7 +11,7 @@ from tests.blender import rigs
 from .bake_speed import bake
 from .figure import Figure, best_time
 
-MOST = 13  # ten, and room for noise
+MOST = 12  # ten, and room for noise
 
 
 def many_clips(count: int) -> None:

@@ -52,7 +52,8 @@ class Footing:
     def contacts(self, rate: float, loop: bool) -> tuple[Contact, ...]:
         last = self.frames - 1
         if loop:
-            cut = [each for each in self.stances if not self.landings(each.side)]
+            stepping = {each.side for each in self.landings()}
+            cut = [each for each in self.stances if each.side not in stepping]
             return tuple(Contact(FEET[each.side], None, None) for each in cut) + tuple(
                 Contact(FEET[each.side], max(each.down, 0.0) / rate, (each.up - last * (each.up > last)) / rate)
                 for each in self.landings()
