@@ -31,6 +31,9 @@ def register() -> None:
                 module.register()
             if hasattr(module, "unregister"):
                 undo.callback(module.unregister)
+            for event, handler in getattr(module, "HANDLERS", ()):
+                getattr(bpy.app.handlers, event).append(handler)
+                undo.callback(_remove_handler, event, handler)
         register_command: Callable[..., Any] = bpy.utils.register_cli_command
         undo.callback(bpy.utils.unregister_cli_command, register_command("aimstride", cli.main))
         _undo.push(undo.pop_all())
@@ -38,6 +41,12 @@ def register() -> None:
 
 def unregister() -> None:
     _undo.close()
+
+
+def _remove_handler(event: str, handler: object) -> None:
+    handlers = getattr(bpy.app.handlers, event)
+    if handler in handlers:  # scripts often clear a whole list
+        handlers.remove(handler)
 
 
 def _modules(package: ModuleType) -> list[ModuleType]:

@@ -8,7 +8,7 @@ from ...runtime.errors import AimstrideError
 from ..bridge.rig import open_rig
 from ..bridge.stored_recipe import read_recipe
 from ..preview import keys, running
-from ..preview.session import HANDLERS, Session, stop_preview
+from ..preview.session import INTERRUPTIONS, Session, stop_preview
 from ..preview.viewport import Viewport
 from ..services.outcome import Outcome
 from .base import Result, RigOperator, active_armature, redraw, refuse, tell
@@ -108,17 +108,13 @@ class AIMSTRIDE_OT_preview_key(bpy.types.Operator):
 
 
 CLASSES = (AIMSTRIDE_OT_preview, AIMSTRIDE_OT_stop_preview, AIMSTRIDE_OT_preview_key)
+HANDLERS = INTERRUPTIONS
 
 
 def register() -> None:
     keys.register()
-    for name, handler in HANDLERS:
-        getattr(bpy.app.handlers, name).append(handler)
 
 
 def unregister() -> None:
     stop_preview()
-    for name, handler in HANDLERS:
-        if handler in getattr(bpy.app.handlers, name):
-            getattr(bpy.app.handlers, name).remove(handler)
     keys.unregister()

@@ -143,14 +143,13 @@ def _after_update(_scene: Any, graph: Any) -> None:
 
 def register() -> None:
     weapon_store.register(_after_setting)
-    bpy.app.handlers.depsgraph_update_post.append(_after_update)
 
 
 def unregister() -> None:
-    bpy.app.handlers.depsgraph_update_post.remove(_after_update)
     weapon_store.unregister()
 
 
+HANDLERS = (("depsgraph_update_post", _after_update),)
 CLASSES = (
     AIMSTRIDE_OT_edit_weapon,
     AIMSTRIDE_OT_close_weapon_editor,

@@ -134,7 +134,7 @@ def _forget_file(*_: object) -> None:
     running.last_played = None
 
 
-HANDLERS = (
+INTERRUPTIONS = (
     *((name, stop_preview) for name in ("save_pre", "load_pre", "undo_pre", "redo_pre")),
     *((name, _mend_undo_step) for name in ("undo_post", "redo_post")),
     ("load_post", _forget_file),

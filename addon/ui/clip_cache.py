@@ -88,18 +88,11 @@ def _forget_edited(_scene: object, depsgraph: Any) -> None:
         _kept.clear()
 
 
-def _handlers() -> list[tuple[Any, Any]]:
-    lists = bpy.app.handlers
-    forgetting = (lists.undo_post, lists.redo_post, lists.load_post)
-    return [(lists.depsgraph_update_post, _forget_edited), *((each, _forget) for each in forgetting)]
-
-
-def register() -> None:
-    for handlers, handler in _handlers():
-        handlers.append(handler)
-
-
 def unregister() -> None:
-    for handlers, handler in _handlers():
-        handlers.remove(handler)
-    _kept.clear()
+    _forget()
+
+
+HANDLERS = (
+    ("depsgraph_update_post", _forget_edited),
+    *((event, _forget) for event in ("undo_post", "redo_post", "load_post")),
+)

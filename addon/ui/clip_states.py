@@ -106,18 +106,13 @@ def _stop_timer() -> None:
         bpy.app.timers.unregister(catch_up)
 
 
-def _handlers() -> list[tuple[Any, Any]]:
-    lists = bpy.app.handlers
-    undoing = ((each, _doubt_all) for each in (lists.undo_post, lists.redo_post))
-    return [(lists.depsgraph_update_post, _note_edits), (lists.load_post, _forget), *undoing]
-
-
-def register() -> None:
-    for handlers, handler in _handlers():
-        handlers.append(handler)
-
-
 def unregister() -> None:
-    for handlers, handler in _handlers():
-        handlers.remove(handler)
     _forget()
+
+
+HANDLERS = (
+    ("depsgraph_update_post", _note_edits),
+    ("load_post", _forget),
+    ("undo_post", _doubt_all),
+    ("redo_post", _doubt_all),
+)

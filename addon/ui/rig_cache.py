@@ -106,10 +106,8 @@ def _forget(*_: object) -> None:
     _kept.clear()
 
 
-def register() -> None:
-    bpy.app.handlers.load_post.append(_forget)
-
-
 def unregister() -> None:
-    bpy.app.handlers.load_post.remove(_forget)
     _forget()
+
+
+HANDLERS = (("load_post", _forget),)
