@@ -155,3 +155,29 @@ def test_a_folder_is_imported_into_a_file_that_has_been_saved(window, tmp_path):
     window.wait_for("'Extra' in bpy.data.actions", seconds=60)
     window.wait_for(IDLE)
     assert window.ask("bpy.context.object.aimstride_clip_folder") == "//clips"
+
+
+def test_esc_cancels_a_bake_and_leaves_each_clip_whole(window):
+    """Long copies of one clip, on a rig that Blender must evaluate, make the bake last."""
+    window.ask(f"""rig = {RIG}
+rig.pose.bones['root'].constraints.new('LIMIT_SCALE')
+for number in range(60):
+    copy = bpy.data.actions['MM_Rifle_Idle_Hipfire'].copy()
+    del copy[module('addon.bridge.stored_bake').KEY]
+    copy.name, copy.use_frame_range, copy.frame_end = f'Long_{{number:02}}', True, 5000
+bpy.ops.ed.undo_push(message='Copies')
+None""")
+    objects = window.ask("bpy.data.objects.keys()")
+    states = "[module('addon.ui.clip_states').state_of(rig, each) for each in bpy.data.actions if 'Long_' in each.name]"
+    states = f"rig = {RIG}\n{states}"
+    window.press_button("aimstride.bake(")
+    window.wait_for("'Long_01' < module('addon.operators.base').Status.progress.label.removeprefix('Baking ')")
+    window.screenshot("baking")
+    window.do("key", "Escape")
+    window.wait_for(IDLE)
+    window.screenshot("cancelled")
+    assert window.ask("module('addon.operators.base').Status.outcome.headline") == "Bake was cancelled"
+    assert set(window.ask(states)) == {"baked", "unbaked"}
+    assert window.ask("bpy.data.objects.keys()") == objects
+    window.do("key", "ctrl+z")
+    assert set(window.ask(states)) == {"unbaked"}
