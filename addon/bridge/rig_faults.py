@@ -11,10 +11,11 @@ from ...runtime.limits import MAX_JOINTS
 from ...runtime.maths.vectors import length
 from ...runtime.model.body import SIDES, Body
 from ...runtime.wording import counted, listed
-from .binding import Binding, live_constraints
+from .binding import Binding
 from .channels import PROPERTIES
 from .home import Home, assigned_curves
 from .pruning import runs_python
+from .references import with_leaders
 
 _NO_LENGTH = 2e-4  # of a leg
 
@@ -85,7 +86,7 @@ def _stalled_drivers(armature: Any) -> list[str]:
         return []
     stalled = [
         f'{curve.data_path} of "{block.name}"'
-        for thing in _leaders(armature)
+        for thing in with_leaders([armature], live_only=True)
         for block in (thing, thing.data)
         if getattr(block, "animation_data", None)
         for curve in block.animation_data.drivers
@@ -97,20 +98,6 @@ def _stalled_drivers(armature: Any) -> list[str]:
         f"{counted(len(stalled), 'Python driver')} may not be evaluated, as the file's scripts are not run "
         f"(first: {stalled[0]}). If you trust the file, allow its scripts (--run-scripts)."
     ]
-
-
-def _leaders(armature: Any) -> list[Any]:
-    """The rig, and every object that it follows through a parent, a constraint or a driver, at any remove."""
-    found = [armature]
-    for thing in found:
-        holders = (thing, *(thing.pose.bones if thing.pose else ()))
-        constraints = [each for holder in holders for each in live_constraints(holder)]
-        aims = [*constraints, *(aim for each in constraints for aim in getattr(each, "targets", ()))]
-        drivers = [curve.driver for curve in thing.animation_data.drivers] if thing.animation_data else []
-        followed = [thing.parent, *(getattr(aim, name, None) for aim in aims for name in ("target", "pole_target"))]
-        followed += [target.id for driver in drivers for variable in driver.variables for target in variable.targets]
-        found += [each for each in dict.fromkeys(followed) if isinstance(each, bpy.types.Object) and each not in found]
-    return found
 
 
 def _mirrored(armature: Any) -> Any:

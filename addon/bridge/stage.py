@@ -4,7 +4,7 @@ The user's rig is never touched, and its NLA, tweak mode, visibility, meshes and
 """
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Self
 
 import bpy
@@ -16,6 +16,7 @@ from .binding import Binding
 from .channels import set_bone_channels, set_object_channels
 from .matrices import matrices_of
 from .pruning import keep_only, strip_looks
+from .references import references, with_leaders
 from .removal import remove_blocks
 from .sampling import Curves, held_channels
 
@@ -102,16 +103,13 @@ class Stage:
         return np.array(self._copies[prop].evaluated_get(self._depsgraph).matrix_world)
 
     def _build(self) -> None:
-        waiting = [self._source, *self._props]
-        while waiting:
-            if (source := waiting.pop()) not in self._copies:
-                self._copies[source] = source.copy()
-                waiting += [each for _, _, each in _references(source) if isinstance(each, bpy.types.Object)]
+        for source in with_leaders([self._source, *self._props]):
+            self._copies[source] = source.copy()
         self._rig = rig = self._copies[self._source]
         rig.data = self._copies[self._source.data] = self._source.data.copy()
         rig.data.pose_position = "POSE"
         for copy in self._copies.values():
-            for holder, name, target in _references(copy):
+            for holder, name, target in references(copy):
                 if target in self._copies:
                     _repoint(holder, name, self._copies[target])
             if isinstance(copy, bpy.types.Object):
@@ -156,22 +154,6 @@ def _repoint(holder: Any, name: str, target: Any) -> None:
     kept = holder.parent_type, holder.parent_bone, holder.matrix_parent_inverse.copy()
     holder.parent = target
     holder.parent_type, holder.parent_bone, holder.matrix_parent_inverse = kept
-
-
-def _references(block: Any) -> Iterator[tuple[Any, str, Any]]:
-    """Every pointer by which another data-block moves this one: its holder, its name and its value."""
-    pointers: list[tuple[Any, str]] = []
-    if isinstance(block, bpy.types.Object):
-        pointers.append((block, "parent"))
-        for owner in (block, *(block.pose.bones if block.pose else ())):
-            for constraint in owner.constraints:
-                pointers += [(constraint, name) for name in ("target", "pole_target", "space_object")]
-                pointers += [(each, "target") for each in getattr(constraint, "targets", ())]
-    for curve in block.animation_data.drivers if block.animation_data else ():
-        pointers += [(target, "id") for variable in curve.driver.variables for target in variable.targets]
-    for holder, name in pointers:
-        if (value := getattr(holder, name, None)) is not None:
-            yield holder, name, value
 
 
 def split_path(block: Any, path: str) -> tuple[Any, str, bool]:
