@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
-from ...runtime.errors import AimstrideError
-from ..bridge.suffixes import SUFFIXES
-from .origins import origin_of
+from ..services.folders import find_clip_files, model_files
+from .origins import Origin, origin_of
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ def find_inputs(arguments: Sequence[Path], out: Path) -> list[Input]:
     found: dict[Path, Path] = {}
     for argument in arguments:
         # An empty folder stays in the list, so that it is reported like any other bad input.
-        for path in (_walk(argument, out) if argument.is_dir() else None) or [argument]:
+        for path in (model_files(argument, out) if argument.is_dir() else None) or [argument]:
             found.setdefault(Path(os.path.realpath(path)), path)
     # With --out in the folder itself, what an earlier run made of these very inputs is no input.
     paths = [path for path in found.values() if path in arguments or not _is_made_from(path, found, out)]
@@ -32,13 +31,7 @@ def find_inputs(arguments: Sequence[Path], out: Path) -> list[Input]:
 
 def clip_files(folder: Path, out: Path, character: Path) -> list[Path]:
     """What --clips names, without the open .blend, and without what earlier runs wrote to `out`."""
-    if folder.is_file():
-        return [folder]
-    paths = [path for path in _walk(folder, out) if not (path.parent.resolve() == out.resolve() and origin_of(path))]
-    paths = [path for path in paths if path.suffix.lower() != ".blend" or path.resolve() != character.resolve()]
-    if not paths:
-        raise AimstrideError(f"{folder}: is not a folder that holds {', '.join(SUFFIXES)} files. Check the path.")
-    return paths
+    return find_clip_files(folder, character, lambda path: _origin_in(out, path) is None, out)
 
 
 def shard(inputs: list[Input], index: int, count: int) -> list[Input]:
@@ -48,16 +41,12 @@ def shard(inputs: list[Input], index: int, count: int) -> list[Input]:
 
 
 def _is_made_from(path: Path, sources: Container[Path], out: Path) -> bool:
-    origin = origin_of(path) if path.parent.resolve() == out.resolve() else None
+    origin = _origin_in(out, path)
     return origin is not None and origin.source in sources
 
 
-def _walk(folder: Path, out: Path) -> list[Path]:
-    paths = []
-    for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if name[0] != "." and Path(parent, name).resolve() != out.resolve()]
-        paths += [Path(parent, name) for name in files if name[0] != "." and Path(name).suffix.lower() in SUFFIXES]
-    return sorted(paths, key=lambda path: path.parts)
+def _origin_in(out: Path, path: Path) -> Origin | None:
+    return origin_of(path) if path.parent.resolve() == out.resolve() else None
 
 
 def _distinct_stems(paths: list[Path]) -> list[str]:

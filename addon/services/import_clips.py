@@ -17,9 +17,9 @@ from ..bridge.clip_files import read_clip_file
 from ..bridge.frame_rates import set_scene_rate, shared_rate
 from ..bridge.imported_clips import is_as_imported, mark_imported, whole_imports
 from ..bridge.rig import Rig, scene_of
-from ..bridge.suffixes import SUFFIXES
 from ..bridge.writing import ClipWriter, action_name
 from ..version import VERSION
+from .folders import find_clip_files
 from .outcome import Outcome
 from .work import Progress, Work
 
@@ -36,7 +36,7 @@ class _File:
 
 def import_clips(rig: Rig, recipe: Recipe, source: Path | Sequence[Path]) -> Work[Outcome]:
     """From a folder, searched to any depth, or from a list of files. A bad file costs only itself."""
-    paths = _files_in(source) if isinstance(source, Path) else list(source)
+    paths = find_clip_files(source, Path(bpy.data.filepath), Path.is_file) if isinstance(source, Path) else list(source)
     outcome, standing, had = Outcome(), whole_imports(), set(bpy.data.actions.keys())
     files: list[_File] = []
     unchanged: list[str] = []
@@ -83,17 +83,6 @@ def _source(rig: Rig, recipe: Recipe, file: _File) -> str:
     """Changes with anything that would make the file give other keys or names."""
     parts = file.digest, file.stem, rig.body.skeleton.names, rig.shape, round(float(rig.rate), 4), recipe.rig, VERSION
     return file.digest and hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
-
-
-def _files_in(source: Path) -> list[Path]:
-    if source.is_file():
-        return [source]
-    found = [path for path in source.rglob("*") if path.suffix.lower() in SUFFIXES and path.is_file()]
-    found = [path for path in found if not any(part[0] == "." for part in path.relative_to(source).parts)]
-    found = [path for path in found if path.resolve() != Path(bpy.data.filepath).resolve()]
-    if not found:
-        raise AimstrideError(f"{source}: is not a folder that holds {', '.join(SUFFIXES)} files. Check the path.")
-    return sorted(found, key=lambda path: path.parts)
 
 
 def _stems(paths: list[Path]) -> list[str]:
