@@ -33,11 +33,11 @@ def _demo(out: Path) -> Outcome:
     from ..bridge.stored_recipe import read_recipe
     from ..services.aim_sheet import built_grid, render_aim_sheet
     from ..services.demo import run_demo
-    from ..services.export_files import require_ours
+    from ..services.export_files import OutputGuard
     from ..services.pack import build_pack
     from ..services.sidecar import write_sidecar
 
-    require_ours(blend := out / f"{STEM}.blend", STEM)
+    OutputGuard(STEM).require_ours(blend := out / f"{STEM}.blend")
     registration.register()
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.data.scenes[0].render.fps = 30

@@ -13,7 +13,7 @@ from ..bridge.frame_rates import set_scene_rate
 from ..bridge.rig import Rig, find_armature, open_rig, scene_of
 from ..bridge.stored_recipe import read_recipe, write_recipe
 from ..bridge.suffixes import SUFFIXES
-from ..services.export_files import require_ours
+from ..services.export_files import OutputGuard
 from ..services.outcome import Outcome
 from ..services.work import finish
 from .inputs import Input, clip_files
@@ -30,6 +30,9 @@ class Job:
     opening: Outcome = field(default_factory=Outcome)  # what was found on the way in
     clip_files: list[Path] = field(default_factory=list)
     outputs: list[Path] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._guard = OutputGuard(self.stem)
 
     @property
     def out(self) -> Path:
@@ -49,7 +52,7 @@ class Job:
         if path.exists() and any(each.exists() and path.samefile(each) for each in (*self.inputs, *self.clip_files)):
             raise AimstrideError(f"the output {path} would replace an input. Choose another folder with --out.")
         if origin_of(path) is None:
-            require_ours(path, self.stem)
+            self._guard.require_ours(path)
         if path.stem == self.stem:
             self.opening.warnings += keep_if_needed(path, self.source)
         self.outputs.append(path)

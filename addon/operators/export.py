@@ -12,7 +12,7 @@ from ...runtime.formats.files import safe_stem
 from ...runtime.formats.recipe import Recipe
 from ..bridge.rig import open_rig
 from ..services.export import export
-from ..services.export_files import require_ours
+from ..services.export_files import OutputGuard
 from ..services.outcome import Outcome
 from ..services.work import Work
 from .base import RigOperator
@@ -41,9 +41,10 @@ class AIMSTRIDE_OT_export(RigOperator):
             recipe = replace(recipe, export=replace(recipe.export, engine=self.engine))
         folder = _folder(self.directory or recipe.export.folder.strip())
         stem = safe_stem(recipe.export.name or Path(bpy.data.filepath).stem or armature.name)
+        guard = OutputGuard(stem)
 
         def destination(name: str) -> Path:
-            require_ours(folder / name, stem)
+            guard.require_ours(folder / name)
             return folder / name
 
         return export(open_rig(armature, recipe.rig), recipe, stem, destination)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from ...runtime.errors import AimstrideError
@@ -49,27 +49,42 @@ def _move_in(new: Path, old: Path, folder: Path) -> None:
 
 def standing_exports(sidecar: Path) -> list[Table]:
     """What the sidecar says of exports whose files are still beside it, latest first."""
-    found = _read(sidecar)
-    return [found[key] for key in EXPORT_KEYS if key in found and _stands(sidecar, found[key]["file"])]
+    return _standing(sidecar, _read(sidecar))
 
 
 def export_sections(sidecar: Path, new: Table | None = None) -> Table:
     """These tell of other files, so they outlive a later command that writes the sidecar and not those files."""
-    kept = [each for each in standing_exports(sidecar) if new is None or each["file"] != new["file"]]
-    blend = {key: name for key, name in _read(sidecar).items() if key == "blend" and _stands(sidecar, name)}
+    found = _read(sidecar)
+    kept = [each for each in _standing(sidecar, found) if new is None or each["file"] != new["file"]]
+    blend = {key: name for key, name in found.items() if key == "blend" and _stands(sidecar, name)}
     return dict(zip(EXPORT_KEYS, [new, *kept] if new else kept, strict=False)) | blend
 
 
-def require_ours(path: Path, stem: str) -> None:
-    """Refuse to replace a model file that this stem's sidecar does not vouch for: it may be the user's own source."""
-    if path.suffix.lower() not in SUFFIXES or not path.is_file():
-        return
-    sidecar = _read(path.with_name(stem + SUFFIX))
-    ours = [sidecar.get("blend"), *(sidecar[key]["file"] for key in EXPORT_KEYS if key in sidecar)]
-    if stem + path.suffix not in ours:  # a clip's own file goes with the character's
-        raise AimstrideError(
-            f"{path} would be replaced, but nothing shows that Aimstride wrote it. Move it, or choose another folder."
-        )
+class OutputGuard:
+    """For one job. It reads a sidecar once, however many clips have a file of their own."""
+
+    def __init__(self, stem: str) -> None:
+        self._stem, self._vouched = stem, cache(_vouched_names)
+
+    def require_ours(self, path: Path) -> None:
+        """Refuse to replace a model file that the stem's sidecar does not vouch for: it may be the user's source."""
+        if path.suffix.lower() not in SUFFIXES or not path.is_file():
+            return
+        # A clip's own file goes with the character's.
+        if self._stem + path.suffix not in self._vouched(path.with_name(self._stem + SUFFIX)):
+            raise AimstrideError(
+                f"{path} would be replaced, but nothing shows that Aimstride wrote it. "
+                "Move it, or choose another folder."
+            )
+
+
+def _vouched_names(sidecar: Path) -> list[str | None]:
+    found = _read(sidecar)
+    return [found.get("blend"), *(found[key]["file"] for key in EXPORT_KEYS if key in found)]
+
+
+def _standing(sidecar: Path, found: Table) -> list[Table]:
+    return [found[key] for key in EXPORT_KEYS if key in found and _stands(sidecar, found[key]["file"])]
 
 
 def _stands(sidecar: Path, name: str) -> bool:
