@@ -136,9 +136,8 @@ def _feet_follow(motion: Motion, hips: Floats) -> bool:
     if extent(guess_belt(motion, steady=False)) > max(BELT_LENGTH * motion.size, extent(hips)):
         return False
     slowest_foot = length(np.diff(motion.feet[:2])).min(axis=(0, 1))
-    return bool(
-        median(slowest_foot[length(changes(hips)) > 0.5 * length(changes(hips)).max()]) * motion.rate < PLANTED_SPEED
-    )
+    steps = length(changes(hips))
+    return bool(median(slowest_foot[steps > 0.5 * steps.max()]) * motion.rate < PLANTED_SPEED)
 
 
 def _stride(motion: Motion, footing: Footing) -> float:
