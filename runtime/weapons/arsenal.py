@@ -53,7 +53,7 @@ class Arsenal:
         self.speeds = np.where(design == "segments", self._column("recoil.slowest", "recoil.fastest"), 1.0)  # segments
 
         self.sway_speed = self._column("sway.speed")
-        self.holds = self._column("sway.shortest_hold", "sway.longest_hold")  # least and most seconds at a side
+        self.sway_times = self._column("sway.shortest_hold", "sway.longest_hold")  # least and most seconds at a side
         self.sway_yaws = np.array([_sway_yaws(weapon) for weapon in held]).T  # camera and bullet, on the first side
 
         self.cone = self._column("spread.shape") == "cone"

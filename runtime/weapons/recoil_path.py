@@ -151,7 +151,7 @@ def _swing(yaws: Floats, state: WeaponState, arsenal: Arsenal, who: Ints, time: 
     efforts = _effort_to_close(goal - yaws)
     # A camera that does not sway would always have arrived, and the bullets would never move.
     swing_time = np.where(goal[CAMERA] != 0, efforts[CAMERA], efforts.max(axis=0)) / arsenal.sway_speed[weapon]
-    shortest, longest = arsenal.holds[:, weapon]
+    shortest, longest = arsenal.sway_times[:, weapon]
     hold = shortest + (longest - shortest) * uniform(state.keys[who], state.phases[who], HOLD_DRAW)
     state.side[who], state.swing_from[:, who], state.swing_time[who] = side, yaws, swing_time
     state.heat_rate[who] = 0.0

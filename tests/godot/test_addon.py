@@ -9,7 +9,7 @@ import pytest
 
 from aimstride.runtime import Inputs, Simulation, save_pack
 from aimstride.runtime.formats.pack.archive import FORMAT
-from aimstride.runtime.formats.pack.compiled import REVISION
+from aimstride.runtime.formats.pack.schema import REVISION
 from tests.godot.test_port import CYCLES, rig_pack
 from tests.godot.twins import ADDON, install
 from tests.runtime.people import person

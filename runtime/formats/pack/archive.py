@@ -18,12 +18,13 @@ from ...arguments import checked
 from ...errors import AimstrideError
 from ...limits import MAX_PACK_BYTES, MAX_SIDECAR_BYTES
 from ...play.clock import USUAL_TICK_RATE
+from ...play.compiled_pack import CompiledPack
 from ...play.pack import Pack
 from ..files import read_bytes, replacing
 from ..tables import Table, take_version
 from .codec import Decoder, encode
-from .compiled import REVISION, RULES, TABLES
-from .source import SOURCE, check_shapes
+from .schema import REVISION
+from .shapes import check_shapes
 
 FORMAT = 2
 _DAMAGED_ZIP = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError  # the last for recursion and passwords
@@ -34,14 +35,10 @@ _DAMAGE = (*_DAMAGED_ZIP, ValueError, TypeError, LookupError, ArithmeticError)
 def save_pack(path: Path | str, pack: Pack) -> None:
     """The same pack gives the same bytes."""
     arrays, source_arrays = bytearray(), bytearray()
+    tables = encode(pack.compiled, arrays)
     rules = pack.compiled.rules(pack.weapons, pack.movement, pack.turn, pack.play, USUAL_TICK_RATE)
-    contents = {
-        "format": FORMAT,
-        "revision": REVISION,
-        "tables": encode(TABLES, pack.compiled, arrays),
-        "rules": encode(RULES, rules, arrays),
-    }
-    source = json.dumps(encode(SOURCE, pack, source_arrays))
+    contents = {"format": FORMAT, "revision": REVISION, "tables": tables, "rules": encode(rules, arrays)}
+    source = json.dumps(encode(pack, source_arrays, Pack))
     with replacing(Path(path)) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         for name, text in (("pack.json", json.dumps(contents)), ("source.json", source)):
             archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED, compresslevel=1)
@@ -72,12 +69,12 @@ def _read(archive: zipfile.ZipFile, path: str) -> Pack:
     if "format" not in contents:
         raise ValueError("it names no format")
     if take_version(contents, path, FORMAT) == 1:
-        pack: Pack = arrays("arrays.bin").decode(SOURCE, contents)
+        pack: Pack = arrays("arrays.bin").decode(Pack, contents)
     else:
-        pack = arrays("source.bin").decode(SOURCE, _json(archive, "source.json"))
+        pack = arrays("source.bin").decode(Pack, _json(archive, "source.json"))
         # Tables from another version, or in a file that was edited, are left to be compiled again.
         if contents["revision"] == REVISION and archive.comment == _seal(archive):
-            vars(pack)["compiled"] = arrays("arrays.bin").decode(TABLES, contents["tables"])
+            vars(pack)["compiled"] = arrays("arrays.bin").decode(CompiledPack, contents["tables"])
     check_shapes(pack)
     return pack
 

@@ -13,10 +13,10 @@ import numpy as np
 import pytest
 
 from aimstride.runtime import AimstrideError, AnimationSet, Inputs, Simulation, load_pack, save_pack
-from aimstride.runtime.formats.pack.codec import Maybe, Record
-from aimstride.runtime.formats.pack.compiled import ARSENAL, MOVEMENT, RULES, TABLES
-from aimstride.runtime.formats.pack.source import SOURCE
-from aimstride.runtime.sim.movement.settings import Movement
+from aimstride.runtime.formats.pack.codec import stored_fields
+from aimstride.runtime.formats.pack.schema import KEYS
+from aimstride.runtime.play.compiled_pack import CompiledPack
+from aimstride.runtime.sim.step import Rules
 from aimstride.runtime.weapons.arsenal import Arsenal
 from tests.runtime.packs import mannequin_pack, random_inputs
 
@@ -103,15 +103,6 @@ def course(pack):
     return np.array(poses)
 
 
-def records(kind):
-    if isinstance(kind, Record):
-        yield kind
-        kind = [each.kind for each in kind.fields.values()]
-    inner = [kind.kind] if isinstance(kind, Maybe) else list(kind.values()) if isinstance(kind, dict) else kind
-    for each in inner if isinstance(inner, list) else ():
-        yield from records(each)
-
-
 @pytest.mark.parametrize("space", ["mesh", "local"])
 def test_stored_tables_play_exactly_as_freshly_compiled_ones(saved, tmp_path, space):
     fresh = load_pack(saved)
@@ -177,19 +168,15 @@ def test_a_reader_written_from_the_manual_finds_a_clips_frames(saved):
 
 def test_the_schema_stores_every_field():
     """A field with a default would otherwise be dropped in silence."""
-    known = {
-        record: [each.name for each in fields(record.make)]
-        for record in records([TABLES, SOURCE])
-        if is_dataclass(record.make)
-    }
-    known |= {MOVEMENT: vars(Movement()), ARSENAL: [name for name in vars(Arsenal([])) if name[0] != "_"]}
-    for record, names in known.items():
-        stored = {each.attribute.partition(".")[0] for each in record.fields.values()}
-        assert set(names) - stored <= {"bake"}, record.make  # a montage has none
+    for cls in KEYS.keys() - {Rules}:
+        names = [each.name for each in fields(cls)] if is_dataclass(cls) else vars(Arsenal([]))
+        stored = {name.partition(".")[0] for name, _ in stored_fields(cls).values()}
+        assert {name for name in names if name[0] != "_"} == stored, cls
 
 
 def test_the_manual_names_every_key(saved):
     text = "".join((TOP / "docs" / name).read_text(encoding="utf-8") for name in ("pack-format.md", "settings.md"))
-    keys = {key for record in records([TABLES, RULES]) for key in record.fields}
+    classes = list(KEYS)
+    keys = {key for cls in classes[classes.index(CompiledPack) :] for key in stored_fields(cls)}
     missing = {*keys, *load_pack(saved).compiled.frames.channels} - set(re.findall(r"(?:`|### )(\w+)", text))
     assert not missing
