@@ -9,12 +9,12 @@ import numpy as np
 
 from aimstride.addon.offline.blockout.anatomy import Anatomy
 from aimstride.addon.offline.blockout.mirror import mirrored
+from aimstride.addon.offline.posing.travel import travelling
 from aimstride.runtime.maths import quaternions
 from aimstride.runtime.model.body import Body
 from aimstride.runtime.model.clip import Clip, RootTrack
 from aimstride.runtime.model.pose import Pose
 from aimstride.runtime.posing.sample import sample_frames
-from aimstride.runtime.posing.travel import travelling
 
 TRIMMED_FRAMES = 3
 

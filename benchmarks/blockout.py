@@ -13,6 +13,7 @@ from aimstride.addon.bridge.files import open_input
 from aimstride.addon.bridge.rig.rig import Rig, find_armature, open_rig
 from aimstride.addon.bridge.stored.recipe import read_recipe
 from aimstride.addon.offline.blockout.generate import generate_clips
+from aimstride.addon.offline.posing.feet import foot_points
 from aimstride.addon.services.bake import baked_clips
 from aimstride.addon.services.blockout import block_out
 from aimstride.addon.services.demo_character import add_demo_character
@@ -20,7 +21,6 @@ from aimstride.addon.services.work import finish
 from aimstride.runtime.model.body import SIDES, Body
 from aimstride.runtime.model.clip import Clip
 from aimstride.runtime.model.slots import OPPOSITES, SLOTS, move_slot
-from aimstride.runtime.posing.feet import foot_points
 from aimstride.runtime.posing.kinematics import to_model
 from aimstride.runtime.sim.movement.settings import Movement
 from tests.blender import rigs

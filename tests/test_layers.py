@@ -21,7 +21,7 @@ SOURCES = [
     if path.parent.name != "engines"
 ]
 LAYERS = [
-    ["runtime.errors", "runtime.limits", "runtime.wording", "addon.version"],
+    ["runtime.errors", "runtime.limits", "addon.version"],
     ["runtime.arguments"],
     ["runtime.settings"],
     ["runtime.maths"],

@@ -8,7 +8,7 @@ import bpy
 
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.files import replacing
-from ...runtime.wording import listed
+from ..offline.wording import listed
 from .actions.curves import assigned, clip_range
 from .importing.importers import import_file, require_readable
 from .quiet import quietly

@@ -5,10 +5,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, get_args
 
 from ...runtime.errors import AimstrideError
-from ...runtime.formats.files import write_text
 from ..offline.aiming.settings import AimSettings, Axis, Engine, is_auto, parse_grid
 from ..offline.reports.aim_map import aim_map_svg
-from ..offline.writing.files import safe_stem
+from ..offline.writing.files import safe_stem, write_text
 from ..services.outcome import Outcome
 from ..services.work import finish
 from .command import Command

@@ -5,12 +5,12 @@ from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, get_args
 
 from ...runtime.formats.tables import from_table
-from ...runtime.wording import counted
 from ..offline.aiming.settings import AimSettings
 from ..offline.check.findings import UNREADABLE, Audit, Finding, audit_from_plain, tally
 from ..offline.check.pack_rules import all_findings
 from ..offline.check.settings import CheckSettings
 from ..offline.export.settings import EngineName
+from ..offline.wording import counted
 from ..services.outcome import Outcome
 from ..services.report import deliver_report
 from ..services.work import finish

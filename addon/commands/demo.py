@@ -3,8 +3,8 @@
 from argparse import Namespace
 from contextlib import nullcontext
 
-from ...runtime.formats.files import write_text
 from ..offline.reports.spray import spray_picture
+from ..offline.writing.files import write_text
 from ..services.outcome import Outcome
 from ..services.output.delivery import Delivery, staging
 from ..services.work import finish

@@ -6,7 +6,6 @@ from typing import Any
 
 import bpy
 
-from ...runtime.wording import counted
 from ..bridge.actions.curves import rig_actions
 from ..bridge.blend import get_action
 from ..bridge.rig.rig import Rig, open_rig
@@ -15,6 +14,7 @@ from ..offline.check.pack_rules import all_findings
 from ..offline.placement import Placement
 from ..offline.recipe import Recipe
 from ..offline.reports.audit import PAGE_NAME
+from ..offline.wording import counted
 from ..preview import running
 from ..preview.framing import frame_rig
 from ..services.check import audit_rig, file_label, show_finding

@@ -8,7 +8,7 @@ import numpy as np
 from ...runtime.maths import angles
 from ...runtime.maths.arrays import Floats
 from ...runtime.play.pack import Pack
-from ...runtime.play.simulation import Simulation, tick_rate_for
+from ...runtime.play.simulation import Simulation
 from ...runtime.play.status import Status
 from ...runtime.posing.proportions import head_height
 from ...runtime.sim.inputs import Inputs
@@ -17,6 +17,7 @@ from ...runtime.weapons.hitscan import hitscan
 from ..bridge.level import SceneLevel
 from ..offline.guns.viewpoint import Viewpoint
 from ..offline.preview_settings import PreviewSettings
+from ..offline.recording.frames import tick_rate_for
 from ..offline.recording.tape import Tape
 from .camera import CHEST_HEIGHT, Camera, first_person, third_person
 from .footprints import Footprints

@@ -10,8 +10,8 @@ from ...runtime.maths.arrays import Floats
 from ...runtime.model.body import Body, Side
 from ...runtime.model.level import Level, cast_rays
 from ...runtime.model.pose import ModelPose
-from ...runtime.posing.feet import BALL, HEEL, foot_points
 from ..offline.bake.slide import PLANTED_BAND, stillest_travel
+from ..offline.posing.feet import BALL, HEEL, foot_points
 
 _KEPT = 60
 _RECENT = 8  # steps: enough to hold a whole stop or pivot

@@ -11,7 +11,6 @@ import numpy as np
 from ...runtime.errors import AimstrideError, did_you_mean
 from ...runtime.maths.arrays import Floats
 from ...runtime.model.clip import Clip
-from ...runtime.wording import counted
 from ..bridge.actions.curves import (
     clip_range,
     curve_path,
@@ -37,6 +36,7 @@ from ..offline.bake.motion import FEET, measured_joints
 from ..offline.bake.settings import ClipSettings
 from ..offline.mapping.needs import is_legless, require_feet
 from ..offline.recipe import Recipe
+from ..offline.wording import counted
 from .bake_summary import change_line, found_lines, warning_lines
 from .outcome import Outcome
 from .work import Progress, Work, in_spurts

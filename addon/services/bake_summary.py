@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Container, Mapping
 
 from ...runtime.model.clip import DISTANCE, TravelSource
-from ...runtime.wording import counted
 from ..bridge.stored.bake import BakeRecord
 from ..offline.bake.doubts import IN_PLACE
+from ..offline.wording import counted
 
 SOURCES: dict[TravelSource, str] = {
     "root": "on the root bone",

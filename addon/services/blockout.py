@@ -9,7 +9,6 @@ import bpy
 from ...runtime.model.animation_set import DEFAULT_SET
 from ...runtime.model.clip import Clip
 from ...runtime.model.slots import SLOTS
-from ...runtime.wording import counted, listed
 from ..bridge.actions.curves import rig_actions
 from ..bridge.actions.names import NAME_BYTES, fitted
 from ..bridge.blend import action_named, action_names, remove_action
@@ -23,6 +22,7 @@ from ..offline.blockout.naming import prefix_for
 from ..offline.mapping.needs import require_legs
 from ..offline.recipe import Recipe
 from ..offline.set_settings import SetSettings
+from ..offline.wording import counted, listed
 from .bake import bake_clips, baked_clips, store_bake
 from .blockout_sources import aim_bases, basis_digests, gather_sources, movement_for
 from .outcome import Outcome

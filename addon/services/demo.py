@@ -1,6 +1,5 @@
 """The whole job on the mannequin, and files to try it on."""
 
-from ...runtime.formats.files import write_text
 from ...runtime.formats.scenario import COURSE, load_scenario
 from ..bridge.level import add_blocks, has_collection
 from ..bridge.mannequin import save_gun, save_mannequin
@@ -8,6 +7,7 @@ from ..bridge.rig.rig import Rig, open_rig
 from ..bridge.stored.recipe import read_recipe
 from ..offline.course import COURSE_LEVEL, demo_course
 from ..offline.mannequin.performer import performer_takes
+from ..offline.writing.files import write_text
 from .demo_character import add_demo_character
 from .make.run import Order, make, prepare
 from .outcome import Outcome

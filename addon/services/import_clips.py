@@ -8,7 +8,6 @@ from pathlib import Path
 
 from ...runtime.errors import AimstrideError
 from ...runtime.model.clip import Clip
-from ...runtime.wording import counted, listed
 from ..bridge.actions.curves import rig_actions
 from ..bridge.blend import action_named, action_names, blend_path, get_action
 from ..bridge.frame_rates import set_scene_rate, shared_rate
@@ -20,6 +19,7 @@ from ..bridge.writing.clips import ClipWriter, action_name
 from ..bridge.writing.verify import holds_clip
 from ..offline.recipe import Recipe
 from ..offline.retarget.sources import SourceClips
+from ..offline.wording import counted, listed
 from ..offline.writing.files import file_digest
 from ..version import VERSION
 from .bake import bake_clips

@@ -9,7 +9,6 @@ import bpy
 from ...runtime.play.pack import Pack
 from ...runtime.play.scenario import Scenario
 from ...runtime.weapons.settings import Weapon
-from ...runtime.wording import counted
 from ..bridge.actions.curves import assign
 from ..bridge.blend import action_named, action_names
 from ..bridge.held_weapon import key_weapons
@@ -19,6 +18,7 @@ from ..bridge.timeline import first_frame, fit_timeline
 from ..bridge.writing.clips import action_name, write_clip
 from ..offline.recipe import Recipe
 from ..offline.recording.frames import Recording, frame_count, record
+from ..offline.wording import counted
 from .aim.build import stale_sets
 from .hold.weapons import starting_weapon
 from .level import named_level

@@ -12,7 +12,6 @@ from ...runtime.model.body import Body
 from ...runtime.model.clip import DISTANCE, Clip, TravelSource
 from ...runtime.model.slots import MOVES
 from ...runtime.posing.kinematics import to_model
-from ...runtime.wording import counted
 from ..bridge.actions.curve_copies import copy_curve, copy_own_curves
 from ..bridge.actions.curves import clip_frames, clip_range, curve_path, fcurves, rig_actions
 from ..bridge.actions.names import NAME_BYTES, fitted, free_name
@@ -33,6 +32,7 @@ from ..offline.mapping.standing import is_upright
 from ..offline.recipe import Recipe
 from ..offline.takes.root_motion import travel_taken_out, with_root_motion
 from ..offline.takes.tools import loop_frames, moves_to_split, split_into_moves, straightened, trimmed_to_loop
+from ..offline.wording import counted
 from .bake import read_baked, store_bake
 from .bake_summary import describe
 from .outcome import Outcome

@@ -6,11 +6,11 @@ import bpy
 import numpy as np
 
 from ...runtime.errors import AimstrideError
-from ...runtime.model.aim_grid import pose_codes
 from ..bridge.actions.curves import assigned
 from ..bridge.rig.rig import scene_of
 from ..bridge.stored.aim import AimRecord, pose_name
 from ..bridge.stored.recipe import stored
+from ..offline.aiming.layout import pose_codes
 from ..operators.aim import active_set
 from ..services.aim.store import built_record, is_stale
 from .common import big_row, draw_settings, draw_text, section

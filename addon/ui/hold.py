@@ -4,9 +4,9 @@ from typing import Any
 
 import bpy
 
-from ...runtime.wording import first_few
 from ..bridge.stored.recipe import stored
 from ..offline.guns.actions import MOVES, POSES
+from ..offline.wording import first_few
 from ..operators.hold import active_hold, selected_model
 from .aim import draw_aim
 from .common import Summary, draw_entries, draw_settings, draw_text, section

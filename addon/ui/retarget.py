@@ -8,10 +8,10 @@ import numpy as np
 
 from ...runtime.errors import AimstrideError
 from ...runtime.model.body import ROLES
-from ...runtime.wording import counted
 from ..bridge.stored.imported_clips import retarget_origin
 from ..bridge.stored.recipe import stored
 from ..offline.retarget.settings import corrections_for
+from ..offline.wording import counted
 from ..operators.base import active_armature
 from ..operators.retarget import Compared
 from ..preview import running

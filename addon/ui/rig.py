@@ -6,9 +6,9 @@ import bpy
 
 from ...runtime.model.body import LIMB_PARTS, ROLES, SIDES
 from ...runtime.model.hitboxes import LIMBS
-from ...runtime.wording import counted
 from ..bridge.stored.recipe import note_edit, stored
 from ..offline.mapping.roles import NO_BONE
+from ..offline.wording import counted
 from ..operators.base import active_armature
 from .common import Summary, draw_entries, draw_settings, draw_text, section
 from .found_rig import Found, found_for_drawing, last_found

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ...runtime.wording import counted
 from ..offline.reports.digest import merged
+from ..offline.wording import counted
 from ..services.outcome import Outcome
 from .common import draw_text, section
 from .labels import cut_to, sidebar_width

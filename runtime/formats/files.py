@@ -88,12 +88,3 @@ def replacing(path: Path) -> Iterator[Path]:
     with write_errors(path), scratch_folder(path.parent, path.name) as folder:
         yield folder / path.name
         (folder / path.name).replace(path)
-
-
-def write_bytes(path: Path, data: bytes) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(data)
-
-
-def write_text(path: Path, text: str) -> None:
-    write_bytes(path, text.encode(errors="replace"))

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from . import quaternions
 from .arrays import Floats, Number
 
 # A character's own axes at yaw 0.
@@ -28,10 +27,6 @@ def yaw_rotation(yaw: Number) -> Floats:
     result = np.zeros((4, *half.shape), half.dtype)
     result[0], result[3] = np.cos(half), np.sin(half)
     return result
-
-
-def pitch_rotation(pitch: Number) -> Floats:
-    return quaternions.about(RIGHT, pitch)
 
 
 def aim_rotation(yaw: Number, pitch: Number) -> Floats:
@@ -62,17 +57,6 @@ def yaw_of(vector: Floats) -> Floats:
 
 def pitch_of(vector: Floats) -> Floats:
     return np.degrees(np.arctan2(vector[2], np.hypot(vector[0], vector[1])))
-
-
-def heading_of(rotation: Floats) -> Floats:
-    """The yaw that a rotation adds. Unlike following one axis, this holds while a body leans or bends double."""
-    return np.degrees(2 * np.arctan2(rotation[3] * np.copysign(1, -rotation[0]), abs(rotation[0])))
-
-
-def tilt_of(rotation: Floats) -> Floats:
-    """How far a rotation tips the up axis, 0 to 180."""
-    squares = rotation * rotation
-    return np.degrees(2 * np.arctan2(np.sqrt(squares[1] + squares[2]), np.sqrt(squares[0] + squares[3])))
 
 
 def turned(ground: Floats, yaw: Number) -> Floats:

@@ -33,16 +33,6 @@ def picked(number: Number, who: Ints) -> Number:
     return number[who] if isinstance(number, np.ndarray) else number
 
 
-def changes(values: Floats) -> Floats:
-    """From each value to the next along the last axis, as `np.diff`."""
-    return values[..., 1:] - values[..., :-1]
-
-
-def spread(values: Floats, axis: int | None = None) -> Floats:
-    """From the least to the most, as `np.ptp`."""
-    return np.maximum.reduce(values, axis) - np.minimum.reduce(values, axis)
-
-
 def smoothstep(fraction: Number) -> Floats:
     """Ease from 0 to 1 with no speed at either end. Clamps outside 0..1."""
     clamped = clamp(fraction, 0.0, 1.0)

@@ -63,11 +63,6 @@ def nlerp(a: Floats, b: Floats, fraction: Number) -> Floats:
     return unit(a * (1 - fraction) + b * toward)
 
 
-def slerp(a: Floats, b: Floats, fraction: Number) -> Floats:
-    """Blend along the shorter arc at an even speed."""
-    return multiply(partial(multiply(b, inverse(a)), fraction), a)
-
-
 def partial(rotation: Floats, fraction: Number) -> Floats:
     """That fraction of a rotation, about the same axis."""
     turn = to_rotation_vector(rotation)
@@ -102,11 +97,6 @@ def angle_between(a: Floats, b: Floats) -> Floats:
     return angle(multiply(a, inverse(b)))
 
 
-def twist_angle(rotation: Floats, axis: Floats) -> Floats:
-    """The signed part of the turn that is about a unit axis, -180 to 180."""
-    return np.degrees(2 * np.arctan2(dot(rotation[1:], axis) * np.copysign(1, rotation[0]), abs(rotation[0])))
-
-
 def to_rotation_vector(rotation: Floats) -> Floats:
     """Axis times degrees, the shorter way round."""
     return rotation[1:] * np.copysign(angle(rotation) / np.maximum(length(rotation[1:]), TINY), rotation[0])
@@ -123,32 +113,3 @@ def continuous(rotations: Floats) -> Floats:
     if flips.any():
         result[..., 1:] *= np.where(flips, -1, 1).cumprod(axis=-1).astype(rotations.dtype)
     return result
-
-
-def to_matrix(rotation: Floats) -> Floats:
-    """`(3, 3, ...)`, rows first."""
-    w, x, y, z = rotation
-    return np.array(
-        [
-            [1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)],
-            [2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)],
-            [2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)],
-        ]
-    )
-
-
-def from_matrix(matrix: Floats) -> Floats:
-    """From a pure rotation shaped `(3, 3, ...)`, rows first."""
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = matrix
-    # Each row is the answer times one of its components; the largest of those loses least precision.
-    candidates = np.array(
-        [
-            [1 + xx + yy + zz, zy - yz, xz - zx, yx - xy],
-            [zy - yz, 1 + xx - yy - zz, xy + yx, xz + zx],
-            [xz - zx, xy + yx, 1 - xx + yy - zz, yz + zy],
-            [yx - xy, xz + zx, yz + zy, 1 - xx - yy + zz],
-        ],
-        dtype=matrix.dtype,
-    )
-    best = np.argmax(np.array([candidates[row, row] for row in range(4)]), axis=0)
-    return unit(np.take_along_axis(candidates, np.asarray(best)[None, None], axis=0)[0])

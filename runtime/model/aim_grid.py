@@ -1,7 +1,6 @@
 """An aim offset: poses at known angles, as differences from one base pose."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -51,25 +50,6 @@ class AimGrid:
         """Each pose's yaw and pitch, `(2, poses)`."""
         return pose_angles(self.yaws, self.pitches)
 
-    @cached_property
-    def codes(self) -> tuple[str, ...]:
-        return pose_codes(self.yaws, self.pitches)
-
 
 def pose_angles(yaws: Floats, pitches: Floats) -> Floats:
     return np.array([np.tile(yaws, len(pitches)), np.repeat(pitches, len(yaws))])
-
-
-def pose_codes(yaws: Floats, pitches: Floats) -> tuple[str, ...]:
-    """Column, then row: `LU`; Lyra's `RBD` for 180°; or counted outward from the centre, `L2U1`."""
-    lyra = len(yaws) == 5 and np.allclose(yaws, [-180, -90, 0, 90, 180])
-    columns = ["LB", "L", "C", "R", "RB"] if lyra else _axis_codes(yaws, "L", "R")
-    return tuple(column + row for row in _axis_codes(pitches, "D", "U") for column in columns)
-
-
-def _axis_codes(angles: Floats, below: str, above: str) -> list[str]:
-    def outward(letter: str, count: int) -> list[str]:
-        return [letter] if count == 1 else [f"{letter}{step + 1}" for step in range(count)]
-
-    negative, positive = int(np.sum(angles < 0)), int(np.sum(angles > 0))
-    return outward(below, negative)[::-1] + ["C"] * (len(angles) - negative - positive) + outward(above, positive)

@@ -107,12 +107,6 @@ class Body:
                 )
         return skeleton
 
-    @cached_property
-    def waist_up(self) -> tuple[int, ...]:
-        """The spine joints that can bend. A Biped's thighs hang from its first one, which so belongs to the pelvis."""
-        bearing = {joint for leg in self.humanoid.legs() for joint in self.skeleton.ancestors(leg.upper)}
-        return tuple(joint for joint in self.humanoid.spine if joint not in bearing)
-
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Attachment:

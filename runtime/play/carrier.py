@@ -15,7 +15,7 @@ from ..posing.kinematics import to_model
 
 @dataclass(frozen=True, eq=False)
 class TravelWriter:
-    """Gives what `posing.travel.travelling` does, but touches only the topmost joints that travel."""
+    """Touches only the topmost joints that travel."""
 
     rig: Body  # in its own hierarchy
     travels: Bools  # (J,): false above the root bone

@@ -1,6 +1,5 @@
 """Turns a game's uneven frames into fixed ticks."""
 
-import math
 from dataclasses import dataclass, replace
 
 from ..errors import AimstrideError
@@ -9,11 +8,6 @@ from ..sim.tick_inputs import TickInputs
 
 USUAL_TICK_RATE = 60.0
 ROUNDING = 1e-6  # of a tick: four frames of 1/240 s must make one
-
-
-def tick_rate_for(fps: float) -> float:
-    """The lowest multiple of a frame rate that is about 60 or more, so that every frame falls on a tick."""
-    return fps * max(math.ceil(USUAL_TICK_RATE / fps - 0.01), 1)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

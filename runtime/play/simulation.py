@@ -22,7 +22,6 @@ from ..sim.turn.yaw_offset import TurnSettings
 from ..weapons.events import WeaponEvents
 from ..weapons.settings import Weapon
 from .clock import USUAL_TICK_RATE, Clock
-from .clock import tick_rate_for as tick_rate_for
 from .compose import LAYERS, Composed
 from .match.bullets import at_targets, bullet_origins, on_shared_clock
 from .match.columns import heeded, spliced

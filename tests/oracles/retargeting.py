@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from aimstride.addon.offline.bake.clip import bake_clip
-from aimstride.runtime.posing.feet import foot_points
+from aimstride.addon.offline.posing.feet import foot_points
 from aimstride.runtime.posing.kinematics import to_model
 from tests.oracles.foot_slide import step_slides
 

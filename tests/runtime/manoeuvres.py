@@ -5,11 +5,11 @@ from itertools import product
 
 import numpy as np
 
+from aimstride.addon.offline.posing.feet import foot_points
 from aimstride.runtime import Inputs, Simulation
 from aimstride.runtime.maths import vectors
 from aimstride.runtime.model.body import SIDES
 from aimstride.runtime.play.scenario import Entry, Scenario
-from aimstride.runtime.posing.feet import foot_points
 from aimstride.runtime.posing.kinematics import to_model
 from tests.oracles.foot_slide import step_slides
 

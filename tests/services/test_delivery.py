@@ -15,10 +15,10 @@ import pytest
 from aimstride.addon import cli
 from aimstride.addon.commands.inputs import Input, find_inputs
 from aimstride.addon.commands.staleness import request_digest
-from aimstride.addon.offline.writing.files import file_digest
+from aimstride.addon.offline.writing.files import file_digest, write_text
 from aimstride.addon.services.output.delivery import staging
 from aimstride.runtime.errors import AimstrideError
-from aimstride.runtime.formats.files import replacing, write_text
+from aimstride.runtime.formats.files import replacing
 
 NAMES = ("hero.fbx", "hero@Walk.fbx", "addons/tools/player.gd", "hero.aimstride.json")
 RELEASED = Path(__file__).parents[1] / "released" / "0.1.0"

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ....runtime.maths import quaternions
 from ....runtime.maths.arrays import Floats
 from ....runtime.maths.vectors import cross, length, perpendicular, unit
+from ...offline.maths.rotations import from_matrix, slerp, to_matrix
 
 _COLLAPSED = 1e-9
 
@@ -20,7 +20,7 @@ def matrices_of(collection: Any, name: str) -> Floats:
 
 def compose(rotations: Floats, positions: Floats, scales: Floats | None = None) -> Floats:
     """Matrices from rotations `(4, ...)` and two `(3, ...)` arrays: positions and scales."""
-    axes = quaternions.to_matrix(rotations)
+    axes = to_matrix(rotations)
     result = np.zeros((*axes.shape[2:], 4, 4))
     result[..., :3, :3] = np.moveaxis(axes if scales is None else axes * scales, (0, 1), (-2, -1))
     result[..., :3, 3] = np.moveaxis(positions, 0, -1)
@@ -39,7 +39,7 @@ def split(matrices: Floats) -> tuple[Floats, Floats]:
         y[1] = np.where(length(y) < 0.5, 1, y[1])
         x = np.where(collapsed, perpendicular(y), x)
     x = unit(x)
-    return quaternions.from_matrix(np.stack([x, y, cross(x, y)], axis=1)), positions
+    return from_matrix(np.stack([x, y, cross(x, y)], axis=1)), positions
 
 
 def rigid(matrices: Floats) -> Floats:
@@ -99,7 +99,7 @@ def blended(a: Floats, b: Floats, share: float) -> Floats:
     if share > 0.9999:
         return b
     rotations, positions = split(np.array([a, b]))
-    rotation = quaternions.slerp(rotations[:, 0], rotations[:, 1], share)
+    rotation = slerp(rotations[:, 0], rotations[:, 1], share)
     return compose(rotation, positions[:, 0] * (1 - share) + positions[:, 1] * share)
 
 

@@ -7,10 +7,10 @@ from itertools import count
 
 import numpy as np
 
-from ....runtime.maths import quaternions
 from ....runtime.maths.angles import wrap
 from ....runtime.maths.arrays import Bools, Floats, Ints
 from ...offline.export.engines import Channel, Take, scaled_joints
+from ...offline.maths.rotations import to_matrix
 from .fbx_tree import Node, object_name
 
 TICKS_PER_SECOND = 46_186_158_000
@@ -52,7 +52,7 @@ def _recount(tree: Node, to_come: Counter[bytes]) -> None:
 
 def euler_tracks(rotations: Floats) -> Floats:
     """Degrees about X, then Y, then Z, `(3, J, F)`, each frame as near to the one before as its rotation allows."""
-    matrix = quaternions.to_matrix(rotations)
+    matrix = to_matrix(rotations)
     level = np.hypot(matrix[0, 0], matrix[1, 0])
     y = np.arctan2(-matrix[2, 0], level)
     # At a right angle about Y, X and Z turn about one axis. Z then keeps its last value, and X makes up the rest.

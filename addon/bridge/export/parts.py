@@ -8,8 +8,8 @@ import bpy
 import numpy as np
 
 from ....runtime.maths.arrays import Floats
-from ....runtime.wording import listed
 from ...offline.export.engines import EngineRig, unused_name
+from ...offline.wording import listed
 from ..actions.matrices import rigid, undo_rigid
 from ..held_weapon import HELD_IN
 from ..reading.attachments import carrier_of, is_deformed_by

@@ -14,10 +14,10 @@ from ....runtime.maths import quaternions
 from ....runtime.maths.angles import wrap, yaw_rotation
 from ....runtime.model.clip import Clip
 from ....runtime.posing.followers import follow
-from ....runtime.wording import listed
 from ...offline.mapping.settings import RigSettings
 from ...offline.placement import Placement
 from ...offline.retarget.sources import SourceTakes
+from ...offline.wording import listed
 from ..actions.curves import rig_actions
 from ..actions.names import without_number
 from ..frame_rates import scene_rate

@@ -13,6 +13,7 @@ from ....runtime.model.pose import ModelPose, Pose
 from ....runtime.model.skeleton import OBJECT, Skeleton
 from ....runtime.posing.kinematics import to_local, to_model
 from ...offline.mapping.names import name_key
+from ...offline.maths.rotations import from_matrix
 from ..actions.names import without_number
 
 _SAME_DEGREES = 8.0
@@ -100,7 +101,7 @@ def _links(target: Skeleton, matches: dict[int, int]) -> list[tuple[int, int]]:
 def _best_turn(old: Floats, new: Floats) -> Floats:
     """The rotation that brings vectors `(3, N)` nearest to others (Kabsch)."""
     left, _, right = np.linalg.svd(new @ old.T)
-    return quaternions.from_matrix(left @ np.diag([1, 1, np.linalg.det(left @ right)]) @ right)
+    return from_matrix(left @ np.diag([1, 1, np.linalg.det(left @ right)]) @ right)
 
 
 def _turns_between_rests(

@@ -5,7 +5,7 @@ import numpy as np
 
 from ....runtime.errors import AimstrideError
 from ....runtime.model.pose import Pose
-from ....runtime.wording import listed
+from ...offline.wording import listed
 from ..actions.channels import SCALE
 from ..actions.curves import describe_curve
 from ..actions.keys import Keys

@@ -13,6 +13,7 @@ from ....runtime.maths.arrays import Bools, Floats, Ints
 from ....runtime.model.pose import ModelPose, Pose
 from ....runtime.model.skeleton import OBJECT_NAME, Skeleton, depth_order
 from ....runtime.posing.kinematics import to_local
+from ...offline.maths.rotations import to_matrix
 from ..actions.channels import PROPERTIES, SCALE, Modes, bone_path, group_modes, neutral_channels
 from ..actions.matrices import matrices_of, split, undo_rigid
 from .home import Home
@@ -69,7 +70,7 @@ class Binding:
         """What takes each unscaled joint's rotation, `(J, 4, 4)`, and location, `(J, 3, 3)`, into its parent."""
         rests = self.skeleton.rest.rotations
         turns = quaternions.multiply(rests[..., None], np.eye(4, dtype=np.float32)[:, None, None])[:, :, 0]
-        shifts = quaternions.to_matrix(rests[..., 0]) * (~self.connected[self.joint_rows] * self.home.size)
+        shifts = to_matrix(rests[..., 0]) * (~self.connected[self.joint_rows] * self.home.size)
         return turns.transpose(1, 0, 2).copy(), shifts.transpose(2, 0, 1).astype(np.float32, order="C")
 
     def following(self, leader: int, follower: int) -> Floats:

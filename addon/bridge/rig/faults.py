@@ -10,7 +10,7 @@ from ....runtime.errors import AimstrideError
 from ....runtime.limits import MAX_JOINTS
 from ....runtime.maths.vectors import length
 from ....runtime.model.body import SIDES, Body
-from ....runtime.wording import counted, listed
+from ...offline.wording import counted, listed
 from ..actions.channels import PROPERTIES
 from .binding import Binding
 from .home import Home, assigned_curves

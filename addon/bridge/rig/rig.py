@@ -13,10 +13,10 @@ from ....runtime.errors import AimstrideError, did_you_mean
 from ....runtime.model.body import Body
 from ....runtime.model.clip import Clip
 from ....runtime.model.pose import Pose
-from ....runtime.wording import listed
 from ...offline.mapping.detect import detect_body
 from ...offline.mapping.settings import RigSettings
 from ...offline.placement import Placement
+from ...offline.wording import listed
 from ..actions.curves import clip_range, rig_actions
 from ..frame_rates import scene_rate
 from ..reading.sampler import Sampler

@@ -12,7 +12,8 @@ from ....runtime.maths import quaternions
 from ....runtime.maths.angles import FORWARD, RIGHT, UP
 from ....runtime.maths.arrays import Floats
 from ....runtime.maths.vectors import unit
-from ....runtime.posing.proportions import eye_height
+from ...offline.maths.rotations import from_matrix
+from ...offline.posing.measures import eye_height
 from ...offline.weapon_editing.firing_range import HEAD_DIAMETER, TORSO_SIZE
 from ..rig.rig import Rig
 from .store import new_part
@@ -29,7 +30,7 @@ def place_at_eye(part: Any, rig: Rig) -> float:
     eye = placement.points_to_scene(UP * height)
     axes = np.array([placement.points_to_scene(UP * height + axis) - eye for axis in (RIGHT, UP, -FORWARD)]).T
     part.rotation_mode = "QUATERNION"
-    part.rotation_quaternion = quaternions.from_matrix(unit(axes)).tolist()
+    part.rotation_quaternion = from_matrix(unit(axes)).tolist()
     part.location, part.scale = eye.tolist(), [1 / placement.metres_per_unit] * 3
     return height
 

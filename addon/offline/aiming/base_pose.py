@@ -8,14 +8,15 @@ import numpy as np
 from ....runtime.compile.joints import leg_joints
 from ....runtime.errors import AimstrideError
 from ....runtime.maths import quaternions
-from ....runtime.maths.angles import FORWARD, UP, heading_of
+from ....runtime.maths.angles import FORWARD, UP
 from ....runtime.maths.arrays import Floats
 from ....runtime.maths.vectors import angle_between, flattened, length
 from ....runtime.model.body import ALONG, SIDES, Attachment, Body, Side, other
 from ....runtime.model.pose import ModelPose, Pose
 from ....runtime.model.skeleton import OBJECT
 from ....runtime.posing.kinematics import point_on, ray_of, to_model
-from ....runtime.posing.proportions import arm_length, eye_point, turn_from_standing
+from ..maths.rotations import heading_of
+from ..posing.measures import arm_length, eye_point, turn_from_standing, waist_up
 from .settings import AimSettings, Axis
 
 SUPPORT_DISTANCE = 0.25  # metres between the hands
@@ -199,7 +200,7 @@ def _mount_chain(body: Body, settings: AimSettings, muzzle: Attachment | None) -
             "name the bones that aim as the aim set's chain (--chain)."
         )
     line = skeleton.line_to(muzzle.joint)
-    waist = next((place for place, joint in enumerate(line) if joint in body.waist_up), None)
+    waist = next((place for place, joint in enumerate(line) if joint in waist_up(body)), None)
     if waist is None or not body.humanoid.upright:
         above = f" The bones down to it: {', '.join(skeleton.names[joint] for joint in line[1:])}." if line[2:] else ""
         raise AimstrideError(

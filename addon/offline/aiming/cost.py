@@ -10,8 +10,8 @@ from ....runtime.maths.arrays import Bools, Floats, Ints
 from ....runtime.maths.vectors import length
 from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import point_on
-from ..least_squares import improve
-from ..segments import segment_distance
+from ..maths.least_squares import improve
+from ..maths.segments import segment_distance
 from .posture import ADJUSTMENTS, AimPosture
 
 # Each cost is divided by the amount of it that counts as 1. Lengths are in arm lengths.

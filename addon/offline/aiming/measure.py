@@ -13,7 +13,7 @@ from ....runtime.model.aim_grid import AimGrid
 from ....runtime.model.body import Body, other
 from ....runtime.model.pose import Pose
 from ....runtime.posing.kinematics import point_on, ray_of, to_model
-from ....runtime.wording import first_few
+from ..wording import first_few
 
 ON_TARGET = 0.1  # degrees
 ON_GRIP = 0.005  # metres

@@ -11,8 +11,8 @@ from ....runtime.model.body import SIDES, Body, Limb, other
 from ....runtime.model.pose import ModelPose, Pose
 from ....runtime.posing.aim.correction import ELBOW, KNEE
 from ....runtime.posing.kinematics import ray_of
-from ....runtime.posing.proportions import arm_length, turn_from_standing
 from ....runtime.posing.two_bone import pelvis_drop, reach
+from ..posing.measures import arm_length, turn_from_standing
 from .base_pose import BaseAim
 from .settings import AimSettings
 from .shares import Trunk, check_bones, joint_limits, named_shares, turn_by, within

@@ -12,6 +12,7 @@ from ....runtime.maths.angles import aim_rotation, yaw_rotation
 from ....runtime.maths.arrays import Floats
 from ....runtime.model.body import Body
 from ....runtime.model.skeleton import OBJECT
+from ..posing.measures import waist_up
 from .settings import AimSettings
 
 # Parts of the (yaw, pitch). Shoulders and arms take what is left.
@@ -34,7 +35,7 @@ class Trunk:
 
 def find_trunk(body: Body, settings: AimSettings, widest_yaw: float) -> Trunk:
     skeleton, humanoid, legs = body.skeleton, body.humanoid, leg_joints(body)
-    arms, spine = humanoid.either("upper_arm"), list(body.waist_up)
+    arms, spine = humanoid.either("upper_arm"), list(waist_up(body))
     if not legs and "left_foot" not in humanoid.joints:  # first-person arms turn as one piece with the view
         collars = set(humanoid.either("shoulder"))
         common = set.intersection(*(set(skeleton.ancestors(joint)) for joint in arms)) - {OBJECT} - collars

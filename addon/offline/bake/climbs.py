@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ....runtime.maths.arrays import Floats, changes
+from ....runtime.maths.arrays import Floats
+from ..maths.signals import changes, smoothed
 from .motion import Motion
 from .path import extent
-from .signals import smoothed
 
 LEAST_RISE = 0.1  # metres
 LEAST_SLOPE = 0.08  # rise over run: anything less is a captured floor's drift

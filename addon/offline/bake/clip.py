@@ -8,10 +8,11 @@ import numpy as np
 
 from ....runtime.errors import AimstrideError
 from ....runtime.maths.angles import turned, wrap, yaw_of
-from ....runtime.maths.arrays import Floats, changes
+from ....runtime.maths.arrays import Floats
 from ....runtime.maths.vectors import length
 from ....runtime.model.body import Body
 from ....runtime.model.clip import Bake, Clip, Kind
+from ..maths.signals import changes, median
 from .air import in_the_air
 from .curves import bake_curves
 from .doubts import doubts_about
@@ -27,7 +28,6 @@ from .path import extent
 from .repeats import goes_on
 from .root_track import find_carrier, find_root
 from .settings import BakeSettings, ClipSettings
-from .signals import median
 
 GRAVITY = 9.81  # metres a second squared
 SHORT_SECONDS = 2.05  # a longer take that nearly closes does so by chance

@@ -6,10 +6,10 @@ from ....runtime.maths.arrays import Floats
 from ....runtime.maths.vectors import TINY, length
 from ....runtime.model.clip import DISABLE_FOOT_IK, DISTANCE, GROUND_DISTANCE, REMAINING_TURN_YAW, TURN_YAW_WEIGHT, Kind
 from ....runtime.model.slots import MOVES
+from ..maths.signals import median, smoothed
 from .kind import AT_REST, Evidence
 from .path import progress
 from .settings import BakeSettings, ClipSettings
-from .signals import median, smoothed
 from .stances import NOISE_RATE
 
 CREEP = 0.05  # of the top speed: what is left after a stop, or a turn

@@ -1,8 +1,8 @@
 """What the user should know about a bake. Each warning follows the clip's name, and says the way out."""
 
-from ....runtime.maths.arrays import spread
 from ....runtime.model.clip import DISTANCE, GROUND_DISTANCE, REMAINING_TURN_YAW, Bake
 from ....runtime.model.slots import MOVES
+from ..maths.signals import spread
 from .kind import AT_REST, Evidence
 from .root_track import TOPPLED
 from .settings import ClipSettings

@@ -7,9 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from ....runtime.maths.arrays import Bools, Floats, spread
+from ....runtime.maths.arrays import Bools, Floats
 from ....runtime.maths.vectors import length
 from ....runtime.model.clip import Contact
+from ..maths.signals import spread
 from .foot_timing import STEP_RISE
 from .loops import repeated
 from .motion import FEET, Motion

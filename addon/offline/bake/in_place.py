@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from ....runtime.maths.arrays import Floats, changes, spread
+from ....runtime.maths.arrays import Floats
 from ....runtime.maths.vectors import length
 from ....runtime.model.clip import Kind
-from ....runtime.posing.feet import ANKLE
+from ..maths.signals import changes, spread
+from ..posing.feet import ANKLE
 from .foot_timing import STEP_RISE
 from .footing import Footing, TreadmillSpeed, find_footing
 from .motion import Motion

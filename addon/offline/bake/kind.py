@@ -6,16 +6,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from ....runtime.maths.arrays import Floats, changes, spans, spread
+from ....runtime.maths.arrays import Floats, spans
 from ....runtime.maths.vectors import length
 from ....runtime.model.clip import Kind, RootTrack
+from ..maths.signals import changes, smoothed, spread
 from .climbs import is_ladder, rise_of
 from .footing import Footing
 from .motion import Motion
 from .path import extent, progress, turning_point
 from .repeats import CALM, is_calm, is_gesture
 from .root_track import HIPS_TRAVEL, HIPS_TURN, KEYED_TRAVEL, LONG_DROP, LONG_LUNGE, ON_THE_SPOT, TOPPLED, Carrier
-from .signals import smoothed
 from .stances import PACE_SECONDS
 
 AT_REST = 0.4  # of the top speed: a clip that opens or closes slower than this starts or stops

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from ....runtime.maths import quaternions
-from ....runtime.maths.arrays import changes
 from ....runtime.maths.vectors import length
 from ....runtime.model.clip import Clip
 from ....runtime.model.pose import Pose
+from ..maths.signals import changes
 from .motion import Motion
 
 STRAY_FRAME = (

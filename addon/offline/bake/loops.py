@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ....runtime.maths.angles import turned
-from ....runtime.maths.arrays import Floats, changes
+from ....runtime.maths.arrays import Floats
 from ....runtime.maths.vectors import length
+from ..maths.signals import changes
 from .climbs import rise_of
 from .motion import Motion, Track, limb_turns
 from .path import extent

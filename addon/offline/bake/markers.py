@@ -7,7 +7,7 @@ import numpy as np
 from ....runtime.maths.arrays import Floats
 from ....runtime.maths.vectors import length
 from ....runtime.model.clip import Contact, Marker
-from ....runtime.posing.feet import ANKLE
+from ..posing.feet import ANKLE
 from .kind import Evidence
 from .motion import FEET
 from .settings import Convention

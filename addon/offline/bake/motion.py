@@ -6,14 +6,15 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ....runtime.maths import quaternions
-from ....runtime.maths.angles import heading_of, tilt_of, unwrap
+from ....runtime.maths.angles import unwrap
 from ....runtime.maths.arrays import Floats, Ints
 from ....runtime.model.body import REFERENCE_LEG, SIDES, Body
 from ....runtime.model.clip import Clip, Foot
 from ....runtime.model.pose import ModelPose, Pose
 from ....runtime.model.skeleton import OBJECT, Skeleton
-from ....runtime.posing.feet import BALL, HEEL, foot_points
 from ....runtime.posing.kinematics import to_model
+from ..maths.rotations import heading_of, tilt_of
+from ..posing.feet import BALL, HEEL, foot_points
 
 _FEW_ROLES = 8  # with no more limb joints than this, the limbs are not known
 FEET: tuple[Foot, Foot] = ("L", "R")

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ....runtime.maths.angles import direction, unwrap, wrap, yaw_of
-from ....runtime.maths.arrays import Floats, changes, smoothstep
+from ....runtime.maths.arrays import Floats, smoothstep
 from ....runtime.maths.vectors import length, unit
-from .signals import resampled, smoothed, summed
+from ..maths.signals import changes, resampled, smoothed, summed
 
 CLEAR_STEP = 0.005  # metres in a frame: a shorter step may be noise, so its own direction is not trusted
 REVERSAL = 110.0  # degrees between the way in and the way out of a turning point

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ....runtime.maths.arrays import Floats, changes
+from ....runtime.maths.arrays import Floats
 from ....runtime.maths.vectors import length
+from ..maths.signals import changes
 from .motion import Motion, limb_turns
 
 CALM = 150.0  # degrees a second that an idle's joints seldom pass

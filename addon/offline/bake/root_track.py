@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....runtime.maths.angles import turned, wrap, yaw_of
-from ....runtime.maths.arrays import Floats, changes, spread
+from ....runtime.maths.arrays import Floats
 from ....runtime.maths.vectors import length, unit
 from ....runtime.model.clip import Kind, RootTrack, TravelSource
-from ....runtime.posing.feet import ANKLE
+from ..maths.signals import changes, mean, median, smoothed, spread
+from ..posing.feet import ANKLE
 from .climbs import climbed, is_ladder, rise_of
 from .foot_timing import STEP_LENGTH
 from .footing import TREADMILL_LENGTH, Footing
 from .loops import runs_on
 from .motion import Motion, Track
 from .path import SWAY, extent, turning_point, without_sway, wobbles
-from .signals import mean, median, smoothed
 from .stances import frames_of, planted_height
 from .treadmill import guess_treadmill
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....runtime.maths.arrays import Bools, Floats, changes, clamp, spans
+from ....runtime.maths.arrays import Bools, Floats, clamp, spans
 from ....runtime.maths.vectors import TINY, dot, length, unit
+from ..maths.signals import changes, median, smoothed, summed, windows
 from .foot_timing import FLOOR_BAND, LOCKED, STEP_RISE, FootTrack, frames_between, times_down
 from .motion import Motion
-from .signals import median, smoothed, summed, windows
 
 PLANTED = (0.25, 0.12)  # a share of the pace, plus metres a second: under this a foot is surely planted
 PACE_SECONDS = 0.4  # over which the body's speed is averaged

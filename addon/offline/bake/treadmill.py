@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ....runtime.maths.arrays import Bools, Floats, changes, clamp
+from ....runtime.maths.arrays import Bools, Floats, clamp
 from ....runtime.maths.vectors import length
+from ..maths.signals import changes, median, resampled, summed, windows
 from .motion import Motion
-from .signals import median, resampled, summed, windows
 from .stances import StancePhase, frames_of
 
 LOW = 0.035  # metres above the floor within which the lower foot is probably planted

@@ -12,6 +12,7 @@ from ....runtime.maths.vectors import length
 from ....runtime.model.body import SIDES, Body, Limb, Side
 from ....runtime.model.pose import ModelPose, Pose
 from ....runtime.posing.kinematics import point_on, to_model, turn_joints
+from ..posing.measures import waist_up
 
 GRAVITY = 9.81
 OUTWARD: dict[Side, float] = {"left": -1.0, "right": 1.0}  # along the character's right
@@ -90,7 +91,7 @@ class Anatomy:
 
     @property
     def spine(self) -> tuple[int, ...]:
-        return self.body.waist_up
+        return waist_up(self.body)
 
     @property
     def has_root(self) -> bool:

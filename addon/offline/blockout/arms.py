@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ....runtime.maths import quaternions
-from ....runtime.maths.angles import FORWARD, RIGHT, UP, aim_rotation, heading_of, yaw_rotation
+from ....runtime.maths.angles import FORWARD, RIGHT, UP, aim_rotation, yaw_rotation
 from ....runtime.maths.arrays import Number
 from ....runtime.maths.vectors import angle_between, cross, flattened, length, unit
 from ....runtime.model.body import SIDES, Side
 from ....runtime.model.pose import ModelPose
 from ....runtime.posing.two_bone import reach
+from ..maths.rotations import heading_of
 from .anatomy import OUTWARD, Anatomy
 from .torso import bend_spine, steadied, tilt, turn_joint
 

@@ -11,9 +11,10 @@ from itertools import pairwise
 import numpy as np
 
 from ....runtime.maths import quaternions
-from ....runtime.maths.angles import FORWARD, RIGHT, pitch_of, pitch_rotation, unwrap, yaw_of, yaw_rotation
+from ....runtime.maths.angles import FORWARD, RIGHT, pitch_of, unwrap, yaw_of, yaw_rotation
 from ....runtime.maths.arrays import Bools, Floats, smoothstep
 from ....runtime.maths.vectors import length
+from ..maths.rotations import pitch_rotation, twist_angle
 from .anatomy import Leg
 
 X, Y, Z, YAW, PITCH, ROLL = range(6)  # Z is the height of the sole's lowest point; pitch lifts the heel
@@ -172,7 +173,7 @@ def channels_of(leg: Leg, ankle: Floats, turn: Floats) -> Floats:
     yaw, roll = unwrap(yaw_of(across) - 90.0), -pitch_of(across)
     yaw -= 360 * np.round(yaw.mean() / 360)
     rolled = quaternions.multiply(yaw_rotation(yaw), quaternions.about(FORWARD, roll))
-    pitch = -quaternions.twist_angle(quaternions.multiply(quaternions.inverse(rolled), turn), RIGHT)
+    pitch = -twist_angle(quaternions.multiply(quaternions.inverse(rolled), turn), RIGHT)
     channels = np.array([*ankle, yaw, pitch, roll], float)
     for _ in range(READ_PASSES):
         channels[:3] = ankle - _rise(leg, channels)

@@ -13,12 +13,13 @@ from ....runtime.model.pose import Pose
 from ....runtime.model.skeleton import OBJECT
 from ....runtime.model.slots import CARDINAL_YAWS, IDLES, OPPOSITES, SLOTS, Cardinal, Gait, Slot, move_slot
 from ....runtime.posing.followers import rehung, rehung_clip, to_leaders, to_parents
-from ....runtime.posing.travel import in_place, travelling
+from ....runtime.posing.travel import in_place
 from ....runtime.sim.movement.settings import Movement
 from ..bake.clip import bake_clip
 from ..bake.settings import BakeSettings, ClipSettings
 from ..mapping.needs import require_legs
 from ..movement_profiles import start_profile, stop_profile
+from ..posing.travel import travelling
 from . import transitions
 from .anatomy import Anatomy
 from .arming import armed

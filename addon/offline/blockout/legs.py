@@ -5,13 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from ....runtime.maths import quaternions
-from ....runtime.maths.angles import RIGHT, heading_of, turned, wrap, yaw_rotation
+from ....runtime.maths.angles import RIGHT, turned, wrap, yaw_rotation
 from ....runtime.maths.arrays import Floats, Number, smoothstep
 from ....runtime.maths.vectors import cross, dot, flattened, length, unit
 from ....runtime.model.body import Side
 from ....runtime.model.clip import RootTrack
 from ....runtime.model.pose import ModelPose
 from ....runtime.posing.two_bone import pelvis_drop, reach
+from ..maths.rotations import heading_of
 from .anatomy import Anatomy, Leg
 from .footwork import YAW, FootChannels, Z, ankle_of, channels_of, clearance, foot_turn, toe_bend
 from .torso import move_pelvis, turn_joint

@@ -10,7 +10,8 @@ from ....runtime.model.clip import Clip, RootTrack
 from ....runtime.model.skeleton import OBJECT
 from ....runtime.model.slots import SLOTS
 from ....runtime.posing.kinematics import to_local
-from ....runtime.posing.travel import in_place, travelling
+from ....runtime.posing.travel import in_place
+from ..posing.travel import travelling
 from .anatomy import Anatomy
 from .stance import holding_hands
 from .torso import bend_spine

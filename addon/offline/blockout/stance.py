@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....runtime.maths.angles import UP, heading_of, yaw_rotation
+from ....runtime.maths.angles import UP, yaw_rotation
 from ....runtime.maths.arrays import Floats
 from ....runtime.model.body import SIDES, Side
 from ....runtime.model.pose import ModelPose, Pose
 from ....runtime.posing.kinematics import to_local
 from ....runtime.posing.proportions import raised_and_hanging
+from ..maths.rotations import heading_of
 from .anatomy import OUTWARD, Anatomy
 from .arms import ArmMove, hang_arms, lower_weapon, relax_fingers, swing_arm
 from .footwork import PITCH, YAW, FootChannels

@@ -6,13 +6,14 @@ from contextlib import contextmanager
 import numpy as np
 
 from ....runtime.maths import quaternions
-from ....runtime.maths.angles import FORWARD, pitch_rotation, yaw_rotation
+from ....runtime.maths.angles import FORWARD, yaw_rotation
 from ....runtime.maths.arrays import Floats, Number
 from ....runtime.maths.vectors import TINY, length, unit
 from ....runtime.model.body import Limb, Side
 from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import turn_joints
 from ....runtime.posing.two_bone import reach
+from ..maths.rotations import pitch_rotation
 from .anatomy import Anatomy
 
 PELVIS_SHARE = 0.6  # of a lean; the spine bends by the rest

@@ -16,8 +16,8 @@ from ....runtime.model.body import ROLES, SIDES, Body
 from ....runtime.model.clip import Clip
 from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import to_model
-from ..bake.signals import windows
-from ..segments import segment_distance
+from ..maths.segments import segment_distance
+from ..maths.signals import windows
 from .findings import Finding
 from .settings import CheckSettings
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ....runtime.model.clip import Contact, Kind, Marker
-from ....runtime.wording import counted
 from ..bake.slide import Step
+from ..wording import counted
 from .settings import Severities, Severity
 
 UNREADABLE = "unreadable"  # the one rule that cannot be turned off

@@ -8,8 +8,8 @@ import numpy as np
 
 from ....runtime.model.clip import Contact, Marker
 from ....runtime.model.slots import SLOTS
-from ....runtime.wording import first_few
 from ..bake.names import DEEDS, weapon_of, words_of
+from ..wording import first_few
 from .findings import Audit, ClipSummary, Finding, graded, worst_first
 from .settings import CheckSettings
 

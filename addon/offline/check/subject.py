@@ -12,8 +12,8 @@ from ....runtime.maths.vectors import length
 from ....runtime.model.body import Body
 from ....runtime.model.clip import Clip, Marker
 from ..bake.motion import FEET, Motion, measure_motion
-from ..bake.signals import summed
 from ..bake.slide import Step, step_slides
+from ..maths.signals import summed
 from .findings import ClipSummary, Series
 from .planted import planted_contacts
 

@@ -18,9 +18,10 @@ from ....runtime.model.body import Attachment, Body
 from ....runtime.model.pose import ModelPose
 from ....runtime.model.skeleton import OBJECT
 from ....runtime.posing.kinematics import point_on, ray_of, to_model
-from ....runtime.posing.proportions import eye_point, head_height, turn_from_standing
+from ....runtime.posing.proportions import head_height
 from ..holds.build import Build, Skin
 from ..holds.eye import aiming_eye
+from ..posing.measures import eye_point, turn_from_standing
 from .gun import Gun
 
 # These are shares of the body's height.

@@ -15,6 +15,8 @@ from ....runtime.model.pose import ModelPose, Pose
 from ....runtime.model.skeleton import Skeleton
 from ....runtime.posing.followers import rehung
 from ..blockout.anatomy import Anatomy
+from ..maths.rotations import to_matrix
+from ..posing.measures import waist_up
 
 REFERENCE_ARM = 0.55  # metres from shoulder to wrist. Lengths in this package are for such an arm, and scale with it
 FEWEST_POINTS = 8  # of skin, that show a part's shape
@@ -96,7 +98,7 @@ class Build:
 
     def depths(self, model: ModelPose, solid: Solid, points: Floats) -> Floats:
         """How far inside a solid of the posed body the points `(3, P, N)` are."""
-        undo = quaternions.to_matrix(self.anatomy.turn_of(model, solid.joint))
+        undo = to_matrix(self.anatomy.turn_of(model, solid.joint))
         return solid.depths(np.einsum("ijn,ipn->jpn", undo, points - model.positions[:, solid.joint, None]))
 
     def front(self, x: float, z: float) -> Floats:
@@ -128,7 +130,7 @@ class Build:
         collars = [joint for joint in humanoid.either("shoulder") if joint in apart]  # that hang from the neck
         points = self.skin_of([*np.setdiff1d(np.arange(len(self.body.skeleton)), apart), *collars])
         rise, solids = self.shoulders - belt, []
-        middle = self.body.waist_up[(len(self.body.waist_up) - 1) // 2] if self.body.waist_up else self.chest
+        middle = waist_up(self.body)[(len(waist_up(self.body)) - 1) // 2] if waist_up(self.body) else self.chest
         for joint, low, high in ((self.chest, 0.45, 1.15), (middle, 0.1, 0.65), (hips, -0.35, 0.25)):
             part = (belt + rise * (low + high) / 2)[:, None] + _NORMALS * TRUNK[:, None] * self.size
             if points is not None:

@@ -5,9 +5,9 @@ import numpy as np
 from ....runtime.maths.angles import RIGHT
 from ....runtime.maths.arrays import Floats
 from ....runtime.model.body import Side
-from ....runtime.posing.proportions import eye_point
 from ..blockout.anatomy import OUTWARD
 from ..mapping.names import name_words
+from ..posing.measures import eye_point
 from .build import Build
 
 HALF_EYE_GAP = 0.032  # metres, for the reference arm

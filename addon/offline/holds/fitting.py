@@ -9,7 +9,7 @@ from ....runtime.maths import quaternions
 from ....runtime.maths.arrays import Floats
 from ....runtime.maths.vectors import angle_between, length
 from ....runtime.model.pose import Pose
-from ..least_squares import improve
+from ..maths.least_squares import improve
 from .hands import Y
 from .posture import HoldPosture, Posed, Row
 

@@ -15,6 +15,7 @@ from ....runtime.model.body import Side
 from ..blockout.anatomy import OUTWARD
 from ..guns.gun import Gun
 from ..mapping.fingers import Chain, Finger, find_fingers
+from ..maths.rotations import from_matrix
 from .build import Build
 
 X, Y, Z = np.eye(3)
@@ -56,7 +57,7 @@ def frame_rotation(y_axis: Floats, z_axis: Floats) -> Floats:
     """The rotation whose Y lies along one direction, with its Z as near as can be to another."""
     y = unit(np.asarray(y_axis, float))
     z = unit(flattened(np.asarray(z_axis, float), y))
-    return quaternions.from_matrix(np.stack([cross(y, z), y, z], axis=1))
+    return from_matrix(np.stack([cross(y, z), y, z], axis=1))
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from ....runtime.maths import quaternions
-from ....runtime.maths.angles import FORWARD, RIGHT, UP, aim_rotation, heading_of
+from ....runtime.maths.angles import FORWARD, RIGHT, UP, aim_rotation
 from ....runtime.maths.arrays import Floats
 from ....runtime.maths.vectors import angle_between, cross, flattened, length, unit
 from ....runtime.model.body import SIDES, Attachment, Side, other
@@ -17,6 +17,8 @@ from ....runtime.posing.two_bone import reach
 from ..blockout.anatomy import OUTWARD
 from ..blockout.torso import tilt, turn_joint
 from ..guns.gun import Gun
+from ..maths.rotations import heading_of, twist_angle
+from ..posing.measures import waist_up
 from .build import Build
 from .fingers import Curls
 from .hands import Handguard, Placed, X, Y, Z, frame_rotation, measure_hand, on_grip
@@ -119,7 +121,7 @@ class HoldPosture:
     def _trunk(self, legs: Pose, values: Floats) -> ModelPose:
         build, out, skeleton = self.build, self.out, self.build.body.skeleton
         under = build.anatomy.model_of(legs)
-        spine = [joint for joint in build.body.waist_up if joint in skeleton.line_to(build.chest)]
+        spine = [joint for joint in waist_up(build.body) if joint in skeleton.line_to(build.chest)]
         rotations = under.rotations.repeat(values.shape[1], axis=2)
 
         def turn(joint: int, by: Floats) -> None:
@@ -177,7 +179,7 @@ class HoldPosture:
         along = unit(model.positions[:, arm.end] - model.positions[:, arm.lower])
         turns = [build.anatomy.turn_of(model, joint) for joint in (arm.lower, arm.end)]
         wrist = quaternions.multiply(turns[1], quaternions.inverse(turns[0]))
-        twist, elbow = quaternions.twist_angle(wrist, along), model.positions[:, arm.lower].copy()
+        twist, elbow = twist_angle(wrist, along), model.positions[:, arm.lower].copy()
         forearm = np.setdiff1d(build.body.skeleton.subtree(arm.lower), build.body.skeleton.subtree(arm.end))
         if hand.side not in build.handless:
             turn_joints(model, forearm, quaternions.about(along, FOREARM_TWIST * twist), elbow)

@@ -12,9 +12,10 @@ from ....runtime.maths import quaternions
 from ....runtime.model.clip import Clip
 from ....runtime.model.level import Level
 from ....runtime.model.pose import Pose
+from ....runtime.play.clock import USUAL_TICK_RATE
 from ....runtime.play.pack import Pack
 from ....runtime.play.scenario import Scenario
-from ....runtime.play.simulation import Simulation, tick_rate_for
+from ....runtime.play.simulation import Simulation
 from ....runtime.play.status import Status
 from ....runtime.weapons.events import Shots
 
@@ -57,3 +58,8 @@ def record(
             yield len(statuses)
     clip = Clip(name, Pose(quaternions.continuous(poses.rotations), poses.positions), fps)
     return Recording(scenario, clip, statuses, Shots.joined(shots))
+
+
+def tick_rate_for(fps: float) -> float:
+    """The lowest multiple of a frame rate that is about 60 or more, so that every frame falls on a tick."""
+    return fps * max(math.ceil(USUAL_TICK_RATE / fps - 0.01), 1)

@@ -8,9 +8,9 @@ import numpy as np
 from ....runtime.maths.arrays import Floats
 from ....runtime.model.aim_grid import AimGrid
 from ....runtime.model.skeleton import Skeleton
-from ....runtime.wording import printable
 from ..aiming.error_map import ENGINE_BLENDS, ENGINE_LABELS, ErrorMap, engine_errors
 from ..aiming.settings import Engine
+from ..wording import printable
 
 # Upper bounds in degrees. They are the same in every picture, so that two grids can be compared by eye.
 BANDS = (0.1, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)

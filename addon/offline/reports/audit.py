@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from ....runtime.formats.files import write_text
 from ..check.findings import Audit, Finding
+from ..writing.files import write_text
 from .audit_page import report_page
 
 FORMAT = 1

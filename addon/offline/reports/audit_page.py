@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import PurePath
 
-from ....runtime.wording import counted
 from ..check.findings import ORDER, Audit, ClipSummary, Finding, tally
+from ..wording import counted
 from .plots import footprints_svg, timeline_svg
 
 Anchors = dict[tuple[str, str], str]  # by file and clip

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from ....runtime.wording import counted, listed
 from ..check.findings import Finding, worst_first
+from ..wording import counted, listed
 
 _PARTICULARS = re.compile(r'^.+?\.\w{3,5}: |"[^"]*"|\d+(\.\d+)?')  # a file's name, a quoted name or a figure
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from ....runtime.maths.arrays import Floats, spans
 from ....runtime.weapons.settings import Weapon
-from ....runtime.wording import counted, printable
 from ..weapon_editing.firing_range import HEAD_DIAMETER, TORSO_SIZE, Drill, Score, Spray, fire_spray, rate_of
+from ..wording import counted, printable
 
 _WIDTH, _HEIGHT = 960, 640
 _PLOT = (56, 24, 560, 572)  # left, top, width, height

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ....runtime.formats.files import write_text
 from ....runtime.weapons.settings import Weapon
 from ..weapon_editing.firing_range import Drill, Score, Spray, fire_cloud, fire_spray, score_distances
+from ..writing.files import write_text
 from .csv_files import write_csv
 from .pattern_svg import pattern_svg
 

@@ -17,6 +17,7 @@ from ....runtime.model.body import SIDES, Body, Side
 from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import point_on, to_model
 from ..mapping.fingers import Chain, Finger, find_fingers
+from ..maths.rotations import from_matrix
 from .ramps import ramp
 
 TELLING_BEND = (12.0, 25.0)  # degrees: from an elbow too straight to show how it folds, to one that surely does
@@ -63,7 +64,7 @@ def trunk_frames(body: Body) -> tuple[Floats, Floats]:
 def _frame(along: Floats, toward: Floats) -> Floats:
     x = unit(along)
     y = unit(flattened(toward, x))
-    return quaternions.from_matrix(np.stack([x, y, cross(x, y)], axis=1))
+    return from_matrix(np.stack([x, y, cross(x, y)], axis=1))
 
 
 def _swung(frame: Floats, along: Floats) -> Floats:

@@ -11,9 +11,9 @@ from ....runtime.maths.vectors import TINY, cross, dot, length, unit
 from ....runtime.model.body import SIDES, Body, Limb, Side
 from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import turn_joints
-from ....runtime.posing.proportions import arm_length
 from ....runtime.posing.two_bone import reach
-from ..bake.signals import smoothed, windows
+from ..maths.signals import smoothed, windows
+from ..posing.measures import arm_length
 from .ramps import ramp
 from .rotations import chest_of, from_standing, jointed, standing_model
 from .shape import NORMALS, BodyShape

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....runtime.errors import AimstrideError
 from ....runtime.maths import quaternions
-from ....runtime.maths.angles import UP, heading_of, turned, yaw_rotation
+from ....runtime.maths.angles import UP, turned, yaw_rotation
 from ....runtime.maths.arrays import Floats
 from ....runtime.maths.vectors import length
 from ....runtime.model.body import SIDES, Body
@@ -19,6 +19,7 @@ from ....runtime.posing.kinematics import to_local, to_model
 from ..bake.clip import bake_clip
 from ..bake.lead_in import opens_with_a_stray_frame, without_stray_frame
 from ..bake.motion import measure_motion
+from ..maths.rotations import heading_of
 from .anatomy import bone_axes
 from .arms import fit_arms, spread_arms
 from .feet import plant_feet

@@ -3,14 +3,16 @@
 import numpy as np
 
 from ....runtime.maths import quaternions
-from ....runtime.maths.angles import FORWARD, RIGHT, UP, tilt_of
-from ....runtime.maths.arrays import Floats, changes, clamp, smoothstep, spans
+from ....runtime.maths.angles import FORWARD, RIGHT, UP
+from ....runtime.maths.arrays import Floats, clamp, smoothstep, spans
 from ....runtime.maths.vectors import TINY, cross, dot, flattened, length, unit
 from ....runtime.model.body import REFERENCE_LEG, Body, Limb
 from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import turn_joints
 from ....runtime.posing.two_bone import pelvis_drop, reach
-from ..bake.signals import resampled, smoothed, summed, windows
+from ..maths.rotations import tilt_of
+from ..maths.signals import changes, resampled, smoothed, summed, windows
+from ..posing.measures import waist_up
 from .footsteps import Footsteps, lowest_points, sole_ends
 from .ramps import ramp
 from .rotations import from_standing, jointed, standing_model
@@ -157,7 +159,7 @@ def _tip_pelvis(source: Body, body: Body, model: ModelPose, rises: Floats, weigh
     degrees = smoothed(degrees * weights * unlike, PELVIS_SECONDS * rate / 2)
     turn = quaternions.from_rotation_vector(cross(unit(left - right), UP) * degrees)
     turn_joints(model, skeleton.subtree(body.humanoid.joints["hips"]), turn, (left + right) / 2)
-    for joint in (*thighs, *body.waist_up[:1]):
+    for joint in (*thighs, *waist_up(body)[:1]):
         turn_joints(model, skeleton.subtree(joint), quaternions.inverse(turn), model.positions[:, joint].copy())
 
 

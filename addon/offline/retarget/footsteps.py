@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....runtime.maths.arrays import Bools, Floats, changes, spans
+from ....runtime.maths.arrays import Bools, Floats, spans
 from ....runtime.maths.vectors import length
 from ....runtime.model.body import REFERENCE_LEG, SIDES, Body
 from ....runtime.model.clip import Clip
 from ....runtime.model.pose import ModelPose
-from ....runtime.posing.feet import ANKLE, BALL, HEEL, foot_points
 from ..bake.motion import measure_motion
 from ..bake.stances import find_stances, frames_of
+from ..maths.signals import changes
+from ..posing.feet import ANKLE, BALL, HEEL, foot_points
 from .ramps import ramp
 from .rotations import standing_model
 

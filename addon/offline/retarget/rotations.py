@@ -13,6 +13,8 @@ from ....runtime.model.pose import ModelPose
 from ....runtime.model.skeleton import Skeleton
 from ....runtime.posing.followers import rehung
 from ....runtime.posing.kinematics import to_local, to_model
+from ..maths.rotations import slerp
+from ..posing.measures import waist_up
 from .anatomy import bone_axes, trunk_frames
 
 _ALONG = np.array([1.0, 0.0, 0.0])
@@ -47,7 +49,7 @@ def pelvis_of(body: Body) -> int:
 
 
 def chest_of(body: Body) -> int:
-    return body.waist_up[-1] if body.waist_up else body.humanoid.joints["hips"]
+    return waist_up(body)[-1] if waist_up(body) else body.humanoid.joints["hips"]
 
 
 def copied_rotations(source: Body, theirs: ModelPose, target: Body) -> dict[int, Floats]:
@@ -94,7 +96,7 @@ def _trunk_turns(source: Body, theirs: ModelPose, target: Body) -> dict[int, Flo
         ):
             position = float(np.interp(place, known, np.arange(len(known))))
             before = int(position)
-            frame = quaternions.slerp(frames[:, before], frames[:, min(before + 1, len(known) - 1)], position - before)
+            frame = slerp(frames[:, before], frames[:, min(before + 1, len(known) - 1)], position - before)
             turns.setdefault(joint, quaternions.multiply(frame, undo[:, None]))
     return turns | {target.humanoid.joints["hips"]: turns[pelvis_of(target)]}
 
@@ -110,7 +112,7 @@ def _chains(body: Body) -> list[tuple[list[int], Floats]]:
     line = [] if top is None else body.skeleton.line_to(top)
     neck = line[line.index(chest) + 1 :] if chest in line else line[-1:]
     return [
-        ([pelvis_of(body), *body.waist_up], np.array([pelvis_frame, chest_frame])),
+        ([pelvis_of(body), *waist_up(body)], np.array([pelvis_frame, chest_frame])),
         ([chest, *neck], np.array([chest_frame, quaternions.identity()])),
     ]
 

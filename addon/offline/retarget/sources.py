@@ -12,9 +12,9 @@ from ....runtime.model.body import Body
 from ....runtime.model.clip import Clip
 from ....runtime.model.skeleton import OBJECT, Skeleton
 from ....runtime.posing.kinematics import to_local, to_model
-from ....runtime.wording import listed
 from ..mapping.detect import MADE_STANDING, detect_body
 from ..placement import Placement
+from ..wording import listed
 from .clip import missing_roles
 from .settings import RetargetSettings, skeleton_name
 

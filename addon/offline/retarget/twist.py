@@ -12,6 +12,7 @@ from ....runtime.model.body import SIDES, Body, Limb
 from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import turn_joints
 from ..mapping.names import name_words
+from ..maths.rotations import twist_angle
 from .rotations import from_standing, jointed, standing_model
 
 _WORDS = {"twist", "roll", "捩", "腕捩", "手捩"}
@@ -83,7 +84,7 @@ def _twist(
     skeleton, standing = jointed(body), standing_model(body)
     first, second = (from_standing(body, model, joint) for joint in pair)
     line = unit(standing.positions[:, bone[1]] - standing.positions[:, bone[0]])
-    degrees = _steady(quaternions.twist_angle(quaternions.multiply(quaternions.inverse(first), second), line))
+    degrees = _steady(twist_angle(quaternions.multiply(quaternions.inverse(first), second), line))
     pivot = model.positions[:, bone[0]].copy()
     axis = unit(model.positions[:, bone[1]] - pivot)
     given = np.zeros(len(skeleton))

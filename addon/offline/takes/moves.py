@@ -8,7 +8,7 @@ from ....runtime.maths.arrays import Bools, Floats, Ints, spans
 from ....runtime.maths.vectors import length
 from ....runtime.model.clip import Clip, Kind
 from ..bake.path import turning_point
-from ..bake.signals import smoothed
+from ..maths.signals import smoothed
 
 SLOW = 0.3  # of the take's top speed: under this it is resting or turning round
 STILL = 0.1  # metres a second

@@ -7,15 +7,16 @@ import numpy as np
 from ....runtime.errors import AimstrideError
 from ....runtime.maths import quaternions
 from ....runtime.maths.angles import turned
-from ....runtime.maths.arrays import Floats, changes
+from ....runtime.maths.arrays import Floats
 from ....runtime.model.body import Body
 from ....runtime.model.clip import Bake, Clip, RootTrack, TravelSource
 from ....runtime.model.pose import Pose
 from ....runtime.model.skeleton import OBJECT
-from ....runtime.posing.travel import in_place, travelling
+from ....runtime.posing.travel import in_place
 from ..bake.clip import bake_clip
 from ..bake.settings import ClipSettings
-from ..bake.signals import summed
+from ..maths.signals import changes, summed
+from ..posing.travel import travelling
 
 
 def with_root_motion(body: Body, clip: Clip, where: TravelSource) -> Clip:

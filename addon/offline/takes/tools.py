@@ -20,7 +20,7 @@ from ..bake.kind import keeps_level
 from ..bake.motion import measure_motion
 from ..bake.path import progress
 from ..bake.settings import ClipSettings
-from ..bake.signals import smoothed
+from ..maths.signals import smoothed
 from .moves import Move, find_moves
 from .root_motion import keyed_on
 

@@ -1,4 +1,4 @@
-"""Names for the files that we write, and digests that tell whether they have changed."""
+"""Writes a file whole, names it safely, and tells whether it has changed."""
 
 import hashlib
 import re
@@ -6,6 +6,8 @@ import unicodedata
 import zlib
 from contextlib import suppress
 from pathlib import Path
+
+from ....runtime.formats.files import replacing
 
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _MAX_STEM_BYTES = 150
@@ -27,3 +29,12 @@ def safe_stem(name: str) -> str:
     if cleaned == name and name and not _WINDOWS_DEVICES.fullmatch(name):
         return name
     return f"{cleaned.replace('.', '_')}-{zlib.crc32(name.encode(errors='replace')):08x}"
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode(errors="replace"))

@@ -7,12 +7,12 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ....runtime.formats.files import write_text
 from ....runtime.formats.sidecar import FORMAT
 from ....runtime.formats.tables import Table
 from ....runtime.maths.arrays import Floats
 from ....runtime.model.aim_grid import AimGrid
 from ....runtime.model.clip import Clip, Contact, Kind, Marker, TravelSource
+from .files import write_text
 
 DECIMALS = 6
 

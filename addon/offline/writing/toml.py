@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ....runtime.formats.files import write_text
 from ....runtime.formats.scenario import FORMAT as SCENARIO_FORMAT
 from ....runtime.formats.weapon import FORMAT as WEAPON_FORMAT
 from ....runtime.play.scenario import Scenario
 from ....runtime.settings import Settings, declared
 from ....runtime.weapons.settings import Weapon
+from .files import write_text
 from .toml_comments import write_keeping_comments
 
 

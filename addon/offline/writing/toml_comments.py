@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ....runtime.formats.files import read_text, write_text
+from ....runtime.formats.files import read_text
 from ....runtime.formats.toml_files import STRING_OR_COMMENT
+from .files import write_text
 
 
 @dataclass

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ....runtime.errors import AimstrideError, did_you_mean
-from ....runtime.model.aim_grid import AimGrid, pose_codes
+from ....runtime.model.aim_grid import AimGrid
 from ....runtime.model.clip import Clip
 from ...bridge.actions.curves import clip_range
 from ...bridge.actions.names import free_name
@@ -16,6 +16,7 @@ from ...bridge.reading.live_pose import read_live_pose
 from ...bridge.rig.rig import Rig
 from ...bridge.stored.recipe import write_recipe
 from ...bridge.writing.clips import write_clip
+from ...offline.aiming.layout import pose_codes
 from ...offline.aiming.settings import AimSettings
 from ...offline.recipe import Recipe
 from ..outcome import Outcome

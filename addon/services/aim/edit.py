@@ -7,8 +7,7 @@ from pathlib import Path
 import bpy
 
 from ....runtime.errors import AimstrideError
-from ....runtime.formats.files import write_text
-from ....runtime.model.aim_grid import pose_angles, pose_codes
+from ....runtime.model.aim_grid import pose_angles
 from ...bridge.actions.curves import clip_range
 from ...bridge.actions.names import find_action, free_name
 from ...bridge.blend import action_names
@@ -17,11 +16,12 @@ from ...bridge.rig.rig import Rig
 from ...bridge.stored.aim import local_action, pose_name
 from ...bridge.stored.recipe import write_recipe
 from ...bridge.timeline import show_frame
-from ...offline.aiming.layout import grid_axes
+from ...offline.aiming.layout import grid_axes, pose_codes
 from ...offline.aiming.settings import AimSettings
 from ...offline.bake.names import weapon_of
 from ...offline.recipe import Recipe
 from ...offline.reports.aim_map import aim_map_svg
+from ...offline.writing.files import write_text
 from ..bake import listed_clips
 from ..outcome import Outcome
 from .base import default_action, likely_muzzles, prefix_of, promise, read_base

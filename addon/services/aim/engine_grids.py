@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from ....runtime.model.aim_grid import AimGrid, pose_angles, pose_codes
+from ....runtime.model.aim_grid import AimGrid, pose_angles
 from ...bridge.rig.rig import Rig
-from ...offline.aiming.layout import grid_axes
+from ...offline.aiming.layout import grid_axes, grid_codes, pose_codes
 from ...offline.aiming.refine import refined
 from ...offline.aiming.settings import AUTO_ERROR, AimSettings, Engine, is_auto
 from ...offline.export.settings import EngineName, ExportSettings
@@ -48,7 +48,7 @@ def export_codes(settings: AimSettings, grid: AimGrid) -> list[str]:
     """Poses that a build makes keep their codes, however many were added between them."""
     axes = grid_axes(settings)
     built = dict(zip(map(tuple, pose_angles(*axes).T), pose_codes(*axes), strict=True)) if _is_refined(settings) else {}
-    return [built.get(tuple(angles), code) for angles, code in zip(grid.angles.T, grid.codes, strict=True)]
+    return [built.get(tuple(angles), code) for angles, code in zip(grid.angles.T, grid_codes(grid), strict=True)]
 
 
 def _is_refined(settings: AimSettings) -> bool:

@@ -19,7 +19,7 @@ from ...bridge.writing.clips import write_clip
 from ...offline.aiming.authored import Authored, fill_grid, measure_authored
 from ...offline.aiming.error_map import ENGINE_LABELS, ErrorMap, engine_errors
 from ...offline.aiming.fit import smallest_axes
-from ...offline.aiming.layout import grid_axes
+from ...offline.aiming.layout import grid_axes, grid_codes
 from ...offline.aiming.measure import ON_TARGET, PoseErrors, measure, shortfalls
 from ...offline.aiming.settings import Engine
 from ...offline.aiming.solve import make_grid
@@ -63,16 +63,16 @@ def grid_of(rig: Rig, base: Base, axes: tuple[Floats, Floats], poses: Pose) -> A
 
 def plan_set(rig: Rig, base: Base, keep_fixes: bool = True) -> AimPlan:
     grid, poses, authored = solve_set(rig, base)
-    require_writable(rig, base, grid.codes)
-    fixes = hand_fixes(rig, base.prefix, grid.codes) if keep_fixes else {}
+    require_writable(rig, base, grid_codes(grid))
+    fixes = hand_fixes(rig, base.prefix, grid_codes(grid)) if keep_fixes else {}
     played = _as_played(rig, poses)
     _require_obedience(rig, grid, poses, played)
     for each in (poses, played):
-        put_poses(each, grid.codes, fixes)
+        put_poses(each, grid_codes(grid), fixes)
     grid = grid_of(rig, base, (grid.yaws, grid.pitches), played)
 
     measured = measure(rig.body, grid, played)
-    fixed = [place for place, code in enumerate(grid.codes) if code in fixes]
+    fixed = [place for place, code in enumerate(grid_codes(grid)) if code in fixes]
     left = [] if base.settings.correct_authored else [each.place for each in authored if each.place is not None]
     solved = [place for place in range(len(grid)) if place not in fixed + left]
     warnings = [*unsettled(rig, base), *base.stance.warnings]
@@ -86,7 +86,7 @@ def plan_set(rig: Rig, base: Base, keep_fixes: bool = True) -> AimPlan:
         (fixed, "as fixed by hand, {}. Discard Fixes (--discard-fixes) solves them again."),
         ([place for place in left if place not in fixed], "as authored, {}. Correct Authored would put that right."),
     ):
-        warnings += [sentence.format(phrase) for phrase in shortfalls(measured, grid.codes, places)]
+        warnings += [sentence.format(phrase) for phrase in shortfalls(measured, grid_codes(grid), places)]
     errors = engine_errors(rig.body.skeleton, grid)
     engine = base.settings.engine
     headline = f"Between poses: {errors[engine].worst:.1f}° in {ENGINE_LABELS[engine]}"
@@ -95,7 +95,10 @@ def plan_set(rig: Rig, base: Base, keep_fixes: bool = True) -> AimPlan:
             f"with your own poses in it, the grid misses by up to {errors[engine].worst:.1f}°, not the {goal:g}° asked "
             "for. Discard the fixes, or ask for less error to get a finer grid."
         )
-    summary = [*describe(base, grid, measured, errors), *(describe_authored(each, grid.codes) for each in authored)]
+    summary = [
+        *describe(base, grid, measured, errors),
+        *(describe_authored(each, grid_codes(grid)) for each in authored),
+    ]
     summary += [f"Kept your fixes to {', '.join(fixes)}"] if fixes else []
     return AimPlan(base, grid, poses, fixes, headline, summary, warnings)
 

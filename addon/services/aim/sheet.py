@@ -14,6 +14,7 @@ from ...bridge.blend import action_named
 from ...bridge.contact_sheet import Cell, render_sheet
 from ...bridge.held_weapon import show_weapon
 from ...bridge.rig.rig import Rig
+from ...offline.aiming.layout import grid_codes
 from ...offline.recipe import Recipe
 from .build import require_set, set_grid
 
@@ -45,7 +46,7 @@ def render_aim_sheet(rig: Rig, recipe: Recipe, name: str, path: Path) -> None:
     for place in np.arange(len(grid)).reshape(len(grid.pitches), -1)[::-1].ravel():
         action, (yaw, pitch) = action_named(grid.clips[place]), grid.angles[:, place]
         frame = clip_range(action, rig.object)[0] + grid.frames[place]
-        label = f"{grid.codes[place]}  {yaw:.0f}°, {pitch:.0f}°"
+        label = f"{grid_codes(grid)[place]}  {yaw:.0f}°, {pitch:.0f}°"
         cells.append(Cell(label, action, frame, rays[..., place].T, np.moveaxis(bones[..., place], 0, -1)))
     seen_from = rig.placement.facing + VIEW[0], VIEW[1]
     users = [key for key, each in recipe.sets.items() if name in (each.aim_hip, each.aim_ads, each.aim_crouch)]

@@ -26,6 +26,7 @@ from ...bridge.stored.aim import (
     write_aim_record,
 )
 from ...bridge.writing.clips import ClipWriter, write_clip
+from ...offline.aiming.layout import grid_codes
 from ...offline.aiming.settings import AimSettings
 from .base import Base, prefix_of
 
@@ -98,7 +99,7 @@ def write_poses(
     record = replace(record, headline=headline, summary=summary, source=source_digest(rig.object, base.settings))
     earlier = dict(aim_actions(base.prefix))
     if base.settings.output == "strip":
-        notes = _set_aside_strip(rig, earlier, grid.codes)
+        notes = _set_aside_strip(rig, earlier, grid_codes(grid))
         written = [_write_strip(rig, record, grid, poses, fixes)]
     else:
         notes = []
@@ -118,7 +119,7 @@ def write_poses(
 def _write_pose(
     rig: Rig, writer: ClipWriter, record: AimRecord, grid: AimGrid, poses: Pose, place: int, fixes: dict[str, Stored]
 ) -> bpy.types.Action:
-    code = grid.codes[place]
+    code = grid_codes(grid)[place]
     name = pose_name(record.prefix, code)
     if code in fixes and fixes[code].action.name == name:
         action = fixes[code].action
@@ -137,7 +138,7 @@ def _write_strip(rig: Rig, record: AimRecord, grid: AimGrid, poses: Pose, fixes:
     order = np.arange(len(grid)).reshape(len(grid.pitches), -1)[::-1].ravel()
     clip = Clip(pose_name(record.prefix), Pose.joined([grid.base, poses.take(order)]), rig.rate)
     action: Any = write_clip(rig, clip, FIRST_FRAME)
-    frames = {grid.codes[place]: FIRST_FRAME + step for step, place in enumerate(order, 1)}
+    frames = {grid_codes(grid)[place]: FIRST_FRAME + step for step, place in enumerate(order, 1)}
     yaws, pitches = grid.angles[:, order].tolist()
     set_properties(action, aim_yaws=[0.0, *yaws], aim_pitches=[0.0, *pitches])
     digests = frame_digests(action, rig.object, frames) | dict.fromkeys(fixes, "")

@@ -8,7 +8,7 @@ from pathlib import Path
 from ....runtime.errors import AimstrideError
 from ....runtime.formats.sidecar import load_sidecar
 from ....runtime.formats.tables import Table
-from ....runtime.wording import counted
+from ...offline.wording import counted
 
 EXPORT_KEYS = ("export", "other_export")  # one name can have an FBX and a glTF file
 

@@ -7,7 +7,6 @@ import bpy
 
 from ....runtime.errors import AimstrideError
 from ....runtime.model.clip import Clip
-from ....runtime.wording import listed
 from ...bridge.actions.curves import clip_range, rig_actions
 from ...bridge.export.curves import property_curves
 from ...bridge.reading.clips import read_clip
@@ -19,6 +18,7 @@ from ...offline.bake.marker_edits import Timing
 from ...offline.bake.motion import FEET
 from ...offline.export.settings import ExportSettings
 from ...offline.recipe import Recipe
+from ...offline.wording import listed
 from ..bake import bake_state, baked_clips
 from ..outcome import Outcome
 from ..work import Progress, Work

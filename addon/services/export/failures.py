@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ....runtime.errors import AimstrideError
 from ....runtime.formats.pack import load_pack
 from ....runtime.formats.sidecar import SUFFIX, load_sidecar
-from ....runtime.wording import listed
+from ...offline.wording import listed
 from ...offline.writing.sidecar import save_sidecar
 from ..output.delivery import Delivery
 from .changes import standing_exports

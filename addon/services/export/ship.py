@@ -10,7 +10,6 @@ from ....runtime.formats.sidecar import SUFFIX
 from ....runtime.formats.tables import Table, to_table
 from ....runtime.model.animation_set import DEFAULT_SET
 from ....runtime.model.clip import DISTANCE, GROUND_DISTANCE, Clip
-from ....runtime.wording import counted, listed
 from ...bridge.actions.curves import rig_actions
 from ...bridge.export.curves import joint_scales
 from ...bridge.export.model import Model, export_model
@@ -19,6 +18,7 @@ from ...bridge.rig.rig import Rig
 from ...offline.export.engines import ENGINES, EngineRig, Take, take_names
 from ...offline.export.takes import AimBlend, add_aim_clips, aim_extras, make_take, ready_to_ship, take_entry
 from ...offline.recipe import Recipe
+from ...offline.wording import counted, listed
 from ...offline.writing.files import safe_stem
 from ...offline.writing.sidecar import clip_entry, save_sidecar
 from ..aim.base import prefix_of

@@ -7,7 +7,6 @@ from typing import Any
 
 from ....runtime.errors import AimstrideError
 from ....runtime.model.animation_set import DEFAULT_SET, STANCES
-from ....runtime.wording import counted, listed
 from ...bridge.actions.names import fitted
 from ...bridge.blend import get_action, remove_action
 from ...bridge.guns.model import adopt_gun, came_from, import_gun, is_imported
@@ -22,6 +21,7 @@ from ...offline.guns.size import gun_sizes
 from ...offline.holds.build import Build
 from ...offline.recipe import Recipe
 from ...offline.set_settings import SetSettings
+from ...offline.wording import counted, listed
 from ..outcome import Outcome
 from ..weapon.edit import load_source
 from ..work import Progress, Work, finish

@@ -14,7 +14,6 @@ from ....runtime.model.body import SIDES
 from ....runtime.model.clip import Clip
 from ....runtime.model.pose import Pose
 from ....runtime.posing.kinematics import to_model
-from ....runtime.wording import counted, listed
 from ...bridge.actions.names import free_name
 from ...bridge.blend import action_names, get_action
 from ...bridge.guns.objects import add_eye, add_points, attach, eye_of, find_gun, mark_posed, points_of, read_placed
@@ -35,6 +34,7 @@ from ...offline.holds.build import Skin
 from ...offline.holds.poses import pose_hold
 from ...offline.recipe import Recipe
 from ...offline.set_settings import SetSettings
+from ...offline.wording import counted, listed
 from ..aim.base import prefix_of
 from ..aim.build import build_aim_sets
 from ..aim.store import built_record, is_stale

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TypeVar
 
 from ....runtime.errors import AimstrideError
-from ....runtime.formats.files import write_text
 from ...bridge.rig.rig import Rig, open_rig
 from ...bridge.stored.recipe import read_recipe, write_recipe
 from ...offline.check.findings import Audit, Finding
@@ -16,6 +15,7 @@ from ...offline.export.settings import EngineName
 from ...offline.recipe import Recipe
 from ...offline.reports.audit import PAGE_NAME
 from ...offline.reports.audit_page import report_page
+from ...offline.writing.files import write_text
 from ..check import audit_rig
 from ..export.ship import export
 from ..godot.project import write_project

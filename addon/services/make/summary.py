@@ -6,13 +6,13 @@ from pathlib import Path
 
 from ....runtime.model.animation_set import DEFAULT_SET
 from ....runtime.model.slots import SLOTS
-from ....runtime.wording import counted, first_few, listed
 from ...bridge.blend import action_named
 from ...bridge.rig.rig import Rig
 from ...bridge.stored.blockout import is_placeholder
 from ...offline.check.findings import UNREADABLE, Finding, tally
 from ...offline.recipe import Recipe
 from ...offline.reports.digest import finding_lines, merged
+from ...offline.wording import counted, first_few, listed
 from ..bake import listed_clips
 from ..blockout import UNARMED_CLIPS
 from ..outcome import Outcome

@@ -17,8 +17,8 @@ from pathlib import Path
 from ....runtime.errors import AimstrideError
 from ....runtime.formats.files import STAGE, remove_scratch, scratch_folder, write_errors
 from ....runtime.formats.sidecar import SUFFIX
-from ....runtime.wording import first_few
 from ...bridge.importing.suffixes import SUFFIXES
+from ...offline.wording import first_few
 from ...offline.writing.files import file_digest
 from .receipts import Receipt, Receipts, Version, read_receipt, receipt_name, relative_place, state_of
 

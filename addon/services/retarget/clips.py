@@ -10,7 +10,6 @@ import bpy
 
 from ....runtime.errors import AimstrideError, did_you_mean
 from ....runtime.model.clip import Clip
-from ....runtime.wording import listed
 from ...bridge.actions.curves import rig_actions
 from ...bridge.importing.clip_files import FileClips
 from ...bridge.reading.skin import skin_points
@@ -21,6 +20,7 @@ from ...offline.retarget.clip import missing_roles, retarget_clip, with_other_bo
 from ...offline.retarget.settings import EVERY_SKELETON, corrections_for, skeleton_name
 from ...offline.retarget.shape import BodyShape, measure_shape
 from ...offline.retarget.sources import SourceClips, SourceOpener
+from ...offline.wording import listed
 
 
 class Retargeter:

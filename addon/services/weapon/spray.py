@@ -5,10 +5,10 @@ from pathlib import Path
 
 from ....runtime.formats.weapon import ignored_settings
 from ....runtime.weapons.settings import Weapon
-from ....runtime.wording import counted
 from ...offline.reports.spray import FILES, score_lines, write_spray
 from ...offline.weapon_editing.firing_range import Drill
 from ...offline.weapon_editing.measured import read_spray, with_spray
+from ...offline.wording import counted
 from ...offline.writing.toml import save_weapon
 from ..outcome import Outcome
 from ..output.delivery import staging

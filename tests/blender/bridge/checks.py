@@ -6,6 +6,7 @@ import numpy as np
 from aimstride.addon.bridge.reading.clips import read_clip
 from aimstride.addon.bridge.rig.rig import open_rig
 from aimstride.addon.offline.mapping.settings import RigSettings
+from aimstride.addon.offline.maths.rotations import to_matrix
 from aimstride.runtime.maths import quaternions
 from aimstride.runtime.posing.kinematics import to_model
 from tests.blender import rigs
@@ -33,7 +34,7 @@ def errors(rig, pose, frames, bones=None):
             joint, matrix = skeleton.index(name), np.array(world[name])
             gap = np.linalg.norm(model.positions[:, joint, column] - matrix[:3, 3])
             millimetres = max(millimetres, 1000 * gap * rig.placement.metres_per_unit)
-            axes = quaternions.to_matrix(model.rotations[:, joint, column].astype(float))
+            axes = to_matrix(model.rotations[:, joint, column].astype(float))
             y, z = (
                 matrix[:3, 1],
                 matrix[:3, 2] - matrix[:3, 1] * (matrix[:3, 2] @ axes[:, 1]) / np.linalg.norm(matrix[:3, 1]),

@@ -10,10 +10,10 @@ from aimstride.addon.bridge.stored.recipe import read_recipe
 from aimstride.addon.offline.mapping.detect import detect_body
 from aimstride.addon.offline.mapping.needs import require_feet, require_legs
 from aimstride.addon.offline.mapping.settings import RigSettings
+from aimstride.addon.offline.posing.feet import foot_points
 from aimstride.addon.services.rig_summary import describe_rig
 from aimstride.addon.ui.found_rig import refresh
 from aimstride.runtime.errors import AimstrideError
-from aimstride.runtime.posing.feet import foot_points
 from aimstride.runtime.posing.kinematics import to_model
 
 from .. import rigs

@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
+from aimstride.addon.offline.maths.rotations import from_matrix
+from aimstride.addon.offline.posing.feet import foot_points
 from aimstride.runtime import Inputs, Simulation
-from aimstride.runtime.maths import angles, quaternions
+from aimstride.runtime.maths import angles
 from aimstride.runtime.model.pose import ModelPose
-from aimstride.runtime.posing.feet import foot_points
 from tests.blender.levels import FOOT_OF_RAMP, LIMITS, TOP_OF_RAMP, TRACK, WALL
 from tests.godot.game.game import TRACK_SCENE
 from tests.oracles.levels import block_level, walk_figures
@@ -86,7 +87,7 @@ def track_figures(game):
 
     def figures(play, last=0):
         frames = np.concatenate([play["bones"][:, :1], play["bones"]], axis=1)  # joint 0 is no bone, and is not read
-        model = ModelPose(quaternions.from_matrix(frames[:, :, :3].T), frames[:, :, 3].T)
+        model = ModelPose(from_matrix(frames[:, :, :3].T), frames[:, :, 3].T)
         feet = np.array([foot_points(body, model, side).swapaxes(0, 1) for side in ("left", "right")])
         hips = model.positions[2, body.humanoid.joints["hips"], -last:]
         found = walk_figures(block_level(TRACK), feet[..., -last:], feet[:, :, 2, 0], hips, 60)

@@ -9,7 +9,7 @@ import pytest
 from aimstride.addon.offline.aiming.base_pose import find_base_aim
 from aimstride.addon.offline.aiming.error_map import engine_errors, error_map
 from aimstride.addon.offline.aiming.fit import smallest_axes
-from aimstride.addon.offline.aiming.layout import grid_axes
+from aimstride.addon.offline.aiming.layout import grid_axes, grid_codes, pose_codes
 from aimstride.addon.offline.aiming.measure import measure, shortfalls
 from aimstride.addon.offline.aiming.settings import AimSettings
 from aimstride.addon.offline.mannequin.holds import hold_pose
@@ -17,7 +17,6 @@ from aimstride.addon.offline.mannequin.skeleton import mannequin_muzzle
 from aimstride.addon.offline.reports.aim_map import aim_map_svg
 from aimstride.runtime.errors import AimstrideError
 from aimstride.runtime.maths import quaternions
-from aimstride.runtime.model.aim_grid import pose_codes
 from aimstride.runtime.model.pose import Pose
 from tests.oracles import aim_blending as oracle
 from tests.runtime import aimed
@@ -133,7 +132,7 @@ def test_report_19_what_is_out_of_reach_keeps_its_limits_and_grip_and_is_reporte
     assert max(aimed.grip_gap(grid, poses, column) for column in range(3)) < 0.005
     left = aimed.miss(grid, poses, 0, -90, 0)
     assert 10 < left < 75
-    (phrase,) = shortfalls(measure(BODY, grid, poses), grid.codes, range(3))
+    (phrase,) = shortfalls(measure(BODY, grid, poses), grid_codes(grid), range(3))
     assert f"LC ({left:.1f}°)" in phrase
 
 

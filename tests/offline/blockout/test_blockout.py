@@ -14,6 +14,7 @@ from aimstride.addon.offline.blockout.settings import BlockoutSettings
 from aimstride.addon.offline.mannequin.clips import mannequin_clips
 from aimstride.addon.offline.mannequin.holds import hold_pose
 from aimstride.addon.offline.mannequin.skeleton import mannequin_body, mannequin_eye, mannequin_muzzle
+from aimstride.addon.offline.posing.feet import foot_points
 from aimstride.runtime.errors import AimstrideError
 from aimstride.runtime.maths import quaternions
 from aimstride.runtime.maths.angles import wrap
@@ -21,7 +22,6 @@ from aimstride.runtime.model.body import SIDES, HumanoidMap
 from aimstride.runtime.model.clip import DISTANCE, Clip
 from aimstride.runtime.model.pose import Pose
 from aimstride.runtime.model.slots import CARDINAL_YAWS, IDLES, MOVES, OPPOSITES, SLOTS, move_slot
-from aimstride.runtime.posing.feet import foot_points
 from aimstride.runtime.posing.kinematics import ray_of, to_model
 from aimstride.runtime.posing.travel import in_place
 from aimstride.runtime.sim.movement.settings import Movement, MovementSettings

@@ -12,8 +12,9 @@ from aimstride.addon.offline.check.body_rules import body_findings
 from aimstride.addon.offline.check.settings import CheckSettings
 from aimstride.addon.offline.mannequin.clips import mannequin_clips
 from aimstride.addon.offline.mannequin.skeleton import mannequin_muzzle
+from aimstride.addon.offline.maths.rotations import heading_of
 from aimstride.runtime.maths import quaternions
-from aimstride.runtime.maths.angles import heading_of, pitch_of, unwrap, yaw_of
+from aimstride.runtime.maths.angles import pitch_of, unwrap, yaw_of
 from aimstride.runtime.model.clip import Clip
 from aimstride.runtime.model.slots import SLOTS
 from aimstride.runtime.posing.kinematics import ray_of, to_local, to_model

@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 
+from aimstride.addon.offline.aiming.layout import grid_codes
 from aimstride.addon.offline.aiming.settings import AimSettings
 from aimstride.addon.offline.aiming.solve import solve_grid
 from aimstride.addon.offline.bake.clip import bake_clip
@@ -205,7 +206,7 @@ def test_mixed_rates_and_scales_and_slots_across_files():
 
 def test_aim_error_in_a_pose_and_between_poses():
     grid = solve_grid(BODY, hold_pose("rifle"), AimSettings(), mannequin_muzzle("rifle"))
-    grid = replace(grid, clips=grid.codes, frames=(0,) * 9)
+    grid = replace(grid, clips=grid_codes(grid), frames=(0,) * 9)
     (between,) = aim_findings(BODY, "rifle", grid, AimSettings(), "unreal", SETTINGS)
     assert between.value == pytest.approx(14.0, abs=0.3)  # that of an ideal rigid gun in a triangulated 3×3 grid
     for smooth in ("unreal_grid", None):

@@ -8,6 +8,7 @@ import pytest
 from aimstride.addon.offline.bake.clip import bake_clip
 from aimstride.addon.offline.mannequin.skeleton import mannequin_body
 from aimstride.addon.offline.mapping.fingers import find_fingers
+from aimstride.addon.offline.maths.rotations import twist_angle
 from aimstride.addon.offline.retarget.clip import copy_pose, retarget_clip
 from aimstride.addon.offline.retarget.settings import RetargetSettings
 from aimstride.addon.offline.retarget.shape import measure_shape
@@ -91,7 +92,7 @@ def test_a_source_that_rests_with_its_chest_turned_gives_a_turned_chest():
     source = body_of(mannequin_bones([("spine_02", Z, 30), ("neck_01", Z, -30)]))
     pose = retarget_clip(source, Clip("Pose", source.standing.repeated(3), 30.0), SOURCE).pose
     for name, degrees in (("pelvis", 0), ("spine_03", 30), ("clavicle_l", 30), ("head", 0)):
-        assert quaternions.twist_angle(turn_of(SOURCE, pose, name), np.array(Z))[0] == pytest.approx(degrees, abs=0.5)
+        assert twist_angle(turn_of(SOURCE, pose, name), np.array(Z))[0] == pytest.approx(degrees, abs=0.5)
 
 
 def test_fingertips_that_are_curled_at_rest_point_as_the_sources_do():
@@ -136,7 +137,7 @@ def test_a_twist_bone_takes_its_share_and_moves_no_joint(in_chain):
     body, clip = body_of(bones), posed(("hand_l", wrist - elbow, 80))
     pose = retarget_clip(SOURCE, clip, body).pose
     twists = [
-        quaternions.twist_angle(turn_of(body, pose, name), unit(wrist - elbow))[0]
+        twist_angle(turn_of(body, pose, name), unit(wrist - elbow))[0]
         for name in ("lowerarm_l", "lowerarm_twist_01_l", "hand_l")
     ]
     assert twists == pytest.approx([0, 48, 80], abs=0.5)

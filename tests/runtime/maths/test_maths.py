@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from aimstride.addon.offline.maths.rotations import from_matrix, heading_of, tilt_of, to_matrix
 from aimstride.runtime.maths import angles, quaternions, vectors
 from aimstride.runtime.model.body import Limb
 from aimstride.runtime.model.pose import Pose
@@ -38,7 +39,7 @@ def test_products_and_rotated_vectors_match_matrices():
 def test_matrices_and_rotation_vectors_round_trip_half_turns_too():
     rotations = np.concatenate([random_rotations(4, COUNT), np.eye(4)], axis=1)
     for back in (
-        quaternions.from_matrix(quaternions.to_matrix(rotations)),
+        from_matrix(to_matrix(rotations)),
         quaternions.from_rotation_vector(quaternions.to_rotation_vector(rotations)),
     ):
         assert quaternions.angle_between(back, rotations).max() < 1e-6
@@ -65,8 +66,8 @@ def test_heading_and_tilt_give_back_the_yaw_and_the_lean_that_made_a_rotation():
     yaws, ways, leans = np.random.default_rng(7).uniform([-180, -180, 0], [180, 180, 179], (COUNT, 3)).T
     rotations = quaternions.multiply(angles.yaw_rotation(yaws), quaternions.about(angles.direction(ways), leans))
     for sign in (1, -1):
-        assert angles.heading_of(sign * rotations) == pytest.approx(yaws, abs=1e-9)
-        assert angles.tilt_of(sign * rotations) == pytest.approx(leans, abs=1e-9)
+        assert heading_of(sign * rotations) == pytest.approx(yaws, abs=1e-9)
+        assert tilt_of(sign * rotations) == pytest.approx(leans, abs=1e-9)
 
 
 @pytest.mark.parametrize("count", [1, 2000])  # a crowd takes another way through

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from aimstride.addon.offline.course import Block, demo_course, triangles_of
+from aimstride.addon.offline.posing.feet import foot_points
 from aimstride.runtime import AimstrideError, Inputs, Simulation, save_pack
-from aimstride.runtime.posing.feet import foot_points
 from tests.oracles.levels import FLOOR, block_level, ramp, stairs, walk_figures, wall
 from tests.runtime.packs import mannequin_pack
 

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 from aimstride import runtime
+from aimstride.addon.offline.posing.travel import travelling
 from aimstride.runtime import AimstrideError, AnimationSet, Inputs, LinkedLayerChanged, Pack, Replica, Simulation
 from aimstride.runtime.maths import quaternions, vectors
 from aimstride.runtime.model.clip import RootTrack
 from aimstride.runtime.posing.kinematics import to_model
-from aimstride.runtime.posing.travel import travelling
 from tests.runtime.packs import mannequin_pack, random_inputs
 
 BUSY = Inputs(move=(0.4, 1), yaw=30.0, pitch=10.0, fire=True)

@@ -5,11 +5,11 @@ from itertools import groupby, islice
 import numpy as np
 import pytest
 
+from aimstride.addon.offline.posing.feet import foot_points
 from aimstride.runtime import Inputs, MovementSettings, PlaySettings, Simulation
 from aimstride.runtime.compile.rig import foot_roll, knee_hinges
 from aimstride.runtime.maths import angles, quaternions, vectors
 from aimstride.runtime.model.body import SIDES
-from aimstride.runtime.posing.feet import foot_points
 from aimstride.runtime.posing.kinematics import ray_of, to_model, turn_joints
 from aimstride.runtime.posing.legs import Legs
 from aimstride.runtime.sim.states import STATE_NAMES

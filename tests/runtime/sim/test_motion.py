@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 import pytest
 
+from aimstride.addon.offline.posing.feet import foot_points
 from aimstride.runtime import Inputs, MovementSettings, PlaySettings, Simulation
 from aimstride.runtime.maths import angles, quaternions, vectors
-from aimstride.runtime.posing.feet import foot_points
 from aimstride.runtime.posing.kinematics import ray_of
 from aimstride.runtime.sim.inertialization import Inertia
 from tests.runtime import manoeuvres

@@ -45,3 +45,13 @@ def median(values: Floats) -> Floats:
     """Along the last axis. On short arrays this is several times quicker than numpy's own."""
     ordered, count = np.sort(values), values.shape[-1]
     return (ordered[..., count // 2] + ordered[..., (count - 1) // 2]) / 2
+
+
+def changes(values: Floats) -> Floats:
+    """From each value to the next along the last axis, as `np.diff`."""
+    return values[..., 1:] - values[..., :-1]
+
+
+def spread(values: Floats, axis: int | None = None) -> Floats:
+    """From the least to the most, as `np.ptp`."""
+    return np.maximum.reduce(values, axis) - np.minimum.reduce(values, axis)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...runtime.maths.arrays import Bools, Floats
+from ....runtime.maths.arrays import Bools, Floats
 
 STEP_SIZES = np.array([1.0, 0.5, 0.2, 0.05, 0.01, 0.0])
 PROBE_STEP = 1e-3

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..maths.arrays import Floats
-from ..model.body import SIDES, Body, Side
-from ..model.pose import ModelPose
-from .kinematics import point_on, to_model
+from ....runtime.maths.arrays import Floats
+from ....runtime.model.body import SIDES, Body, Side
+from ....runtime.model.pose import ModelPose
+from ....runtime.posing.kinematics import point_on, to_model
 
 HEEL, ANKLE, BALL = range(3)
 

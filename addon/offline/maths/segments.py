@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...runtime.maths.arrays import Floats
-from ...runtime.maths.vectors import TINY, dot, length
+from ....runtime.maths.arrays import Floats
+from ....runtime.maths.vectors import TINY, dot, length
 
 
 def segment_distance(offset: Floats, axis: Floats) -> Floats:

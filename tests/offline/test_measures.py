@@ -4,9 +4,9 @@ import pytest
 
 from aimstride.addon.offline.mannequin.holds import hold_pose
 from aimstride.addon.offline.mannequin.skeleton import RIGHT_EYE, mannequin_body, mannequin_eye
+from aimstride.addon.offline.posing.measures import eye_height, eye_point
 from aimstride.runtime.maths.vectors import length
 from aimstride.runtime.posing.kinematics import ray_of, to_model
-from aimstride.runtime.posing.proportions import eye_height, eye_point
 
 BODY = mannequin_body()
 

@@ -1,0 +1,1 @@
+"""The maths that only authoring needs."""

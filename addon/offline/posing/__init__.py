@@ -1,0 +1,1 @@
+"""What only authoring asks of a pose."""
