@@ -18,7 +18,7 @@ const FASTEST_NUDGE := 2.0  # times the sprint's speed: a faster change of posit
 var simulation: Simulation
 
 var _inputs := Inputs.new()
-var _level := PhysicsLevel.new(self)
+var _level := PhysicsLevel.new()
 var _capsule: CollisionShape3D
 var _crouched := false
 ## As the last tick left them.
@@ -27,10 +27,14 @@ var _velocity: Vector3
 var _was_moved := false
 
 
+func _init() -> void:
+	add_child(_level, false, INTERNAL_MODE_BACK)
+
+
 ## Tell the simulation where the game has put the body. Returns whether that was a teleport.
 func _read_body(delta: float) -> bool:
-	var here := global_position
-	_level.enter(self)
+	var here := get_global_position()
+	_level.set_collision_mask(get_collision_mask())
 	if _level.stand_in > -INF:
 		_stand_in(here)
 	var moved := here != _position
@@ -53,17 +57,19 @@ func _is_told(pace: Vector3) -> bool:
 
 
 ## Put the body where the simulation is, facing its aim.
-func _write_body() -> void:
-	var state := simulation.state
-	var place := global_position
+func _write_body(state: Simulation.State) -> void:
+	var place: Vector3
 	if _inputs.position == Inputs.NONE:
-		place = Axes.SWAP * state.move.position
-		velocity = Axes.SWAP * state.move.velocity
-	_inputs.position = Inputs.NONE
-	_inputs.velocity = Inputs.NONE
-	global_transform = Transform3D(Axes.facing(state.yaw), place)
-	_position = global_position
-	_velocity = velocity
+		var move := state.move
+		place = Axes.SWAP * move.position
+		set_velocity(Axes.SWAP * move.velocity)
+	else:
+		place = get_global_position()
+		_inputs.position = Inputs.NONE
+		_inputs.velocity = Inputs.NONE
+	set_global_transform(Transform3D(Basis(Vector3.DOWN, deg_to_rad(state.yaw)), place))
+	_position = get_global_position()
+	_velocity = get_velocity()
 	if _crouched != (state.gait == Gait.CROUCH):
 		_crouched = not _crouched
 		_fit_capsule()

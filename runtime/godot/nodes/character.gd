@@ -98,8 +98,9 @@ var skeleton: Skeleton3D
 var view: ModelView
 
 var _replica: Replication.Replica
-var _pose_life := 0.0
-var _state_name := "idle"
+var _tick_length: float
+var _half_height: float
+var _state_number := 0
 var _planted := 3  # a bit for each foot
 var _ammo := Vector2i(-1, -1)
 
@@ -122,6 +123,8 @@ func _ready() -> void:
 		return
 	add_to_group(Bullets.CHARACTERS)
 	simulation = Simulation.new(pack.compiled, random_seed, Engine.physics_ticks_per_second, number)
+	_tick_length = 1.0 / simulation.rules.tick_rate
+	_half_height = simulation.rules.capsule.height / 2.0
 	if movement:
 		simulation.configure(movement)
 	if posing == Posing.BY_VISIBILITY and OS.has_feature("dedicated_server"):
@@ -143,33 +146,28 @@ func _ready() -> void:
 func _physics_process(delta: float) -> void:
 	_read_inputs()
 	var teleported := _read_body(delta)
-	var tick := simulation.tick
 	var events: Simulation.Events
 	if _replica:
 		events = _replica.advance(delta, _inputs)
-	elif is_equal_approx(delta * simulation.rules.tick_rate, 1.0):
+	elif is_equal_approx(delta, _tick_length):
 		events = simulation.step(_inputs)
 	else:  # Engine.time_scale has changed it
 		events = simulation.advance(delta, _inputs)
-	_write_body()
+	var now := simulation.state
+	_write_body(now)
 	if view and teleported:
 		view.jump()
-	elif view and simulation.tick != tick:
-		view.follow(_position)
-	if view and view.in_step and posing != Posing.ON_DEMAND:
-		view.show(1.0, _pose_life)
-	_announce(events)
+	elif view:
+		view.follow(now, _position)
+	_announce(now, events)
 
 
 func _process(delta: float) -> void:
-	view.advance(delta)
-	_pose_life = INF if posing == Posing.ON_DEMAND else 0.0
+	var pose_life := INF if posing == Posing.ON_DEMAND else 0.0
 	if posing == Posing.BY_VISIBILITY:
-		var radius := simulation.rules.capsule.height / 2.0
 		var camera := get_viewport().get_camera_3d()
-		_pose_life = PoseRate.pose_life(camera, _position + Vector3.UP * radius, radius, full_rate_distance)
-	if posing != Posing.ON_DEMAND:
-		view.show(view.share, _pose_life)
+		pose_life = PoseRate.pose_life(camera, _position + Vector3.UP * _half_height, _half_height, full_rate_distance)
+	view.advance(delta, pose_life)
 
 
 func _get_configuration_warnings() -> PackedStringArray:
@@ -179,7 +177,7 @@ func _get_configuration_warnings() -> PackedStringArray:
 ## Make it new at this global position: at rest, with full magazines, and aiming as the inputs say.
 func respawn(place: Vector3) -> void:
 	_read_inputs()
-	_level.enter(self)
+	_level.collision_mask = collision_mask
 	if _level.stand_in > -INF:
 		_level.stand_in = place.y
 		simulation.level = _level.cast_over_stand_in if place.y else Callable()
@@ -215,7 +213,7 @@ func receive(messages: Array) -> Error:
 
 func _jumped() -> void:
 	_was_moved = false
-	_write_body()
+	_write_body(simulation.state)
 	reset_physics_interpolation()
 	if view:
 		view.jump()
@@ -238,7 +236,7 @@ func _read_inputs() -> void:
 
 
 ## A listener may step or reset the simulation, so the events are read before any is told.
-func _announce(events: Simulation.Events) -> void:
+func _announce(now: Simulation.State, events: Simulation.Events) -> void:
 	if events.shots or events.notices or events.links:
 		var shots := events.shots.duplicate()
 		var notices := events.notices.duplicate()
@@ -249,11 +247,12 @@ func _announce(events: Simulation.Events) -> void:
 		for each: WeaponEvents.WeaponNotice in notices:
 			weapon_notice.emit(WeaponEvents.Notice.keys()[each.kind].to_lower(), each.seconds)
 		_count_ammo()
-	elif simulation.state.weapons.reload_end < INF:
+	elif now.weapons.reload_end < INF:
 		_count_ammo()
-	if state != _state_name:
-		_state_name = state
-		state_changed.emit(_state_name)
+	var before := _state_number
+	_state_number = now.locomotion.state
+	if before != _state_number and States.STATE_NAMES[before] != States.STATE_NAMES[_state_number]:
+		state_changed.emit(States.STATE_NAMES[_state_number])
 	if footstep.has_connections():
 		_count_steps()
 

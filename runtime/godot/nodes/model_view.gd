@@ -15,16 +15,19 @@ const CATCH_UP := 0.02  # of a tick, each frame
 var writer: SkeletonWriter
 ## From 0 at the tick before the last, to 1 at the last.
 var share := 1.0
-## Whether the last frame showed exactly its one tick. The next tick can then be shown as soon as it has run.
-var in_step := true
 
 var _simulation: Simulation
 var _model: Node3D
 var _gun: HeldGun
 var _held := -2
 var _tick_length: float
-var _time: float
+var _tick := -1  # the last one followed
+var _now: float  # its time
+var _time: float  # that is shown
 var _frame_tick: int
+var _pose_life := INF
+## Whether the last frame showed exactly its one tick. The next tick can then be shown without waiting for a frame.
+var _in_step := true
 ## The capsule's position in Godot's axes, then the body's yaw: at the last tick, and at the one before.
 var _place: Vector4
 var _last_place: Vector4
@@ -49,42 +52,42 @@ func _init(simulation: Simulation, model: Node3D, skeleton: Skeleton3D) -> void:
 	jump()
 
 
-## Call this after each tick.
-func follow(position: Vector3) -> void:
-	var state := _simulation.state
-	_last_place = _place
-	_last_step = _step
-	_place = Vector4(position.x, position.y, position.z, state.body_yaw)
-	_step = state.ground.offset if state.ground else 0.0
+## Call this in each physics frame.
+func follow(state: Simulation.State, position: Vector3) -> void:
+	if state.tick != _tick:
+		_take(state, position)
+		if _in_step and _pose_life < INF:
+			show.call_deferred(1.0, _pose_life)
 
 
 ## Go to the simulation's state with no blend, as after a teleport.
 func jump() -> void:
 	for both in 2:
-		follow(Axes.SWAP * _simulation.state.move.position)
-	_time = _simulation.time
-	_frame_tick = _simulation.tick
+		_take(_simulation.state, Axes.SWAP * _simulation.state.move.position)
+	_time = _now
+	_frame_tick = _tick
 	_posed_time = -INF
 	_posed_version = -1
 	_placed_at = -INF
 
 
-## Call this once a frame.
-func advance(delta: float) -> void:
-	var now := _simulation.time
-	var same_rate := _simulation.tick == _frame_tick + 1 and absf(delta - _tick_length) < SAME_RATE * _tick_length
-	_frame_tick = _simulation.tick
-	_time = clampf(_time + (delta + CATCH_UP * _tick_length if same_rate else delta), now - _tick_length, now)
-	share = 1.0 - (now - _time) / _tick_length
-	in_step = same_rate and _time == now
+## Call this once a frame. With an infinite `pose_life`, nothing is shown.
+func advance(delta: float, pose_life: float) -> void:
+	var same_rate := _tick == _frame_tick + 1 and absf(delta - _tick_length) < SAME_RATE * _tick_length
+	_frame_tick = _tick
+	_pose_life = pose_life
+	_time = clampf(_time + (delta + CATCH_UP * _tick_length if same_rate else delta), _now - _tick_length, _now)
+	share = 1.0 - (_now - _time) / _tick_length
+	_in_step = same_rate and _time == _now
+	if pose_life < INF and not (_in_step and _placed_at == _now):
+		show(share, pose_life)
 
 
 ## Show the model at `at`, a share as `share` is. It keeps a pose that is not yet `pose_life` seconds old.
 func show(at: float, pose_life: float) -> void:
-	var now := _simulation.time
-	var time := now - (1.0 - at) * _tick_length
-	if _simulation.version != _posed_version and now - _posed_time >= pose_life:
-		_pose(now)
+	var time := _now - (1.0 - at) * _tick_length
+	if _now - _posed_time >= pose_life and _simulation.version != _posed_version:
+		_pose()
 	elif time == _placed_at:
 		return
 	_placed_at = time
@@ -96,7 +99,7 @@ func show(at: float, pose_life: float) -> void:
 	if not blends:  # the pose has its own tick's step offset in it
 		place.y += lerpf(_last_step, _step, at) - _posed_step
 	var yaw := lerp_angle(deg_to_rad(_last_place.w), deg_to_rad(_place.w), at)
-	_model.transform = Transform3D(Basis(Vector3.UP, PI - yaw), Vector3(place.x, place.y, place.z))
+	_model.set_transform(Transform3D(Basis(Vector3.UP, PI - yaw), Vector3(place.x, place.y, place.z)))
 
 
 ## Under the body, as it is shown: smooth between ticks, and on stairs.
@@ -105,11 +108,21 @@ func position() -> Vector3:
 	return Vector3(place.x, place.y + lerpf(_last_step, _step, share), place.z)
 
 
-func _pose(now: float) -> void:
+func _take(state: Simulation.State, position: Vector3) -> void:
+	var ground := state.ground
+	_tick = state.tick
+	_now = _tick * _tick_length
+	_last_place = _place
+	_last_step = _step
+	_place = Vector4(position.x, position.y, position.z, state.body_yaw)
+	_step = ground.offset if ground else 0.0
+
+
+func _pose() -> void:
 	writer.take(_simulation.pose())
 	_posed_version = _simulation.version
 	_last_posed_time = _posed_time
-	_posed_time = now
+	_posed_time = _now
 	_posed_step = _step
 	var state := _simulation.state
 	var held: int = state.handling.shown_set(state.linked)

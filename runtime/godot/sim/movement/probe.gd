@@ -30,10 +30,10 @@ func tallness(crouched: bool) -> float:
 
 ## The height of the first surface under `top`, or minus infinity.
 func ground(x: float, y: float, top: float, reach: float) -> float:
-	if level.is_null():
+	if not level:
 		_lie_on(plane_normal.x, plane_normal.y, plane_normal.z)
 		return plane_point.z + slope_x * (x - plane_point.x) + slope_y * (y - plane_point.y)
-	var hit := cast(Vector3(x, y, top), DOWN, reach)
+	var hit: Vector4 = level.call(Vector3(x, y, top), DOWN, reach) if reach > 0.0 else MISS
 	if hit.x or hit.y:
 		_lie_on(hit.x, hit.y, hit.z)
 	else:

@@ -39,7 +39,7 @@ func stand(x: float, y: float, z: float, tall: float) -> void:
 ## is waist-high for `ahead` more: a lower thing that far off may be a stair.
 func free_travel(way_x: float, way_y: float, wanted: float, ahead: float, feelers := FEELERS) -> float:
 	var size := sqrt(way_x * way_x + way_y * way_y)
-	if size == 0.0 or wanted + ahead <= 0.0:
+	if size == 0.0 or wanted + ahead <= 0.0 or not level:
 		return INF
 	way_x /= maxf(size, TINY)
 	way_y /= maxf(size, TINY)
@@ -52,7 +52,7 @@ func free_travel(way_x: float, way_y: float, wanted: float, ahead: float, feeler
 		var above := lowest + FEELER_LEVELS[feeler] * span
 		var ray_x := way_x * cos(turn) + way_y * sin(turn) if turn else way_x
 		var ray_y := way_y * cos(turn) - way_x * sin(turn) if turn else way_y
-		var hit := cast(Vector3(_x, _y, _z + above), Vector3(ray_x, ray_y, 0.0), reach)
+		var hit: Vector4 = level.call(Vector3(_x, _y, _z + above), Vector3(ray_x, ray_y, 0.0), reach)
 		if hit.w == INF:
 			continue
 		var flat := maxf(sqrt(hit.x * hit.x + hit.y * hit.y), TINY)
