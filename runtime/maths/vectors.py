@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, Number
 
 TINY = 1e-12
 # Under this many numbers, numpy's cost a call outweighs the arithmetic. All products of components are then taken in
@@ -68,3 +68,9 @@ def perpendicular(vector: Floats) -> Floats:
 def angle_between(a: Floats, b: Floats) -> Floats:
     """Degrees. Unlike an arccosine, this stays exact near 0 and 180."""
     return np.degrees(np.arctan2(length(cross(a, b)), dot(a, b)))
+
+
+def pelvis_drop(hip_to_ankle: Floats, longest: Number) -> Floats:
+    """Metres that a hip must come down for its leg to span at most `longest`. Negative where there is room to rise."""
+    x, y, z = hip_to_ankle
+    return -z - np.sqrt(np.maximum(longest**2 - x**2 - y**2, 0.0))

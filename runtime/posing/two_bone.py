@@ -1,11 +1,11 @@
-"""Analytic IK for an arm or a leg, and how far a pelvis must come down for a leg to reach."""
+"""Analytic IK for an arm or a leg."""
 
 from functools import lru_cache
 
 import numpy as np
 
 from ..maths import quaternions
-from ..maths.arrays import Floats, Ints, Number, clamp
+from ..maths.arrays import Floats, Ints, anyone, clamp
 from ..maths.vectors import TINY, cross, dot, flattened, length, perpendicular, unit
 from ..model.body import Limb
 from ..model.pose import ModelPose
@@ -14,32 +14,25 @@ from ..model.skeleton import Skeleton
 STRAIGHT = 1e-3  # a middle joint nearer than this share of the bone to the limb's line shows no bend direction
 
 
-def _solve(
-    root: Floats, middle: Floats, end: Floats, target: Floats, bend: Floats | None, pole: Floats | None
-) -> tuple[Floats, Floats]:
-    """Model-space turns for the upper and the lower bone `(4, 2, N)`, and the two bones before them `(3, 2, N)`."""
-    lines = _beside(middle - root, end - middle, end - root, target - root)
-    lengths = length(lines)
-    upper_length, lower_length, _, distance = lengths
-    directions = lines / np.maximum(lengths, TINY)
-    line, new_line = directions[:, 2], directions[:, 3]
+def solve(upper: Floats, lower: Floats, goal: Floats, bend: Floats, pole: Floats | None = None) -> Floats:
+    """The model-space turns `(4, 2, ...)` after which these two bones add up to `goal`, or come nearest to it.
 
-    outward = flattened(lines[:, 0], line)
-    bent = length(outward) > STRAIGHT * upper_length
-    if not bent.all():
-        outward = np.where(bent, outward, perpendicular(line) if bend is None else flattened(bend, line))
-    outward = unit(outward)
-    swing = quaternions.between(line, new_line)
+    The middle joint is a hinge that folds toward `bend`. It ends up pointing to `pole`; without one, the limb swings by
+    the shortest arc.
+    """
+    line, new_line = unit(upper + lower), unit(goal)
+    outward, swing = unit(flattened(bend, line)), quaternions.between(line, new_line)
     if pole is not None:
         swung = quaternions.rotate(swing, outward)
         swivel = np.arctan2(dot(cross(swung, pole), new_line), dot(swung, pole))
         swing = quaternions.multiply(quaternions.about(new_line, np.degrees(swivel)), swing)
 
-    span = clamp(distance, abs(upper_length - lower_length), upper_length + lower_length)
+    bones = flattened(_beside(upper, lower), cross(line, outward)[:, None])  # what lies along the hinge does not fold
+    upper_length, lower_length = length(bones)
+    span = clamp(length(goal), abs(upper_length - lower_length), upper_length + lower_length)
     along = (span * span + upper_length * upper_length - lower_length * lower_length) / np.maximum(2 * span, TINY)
     new_upper = line * along + outward * np.sqrt(np.maximum(upper_length * upper_length - along * along, 0))
-    folds = quaternions.between(lines[:, :2], _beside(new_upper, line * span - new_upper))
-    return quaternions.multiply(swing[:, None], folds), lines[:, :2]
+    return quaternions.multiply(swing[:, None], quaternions.between(bones, _beside(new_upper, line * span - new_upper)))
 
 
 def _beside(*parts: Floats) -> Floats:
@@ -66,7 +59,12 @@ def reach(
     """
     pivots = model.positions.take((limb.upper, limb.lower, limb.end), axis=1)
     root = pivots[:, 0]
-    turns, bones = _solve(root, pivots[:, 1], pivots[:, 2], target, bend, pole)
+    bones: Floats = pivots[:, 1:] - pivots[:, :2]
+    line = unit(pivots[:, 2] - root)
+    outward = flattened(bones[:, 0], line)
+    if anyone(straight := length(outward) <= STRAIGHT * length(bones[:, 0])):
+        outward = np.where(straight, perpendicular(line) if bend is None else bend, outward)
+    turns = solve(bones[:, 0], bones[:, 1], target - root, outward, pole)
     bones = quaternions.rotate(turns, bones)
     end_turn = quaternions.identity(1)
     if rotation is not None:
@@ -78,12 +76,6 @@ def reach(
     arms = model.positions.take(joints, axis=1) - pivots.take(parts, axis=1)
     model.positions[:, joints] = moved + quaternions.rotate(turns, arms)
     model.rotations[:, joints] = quaternions.multiply(turns, model.rotations.take(joints, axis=1))
-
-
-def pelvis_drop(hip_to_ankle: Floats, longest: Number) -> Floats:
-    """Metres that a hip must come down for its leg to span at most `longest`. Negative where there is room to rise."""
-    x, y, z = hip_to_ankle
-    return -z - np.sqrt(np.maximum(longest**2 - x**2 - y**2, 0.0))
 
 
 @lru_cache(maxsize=64)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..maths.angles import ground_direction, turned
 from ..maths.arrays import Floats, clamp, smoothstep, which
-from ..maths.vectors import TINY, cross, length, unit
+from ..maths.vectors import TINY, cross, length, pelvis_drop, unit
 from ..model.body import SHALLOWEST, STRAIGHTEST
 from .clip_table import ClipLegs
 from .flight import landing_speed, takeoff_lag
@@ -126,8 +126,7 @@ def _ankles(clips: ClipLegs, feet: FeetState, centre: Floats, body_yaw: Floats) 
 
 def _needed_drop(lines: Floats, longest: Floats, lift: Floats, crouch: Floats, leg: float) -> Floats:
     """By `crouch`, or further if a foot on or near the ground would be out of reach, but never onto a foot."""
-    reach = np.sqrt(np.maximum(longest**2 - lines[0] ** 2 - lines[1] ** 2, 0.0))
-    needed = clamp(-lines[2] - reach, 0.0, MOST_DROP * leg) * (1 - smoothstep(lift / (DROP_HEIGHT * leg)))
+    needed = clamp(pelvis_drop(lines, longest), 0.0, MOST_DROP * leg) * (1 - smoothstep(lift / (DROP_HEIGHT * leg)))
     room = lift - lines[2] - SHALLOWEST * leg
     return np.minimum(np.maximum(np.maximum(*needed), crouch), np.minimum(*room))
 

@@ -6,12 +6,12 @@ from ....runtime.compile.joints import aim_joints, leg_joints, upper_body
 from ....runtime.maths import quaternions
 from ....runtime.maths.angles import FORWARD, UP, aim_rotation, direction, pitch_of, wrap, yaw_of, yaw_rotation
 from ....runtime.maths.arrays import Floats
-from ....runtime.maths.vectors import TINY, angle_between, cross, length, unit
+from ....runtime.maths.vectors import TINY, angle_between, cross, length, pelvis_drop, unit
 from ....runtime.model.body import SIDES, Body, Limb, other
 from ....runtime.model.pose import ModelPose, Pose
 from ....runtime.posing.aim.correction import ELBOW, KNEE
 from ....runtime.posing.kinematics import ray_of
-from ....runtime.posing.two_bone import pelvis_drop, reach
+from ....runtime.posing.two_bone import reach
 from ..posing.measures import arm_length, turn_from_standing
 from .base_pose import BaseAim
 from .settings import AimSettings

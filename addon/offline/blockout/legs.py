@@ -7,11 +7,11 @@ import numpy as np
 from ....runtime.maths import quaternions
 from ....runtime.maths.angles import RIGHT, turned, wrap, yaw_rotation
 from ....runtime.maths.arrays import Floats, Number, smoothstep
-from ....runtime.maths.vectors import cross, dot, flattened, length, unit
+from ....runtime.maths.vectors import cross, dot, flattened, length, pelvis_drop, unit
 from ....runtime.model.body import Side
 from ....runtime.model.clip import RootTrack
 from ....runtime.model.pose import ModelPose
-from ....runtime.posing.two_bone import pelvis_drop, reach
+from ....runtime.posing.two_bone import reach
 from ..maths.rotations import heading_of
 from .anatomy import Anatomy, Leg
 from .footwork import YAW, FootChannels, Z, ankle_of, channels_of, clearance, foot_turn, toe_bend

@@ -8,10 +8,10 @@ import numpy as np
 from ....runtime.maths import quaternions
 from ....runtime.maths.angles import UP
 from ....runtime.maths.arrays import Bools, Floats, smoothstep
-from ....runtime.maths.vectors import TINY, angle_between, length, unit
+from ....runtime.maths.vectors import TINY, angle_between, length, pelvis_drop, unit
 from ....runtime.model.body import Side, other
 from ....runtime.model.pose import ModelPose
-from ....runtime.posing.two_bone import pelvis_drop, reach
+from ....runtime.posing.two_bone import reach
 from ..check.body_rules import pop_angles
 from .anatomy import Anatomy, Leg
 from .footwork import Z, clearance

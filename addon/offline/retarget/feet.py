@@ -5,11 +5,11 @@ import numpy as np
 from ....runtime.maths import quaternions
 from ....runtime.maths.angles import FORWARD, RIGHT, UP
 from ....runtime.maths.arrays import Floats, clamp, smoothstep, spans
-from ....runtime.maths.vectors import TINY, cross, dot, flattened, length, unit
+from ....runtime.maths.vectors import TINY, cross, dot, flattened, length, pelvis_drop, unit
 from ....runtime.model.body import REFERENCE_LEG, Body, Limb
 from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import turn_joints
-from ....runtime.posing.two_bone import pelvis_drop, reach
+from ....runtime.posing.two_bone import reach
 from ..maths.rotations import tilt_of
 from ..maths.signals import changes, resampled, smoothed, summed, windows
 from ..posing.measures import waist_up

@@ -1,10 +1,10 @@
 extends RefCounted
-## IK for one leg of one pose. Its knee is a hinge, so no blend of clips can bend it backward.
+## Two-bone IK on one leg of one pose. Its knee folds about its own hinge, so no blend can bend it backward.
 
 const Body := preload("../model/body.gd")
 const Pose := preload("../model/pose.gd")
 const Quaternions := preload("../maths/quaternions.gd")
-const Vectors := preload("../maths/vectors.gd")
+const TwoBone := preload("two_bone.gd")
 
 ## Of a leg that is out to the side. Along its hinge, a knee would have no way to point.
 const LEAST_SLOPE := 0.6
@@ -59,21 +59,14 @@ func solve(pelvis: Quaternion, line: Vector3, sole: Quaternion, swivel: float, w
 	if line.z > 0.0 or line.length_squared() < _least_span_squared:
 		line.z = -sqrt(maxf(_least_span_squared - line.x * line.x - line.y * line.y, 0.0))
 	line.z = minf(line.z, absf(line.dot(hinge)) * -LEAST_SLOPE)
-	# The fold that makes the leg as long as the line, on the side to which knees fold.
-	var span := minf(
-		line.length(), maxf((upper + lower).length(), Body.STRAIGHTEST * (upper.length() + lower.length()))
-	)
-	var fixed := upper.dot(hinge) * lower.dot(hinge)
-	var parts := Vector2(upper.dot(lower) - fixed, upper.dot(hinge.cross(lower)))
-	var wanted := (span * span - upper.length_squared() - lower.length_squared()) * 0.5 - fixed
-	var fold := Quaternion(hinge, parts.angle() + acos(wanted / maxf(parts.length(), Vectors.TINY)))
+	var way := line.normalized()
+	var longest := maxf((upper + lower).length(), Body.STRAIGHTEST * (upper.length() + lower.length()))
 
-	# The swing that tips the hinge least. The shortest arc would spin a thigh that swings far.
-	var folded := Basis.looking_at(upper + fold * lower, hinge)
-	var swing := (
-		Quaternion(line.normalized(), swivel) * Quaternion(Basis.looking_at(line, folded.y) * folded.transposed())
-	)
-	fold = swing * fold
+	# The pole that tips the hinge least. The shortest arc would spin a thigh that swings far.
+	var pole := way.cross(hinge).rotated(way, swivel)
+	var turns := TwoBone.solve(upper, lower, line.limit_length(longest), (upper + lower).cross(hinge), pole)
+	var swing := turns[0]
+	var fold := turns[1]
 	if weight < 1.0:
 		swing = Quaternions.nlerp(Quaternion.IDENTITY, swing, weight)
 		fold = Quaternions.nlerp(Quaternion.IDENTITY, fold, weight)

@@ -33,6 +33,34 @@ func _init(limb: Body.Limb, model: Pose) -> void:
 	_positions = model.positions
 
 
+## The model-space turns after which these two bones add up to `goal`, or come nearest to it.
+##
+## The middle joint is a hinge that folds toward `bend`. It ends up pointing to `pole`; without one, the limb swings by
+## the shortest arc.
+static func solve(
+	first: Vector3, second: Vector3, goal: Vector3, bend: Vector3, pole := Vector3.ZERO
+) -> Array[Quaternion]:
+	var line := (first + second).normalized()
+	var hinge := line.cross(bend).normalized()
+	if not hinge:
+		hinge = Vectors.perpendicular(line)
+	var swing := (
+		Quaternion(Basis.looking_at(goal, goal.cross(pole)) * Basis.looking_at(line, hinge).transposed())
+		if pole
+		else Quaternions.between(line, goal)
+	)
+	# The bones in the plane that they fold in. What lies along the hinge does not fold.
+	var near := Vector2(first.dot(line), first.dot(hinge.cross(line)))
+	var far := Vector2(second.dot(line), -near.y)
+	var span := clampf(goal.length(), absf(near.length() - far.length()), near.length() + far.length())
+	var along := (span * span + near.length_squared() - far.length_squared()) / maxf(2.0 * span, Vectors.TINY)
+	var out := sqrt(maxf(near.length_squared() - along * along, 0.0))
+	return [
+		swing * Quaternion(hinge, near.angle_to(Vector2(along, out))),
+		swing * Quaternion(hinge, far.angle_to(Vector2(span - along, -out)))
+	]
+
+
 ## Bring the limb's end to `target`, turned to `rotation`. The limb swings by the shortest arc.
 ##
 ## `bend` is the way that the middle joint goes if the limb is straight.
@@ -40,23 +68,14 @@ func reach(target: Vector3, rotation: Quaternion, bend: Vector3) -> void:
 	var root := _positions[upper]
 	var first := _positions[lower] - root
 	var second := _positions[end] - _positions[lower]
-	var first_length := first.length()
-	var second_length := second.length()
-	var line := (first + second).normalized()
-	var outward := first - line * first.dot(line)
-	if outward.length() <= STRAIGHT * first_length:
-		outward = bend - line * bend.dot(line)
-
-	var span := clampf(root.distance_to(target), absf(first_length - second_length), first_length + second_length)
-	var along := (span * span + first.length_squared() - second.length_squared()) / maxf(2.0 * span, Vectors.TINY)
-	var folded := line * along + outward.normalized() * sqrt(maxf(first.length_squared() - along * along, 0.0))
-	var swing := Quaternions.between(line, target - root)
-	var turn := swing * Quaternions.between(first, folded)
+	var outward := first.slide((first + second).normalized())
+	var turns := solve(first, second, target - root, outward if outward.length() > STRAIGHT * first.length() else bend)
+	var turn := turns[0]
 	var middle := root + turn * first
 	if _on_upper:
 		_carry(_on_upper, turn, root, root)
 	_rotations[upper] = turn * _rotations[upper]
-	turn = swing * Quaternions.between(second, line * span - folded)
+	turn = turns[1]
 	var tip := middle + turn * second
 	if _on_lower:
 		_carry(_on_lower, turn, _positions[lower], middle)
