@@ -33,19 +33,9 @@ class About:
     label: str = ""
 
 
-def setting(
-    default: T,
-    doc: str,
-    *,
-    unit: str = "",
-    minimum: float | None = None,
-    maximum: float | None = None,
-    above: float | None = None,
-    picks: Picks = "",
-    label: str = "",
-) -> T:
-    """Declare a field. `doc` is one sentence with no full stop: the tooltip, and the comment in a saved file."""
-    metadata = {"about": About(doc, unit, minimum, maximum, above, picks, label)}
+def setting(default: T, doc: str, **about: Any) -> T:
+    """Declare a field, with those of `About`. `doc` is its tooltip and its comment: a sentence with no full stop."""
+    metadata = {"about": About(doc, **about)}
     if isinstance(default, dict):
         return field(default_factory=default.copy, hash=False, metadata=metadata)  # type: ignore[return-value]
     return field(default_factory=lambda: default, metadata=metadata)
@@ -63,7 +53,7 @@ class Declared:
 
 
 def declared(cls: type) -> tuple[Declared, ...]:
-    return _declared(cls)
+    return _declared(cls)  # mypy takes a dataclass itself for unhashable
 
 
 @cache

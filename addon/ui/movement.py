@@ -4,7 +4,8 @@ from typing import Any
 
 import bpy
 
-from ...runtime.sim.movement.settings import REFERENCE_LEG, MovementSettings
+from ...runtime.model.body import REFERENCE_LEG
+from ...runtime.sim.movement.settings import MovementSettings
 from ..bridge.stored.recipe import stored
 from .common import draw_settings, section
 from .found_rig import found_for_drawing

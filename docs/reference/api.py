@@ -11,7 +11,7 @@ from aimstride import runtime
 from aimstride.runtime.formats.scenario import load_scenario
 from aimstride.runtime.formats.sidecar import load_sidecar
 from aimstride.runtime.play.match.hits import CharacterHits
-from aimstride.runtime.play.match.shots import FiredShots
+from aimstride.runtime.play.status import FiredShots
 from aimstride.runtime.settings import Settings
 from aimstride.runtime.weapons.events import Notice, Notices
 from aimstride.runtime.weapons.recoil import RecoilProgress, Shot, WeaponNotice

@@ -7,12 +7,12 @@ from aimstride.addon.offline.export.engines import ENGINES
 from aimstride.addon.preview.keys import ACTIONS
 from aimstride.runtime import limits, load_weapon
 from aimstride.runtime.formats.weapon import PRESETS, weapon_path
-from aimstride.runtime.model.body import ROLES
+from aimstride.runtime.model.body import REFERENCE_LEG, ROLES
 from aimstride.runtime.model.hitboxes import PARTS
 from aimstride.runtime.model.slots import SLOTS, WEAPON_SLOTS
 from aimstride.runtime.play.compose import LAYERS, STATE_LAYERS
 from aimstride.runtime.settings import declared
-from aimstride.runtime.sim.movement.settings import REFERENCE_LEG, MovementSettings
+from aimstride.runtime.sim.movement.settings import MovementSettings
 
 from .markdown import codes, heading, table
 from .source import comments

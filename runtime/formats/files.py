@@ -12,8 +12,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import numpy as np
+
 from ..errors import AimstrideError
-from ..limits import MAX_TEXT_BYTES
+from ..limits import MAX_NESTING, MAX_TEXT_BYTES
 
 STAGE = "aimstride-part"  # names the scratch folder of a delivery
 _MAX_SCRATCH_NAME = 32  # characters before its random part, since Windows limits a path's length
@@ -88,3 +90,11 @@ def replacing(path: Path) -> Iterator[Path]:
     with write_errors(path), scratch_folder(path.parent, path.name) as folder:
         yield folder / path.name
         (folder / path.name).replace(path)
+
+
+def refuse_deep_nesting(bare: str, source: str, key_depth: int = 0) -> None:
+    """`bare` is TOML or JSON without its strings and comments."""
+    characters = np.frombuffer(bare.encode(errors="replace"), np.uint8)
+    steps = np.isin(characters, list(b"[{")).view(np.int8) - np.isin(characters, list(b"]}"))
+    if np.cumsum(steps[steps != 0]).max(initial=key_depth) > MAX_NESTING:
+        raise AimstrideError(f"{source}: nests deeper than the limit of {MAX_NESTING}. Is it the right file?")

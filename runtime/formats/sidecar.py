@@ -5,14 +5,12 @@ import re
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ..errors import AimstrideError
-from ..limits import MAX_NESTING, MAX_SIDECAR_BYTES
+from ..limits import MAX_SIDECAR_BYTES
 from ..settings import SettingError
-from .files import read_text
-from .sidecar_keys import SidecarKeys
-from .tables import Table, check_table, take_version
+from .files import read_text, refuse_deep_nesting
+from .sidecar_keys import SIDECAR
+from .tables import Table, check_value, take_version
 
 FORMAT = 1
 SUFFIX = ".aimstride.json"
@@ -26,8 +24,7 @@ def load_sidecar(path: str | Path) -> Table:
 
 
 def parse_sidecar(text: str, source: str) -> Table:
-    if _depth(text) > MAX_NESTING:
-        raise AimstrideError(f"{source}: nests deeper than the limit of {MAX_NESTING}. Is it the right file?")
+    refuse_deep_nesting(_STRING.sub("", text), source)
     try:
         document = json.loads(text, parse_constant=_refuse_constant, object_pairs_hook=_unique_keys)
     except ValueError as error:
@@ -35,19 +32,12 @@ def parse_sidecar(text: str, source: str) -> Table:
     if isinstance(document, dict):
         take_version(dict(document), source, FORMAT)
     try:
-        check_table(SidecarKeys, document, "")
+        check_value(SIDECAR, document, "")
         _check_curves(document)
     except SettingError as error:
         where = error.field or "the file"
         raise AimstrideError(f"{source}: {where} {error.problem} Bake or export again to rewrite it.") from None
     return document
-
-
-def _depth(text: str) -> int:
-    characters = np.frombuffer(_STRING.sub("", text).encode(errors="replace"), np.uint8)
-    opens = (characters == ord("[")) | (characters == ord("{"))
-    closes = (characters == ord("]")) | (characters == ord("}"))
-    return int(np.cumsum(np.where(opens[opens | closes], 1, -1)).max(initial=0))
 
 
 def _refuse_constant(name: str) -> None:

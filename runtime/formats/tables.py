@@ -1,10 +1,10 @@
 """Between settings classes and the plain tables that TOML and JSON hold."""
 
 from dataclasses import replace
-from typing import Annotated, Any, Literal, NotRequired, TypeVar, get_args, get_origin, is_typeddict
+from typing import Any, Literal, Self, TypeVar, get_args, get_origin
 
 from ..errors import AimstrideError, did_you_mean
-from ..settings import SettingError, Settings, check_choice, check_number, declared
+from ..settings import About, SettingError, Settings, check_choice, check_number, declared
 
 S = TypeVar("S", bound=Settings)
 Table = dict[str, Any]
@@ -43,22 +43,38 @@ def from_table(cls: type[S], table: object, source: str, base: S | None = None) 
         raise AimstrideError(f"{source}: {error.field or 'the file'} {error.problem}") from None
 
 
-def check_table(keys: Any, value: object, path: str) -> Table:
-    """Raises `SettingError` unless the table fits a `TypedDict`. Keys that it does not list are let through."""
-    table = _as_table(value, path)
-    for key, declared_kind in keys.__annotations__.items():
-        kind = get_args(declared_kind)[0] if get_origin(declared_kind) is NotRequired else declared_kind
-        where = f"{path}.{key}" if path else key
-        if key not in table:
-            if key in keys.__required_keys__:
+class Fields:
+    """The keys that a table must have, each with its kind. Any others are let through."""
+
+    def __init__(self, **required: Any) -> None:
+        self.required, self.kinds = required, required
+
+    def optional(self, **kinds: Any) -> Self:
+        self.kinds = self.required | kinds
+        return self
+
+
+def check_value(kind: Any, value: Any, path: str) -> None:
+    """Raises `SettingError`. A kind is that of a setting, `Fields`, `[kind]`, `{str: kind}`, or a number's `About`."""
+    if isinstance(kind, Fields):
+        table = _as_table(value, path)
+        for key, inner in kind.kinds.items():
+            if key in table:
+                check_value(inner, table[key], f"{path}.{key}" if path else key)
+            elif key in kind.required:
                 raise SettingError(path, f'lacks "{key}".')
-        elif get_origin(kind) is Literal:
-            check_choice(where, table[key], get_args(kind))
-        elif get_origin(kind) is Annotated:
-            check_number(where, _convert(float, table[key], None, where), get_args(kind)[1])
-        elif kind != float | None or table[key] is not None:
-            _convert(float if kind == float | None else kind, table[key], None, where)
-    return table
+    elif isinstance(kind, dict):
+        for key, item in _as_table(value, path).items():
+            check_value(kind[str], item, f'{path}."{key}"')
+    elif isinstance(kind, list):
+        for number, item in enumerate(_as_list(value, path), 1):
+            check_value(kind[0], item, f"{path}[{number}]")
+    elif isinstance(kind, About):
+        check_number(path, _convert(float, value, None, path), kind)
+    elif get_origin(kind) is Literal:
+        check_choice(path, value, get_args(kind))
+    elif kind != float | None or value is not None:
+        _convert(float if kind == float | None else kind, value, None, path)
 
 
 def to_table(value: Any) -> Any:
@@ -92,14 +108,12 @@ def _convert(kind: Any, value: Any, base: Any, path: str) -> Any:
         text = _convert(str, value, None, path)
         return next((choice for choice in get_args(kind) if choice.casefold() == text.strip().casefold()), text)
     if origin is tuple:
-        return _convert_list(get_args(kind), value, path)
+        return _convert_list(get_args(kind), _as_list(value, path), path)
     if origin is dict:
         known = base or {}
         entries = _as_table(value, path).items()
         item = get_args(kind)[1]
         return known | {key: _convert(item, each, known.get(key), f'{path}."{key}"') for key, each in entries}
-    if is_typeddict(kind):
-        return check_table(kind, value, path)
     if issubclass(kind, Settings):
         return _convert_settings(kind, _as_table(value, path), base, path)
     return _convert_scalar(kind, value, path)
@@ -126,9 +140,7 @@ def _convert_scalar(kind: type, value: Any, path: str) -> Any:
     return value
 
 
-def _convert_list(kinds: tuple[Any, ...], value: Any, path: str) -> tuple[Any, ...]:
-    if not isinstance(value, list):
-        raise SettingError(path, f"is {_shown(value)}, but must be a list in square brackets.")
+def _convert_list(kinds: tuple[Any, ...], value: list[Any], path: str) -> tuple[Any, ...]:
     if kinds[-1] is Ellipsis:
         kinds = kinds[:1] * len(value)
     if len(kinds) != len(value):
@@ -149,6 +161,12 @@ def _convert_settings(cls: type[Settings], table: Table, base: Settings | None, 
         return cls(**values) if base is None else replace(base, **values)
     except SettingError as error:
         raise SettingError(prefix + error.field, error.problem) from None
+
+
+def _as_list(value: Any, path: str) -> list[Any]:
+    if not isinstance(value, list):
+        raise SettingError(path, f"is {_shown(value)}, but must be a list in square brackets.")
+    return value
 
 
 def _as_table(value: Any, path: str) -> Table:

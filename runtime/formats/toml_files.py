@@ -5,8 +5,8 @@ import tomllib
 from pathlib import Path
 
 from ..errors import AimstrideError
-from ..limits import MAX_NESTING, MAX_SETTINGS_BYTES
-from .files import read_text
+from ..limits import MAX_SETTINGS_BYTES
+from .files import read_text, refuse_deep_nesting
 from .tables import Table
 
 # An unclosed string matches too, or the search would start again at each of its quotes and take quadratic time.
@@ -41,7 +41,8 @@ def read_toml(path: Path, limit: int = MAX_SETTINGS_BYTES) -> Table:
 def parse_toml(text: str, source: str) -> Table:
     pieces = STRING_OR_COMMENT.split(text)
     pieces[::2] = [piece.translate(_LOOKALIKES) for piece in pieces[::2]]
-    _refuse_deep_nesting("".join(pieces[::2]), source)
+    bare = "".join(pieces[::2])
+    refuse_deep_nesting(bare, source, max(key.count(".") for key in re.split(r"[=,\n]", bare)))
     try:
         table = tomllib.loads("".join(pieces))
     except (ValueError, RecursionError) as error:
@@ -49,16 +50,6 @@ def parse_toml(text: str, source: str) -> Table:
     if not table:
         raise AimstrideError(f"{source}: is empty. It should start with the line: format = 1")
     return table
-
-
-def _refuse_deep_nesting(bare: str, source: str) -> None:
-    depth = deepest = 0
-    for bracket in re.findall(r"[\[\]{}]", bare):
-        depth += 1 if bracket in "[{" else -1
-        deepest = max(deepest, depth)
-    longest_key = max((key.count(".") for key in re.split(r"[=,\n]", bare)), default=0)
-    if max(deepest, longest_key) > MAX_NESTING:
-        raise AimstrideError(f"{source}: nests deeper than the limit of {MAX_NESTING}. Is it the right file?")
 
 
 def _explain(text: str, problem: str) -> str:

@@ -39,11 +39,7 @@ class Skeleton:
 
     @cached_property
     def depths(self) -> Ints:
-        """Each round doubles how far up a joint has counted. In a circle of parents, it passes the number of joints."""
-        depths, above = (self.parents >= 0).astype(int), np.maximum(self.parents, OBJECT)
-        for _ in range(len(self).bit_length()):
-            depths, above = depths + depths[above], above[above]
-        return depths
+        return _depths(self.parents)
 
     @cached_property
     def levels(self) -> tuple[slice | Ints, ...]:
@@ -83,12 +79,13 @@ class Skeleton:
 
 
 def depth_order(parents: list[int]) -> list[int]:
-    """The order that sorts joints by depth, given each one's parent (-1 for the top) in any order."""
+    """The order that sorts joints by depth, given each one's parent (-1 for joint 0) in any order."""
+    return np.argsort(_depths(np.array(parents)), kind="stable").tolist()
 
-    def depth(joint: int) -> int:
-        steps = 0
-        while (joint := parents[joint]) >= 0:
-            steps += 1
-        return steps
 
-    return sorted(range(len(parents)), key=depth)
+def _depths(parents: Ints) -> Ints:
+    """Each round doubles how far up a joint has counted. In a circle of parents, it passes the number of joints."""
+    depths, above = (parents >= 0).astype(int), np.maximum(parents, OBJECT)
+    for _ in range(len(parents).bit_length()):
+        depths, above = depths + depths[above], above[above]
+    return depths

@@ -85,13 +85,8 @@ class Composer:
     def _shown_aim(self, state: State, rules: Rules) -> Floats:
         """Against the legs, with the camera's recoil and the weapon's lag."""
         aim = np.array([state.yaw, state.pitch]) + camera_recoil(state, rules) + state.handling.lag
-        sent = aim
-        if self.settings.remote_view == "byte":
-            sent = packing.unpack_byte(packing.pack_byte(aim))
-        elif self.settings.remote_view == "short":
-            sent = packing.unpack_short(packing.pack_short(aim))
-        if sent is not aim:
-            aim += wrap(sent - aim)
+        if bits := {"byte": 8, "short": 16}.get(self.settings.remote_view):
+            aim += wrap(packing.unpack(packing.pack(aim, bits), bits) - aim)
         aim[0] -= state.body_yaw
         return aim.astype(np.float32)
 

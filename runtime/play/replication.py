@@ -3,8 +3,9 @@
 A message is a dict that JSON can hold. Send link messages reliably; an aim message replaces the one before it.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -25,13 +26,10 @@ from .simulation import Simulation
 from .status import Events
 
 FORMAT = 2
+BITS = (8, 16)  # to which an aim can be packed
 FULL_PUSH = 127  # `Inputs.move` is sent as two signed bytes
 STALE = 0.5  # seconds without an aim message, after which a replica goes by the movement alone
 Message = dict[str, Any]
-CODECS: dict[int, tuple[Callable[..., Any], Callable[..., Any]]] = {
-    8: (packing.pack_byte, packing.unpack_byte),
-    16: (packing.pack_short, packing.unpack_short),
-}
 
 
 @checked
@@ -43,16 +41,16 @@ def link_messages(events: Events) -> list[Message]:
 @checked
 def aim_message(simulation: Simulation, bits: int = 16) -> Message:
     """Everyone's view in 8 or 16 bits, and what each body is doing. It replaces the one before, so it may be lost."""
-    if bits not in CODECS:
+    if bits not in BITS:
         raise AimstrideError(f"an aim is packed to 8 or 16 bits, not {bits}.")
-    status, state, pack = simulation.status(), simulation.save().state, CODECS[bits][0]
+    status, state, pack = simulation.status(), simulation.save().state, partial(packing.pack, bits=bits)
     right, forward = np.round(state.push * (FULL_PUSH / np.maximum(length(state.push), 1.0)))
     columns = {
         "yaw": pack(status.aim_yaw + status.recoil_yaw),
         "pitch": pack(status.aim_pitch + status.recoil_pitch),
         "aim_yaw": pack(status.aim_yaw),
         "aim_pitch": pack(status.aim_pitch),
-        "body_yaw": packing.pack_short(status.body_yaw),  # a byte's steps would show in a slow turn
+        "body_yaw": packing.pack(status.body_yaw, 16),  # a byte's steps would show in a slow turn
         "turning": status.turning,
         "state": state.locomotion.state,
         "right": right,
@@ -146,7 +144,7 @@ class Replica:
             return values
 
         angles = np.array([column(name) for name in ("yaw", "pitch", "aim_yaw", "aim_pitch")])
-        view, aim = CODECS[message["bits"]][1](angles).reshape(2, 2, -1)
+        view, aim = packing.unpack(angles, BITS[BITS.index(message["bits"])]).reshape(2, 2, -1)
         gait, stick = column("gait", range(len(GAITS))), range(-FULL_PUSH, FULL_PUSH + 1)
         inputs = {
             "move": np.array([column("right", stick), column("forward", stick)]) / FULL_PUSH,
@@ -158,6 +156,6 @@ class Replica:
             "sprint": gait == SPRINT,
             "weapon": column("weapon", range(UNARMED, len(self.simulation.pack.weapons))),
         }
-        turn = packing.unpack_short(column("body_yaw")), column("turning", range(-1, 2))
+        turn = packing.unpack(column("body_yaw"), 16), column("turning", range(-1, 2))
         authority = Authority(wrap(view - aim), column("state", range(len(STATE_NAMES))), turn)
         return _Heard(view, inputs, authority, self.simulation.tick)

@@ -10,8 +10,8 @@ from ..limits import MAX_SCENARIO_SECONDS
 from ..maths.arrays import Floats
 from ..settings import SettingError, Settings, setting
 from ..sim.inputs import Inputs
+from ..sim.tick_inputs import BUTTONS
 
-BUTTONS = ("fire", "ads", "walk", "crouch", "jump", "reload", "sprint")
 HELD = ("move", *BUTTONS, "weapon", "target")
 _SAME_TIME = 1e-6  # so that a time typed as 0.016667 falls on the first tick
 _LARGEST_YAW = 1e7

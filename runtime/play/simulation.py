@@ -26,11 +26,10 @@ from .compose import LAYERS, Composed
 from .match.bullets import at_targets, bullet_origins, on_shared_clock
 from .match.columns import heeded, spliced
 from .match.host import NO_INPUTS, Host, Who
-from .match.shots import FiredShots
 from .pack import Pack
 from .poser import CrowdPoser, Layer
 from .settings import PlaySettings
-from .status import Events, LinkedLayerChanged, Status, read_status
+from .status import Events, FiredShots, LinkedLayerChanged, Status, read_status
 from .weights import Playing, playing
 
 

@@ -1,8 +1,9 @@
 """What a game, a trace or an overlay reads from a simulation."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +13,8 @@ from ..maths.arrays import Bools, Floats, Ints
 from ..model.slots import GAITS
 from ..sim.states import PIVOT, STATE_NAMES, STOP
 from ..sim.step import Rules, State, camera_recoil
-from ..weapons.events import Notices
+from ..weapons.events import Notices, Shots
 from ..weapons.view import view_weapons
-from .match.shots import FiredShots
 
 Names = NDArray[np.str_]
 
@@ -24,6 +24,23 @@ class LinkedLayerChanged:
     character: int
     set_name: str  # empty when nothing is linked
     time: float
+
+
+class FiredShots(Shots):
+    """Shots that can say where they start."""
+
+    _find_origins: Callable[[], Floats]
+
+    @classmethod
+    def of(cls, shots: Shots, find_origins: Callable[[], Floats]) -> Self:
+        fired = cls(*(getattr(shots, name) for name in shots.__dataclass_fields__))
+        vars(fired)["_find_origins"] = find_origins
+        return fired
+
+    @cached_property
+    def origins(self) -> Floats:
+        """`(3, M)`: the muzzle at the end of each shot's tick. The shooters are posed only when this is read."""
+        return self._find_origins()
 
 
 @dataclass(frozen=True, slots=True, eq=False)

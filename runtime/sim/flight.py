@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..maths.arrays import Floats, anyone, smoothstep
+from ..model.body import REFERENCE_LEG
 from .entering import push_time
 from .locomotion import TickContext
-from .movement.settings import REFERENCE_LEG
 
 CATCH_UP = 0.28  # seconds after its push in which the body rejoins the movement
 CARRIED_FALL, LONGEST_FLIGHT = 0.25, 0.9  # the share of a fall that the pelvis keeps, and seconds that count at most

@@ -10,9 +10,9 @@ from ..maths.angles import turned, wrap
 from ..maths.arrays import Bools, Floats, Ints, anyone, clamp, smoothstep
 from ..maths.damping import settled, spring
 from ..maths.vectors import TINY, length
+from ..model.body import REFERENCE_LEG
 from .clip_table import FREE_HEIGHT, GRIP_HEIGHT, ClipFeet
 from .locomotion import LocomotionState, TickContext
-from .movement.settings import REFERENCE_LEG
 from .states import IDLE, PIVOT, TURN
 
 CATCH_UP = 24.0  # rad/s: how quickly a swinging foot rejoins the clip

@@ -12,13 +12,12 @@ import numpy as np
 from ..maths.angles import ground_direction, turned
 from ..maths.arrays import Floats, clamp, smoothstep, which
 from ..maths.vectors import TINY, cross, length, pelvis_drop, unit
-from ..model.body import SHALLOWEST, STRAIGHTEST
+from ..model.body import REFERENCE_LEG, SHALLOWEST, STRAIGHTEST
 from .clip_table import ClipLegs
 from .flight import landing_speed, takeoff_lag
 from .foot_locking import FeetState, held_back
 from .ground.body import GroundState
 from .locomotion import TickContext
-from .movement.settings import REFERENCE_LEG
 from .warping import WarpState
 
 PELVIS_ACCELERATION = 34.0  # m/s²

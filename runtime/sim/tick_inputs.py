@@ -14,7 +14,8 @@ from ..weapons.arsenal import UNARMED, Arsenal
 from .inputs import Authority, Inputs, ReplicaInputs
 
 LARGEST = 1e9  # of any input
-_ROWS = ("move", "move", "yaw", "pitch", "fire", "ads", "walk", "crouch", "jump", "reload", "sprint")
+BUTTONS = ("fire", "ads", "walk", "crouch", "jump", "reload", "sprint")
+_ROWS = ("move", "move", "yaw", "pitch", *BUTTONS)
 _ROW_NAMES = tuple(f"Inputs.{name}" for name in _ROWS)
 
 
@@ -25,6 +26,12 @@ class TickInputs:
     move: Floats
     yaw: Floats
     pitch: Floats
+    weapon: Ints | None
+    target: Floats | None
+    position: Floats | None
+    velocity: Floats | None
+    authority: Authority | None
+    plane: tuple[Floats, Floats] | None  # a point of the game's ground, and its normal
     fire: Bools
     ads: Bools
     walk: Bools
@@ -32,12 +39,6 @@ class TickInputs:
     jump: Bools
     reload: Bools
     sprint: Bools
-    weapon: Ints | None
-    target: Floats | None
-    position: Floats | None
-    velocity: Floats | None
-    authority: Authority | None
-    plane: tuple[Floats, Floats] | None  # a point of the game's ground, and its normal
 
 
 def check_inputs(inputs: Inputs, count: int, arsenal: Arsenal) -> TickInputs:
@@ -53,22 +54,10 @@ def check_inputs(inputs: Inputs, count: int, arsenal: Arsenal) -> TickInputs:
         None if (value := getattr(inputs, name)) is None else checked_point(f"Inputs.{name}", value, count)
         for name in ("target", "position", "velocity")
     )
-    fire, ads, walk, crouch, jump, reload, sprint = numbers[4:] != 0
-    optional = weapon, target, position, velocity, inputs.authority if isinstance(inputs, ReplicaInputs) else None
-    return TickInputs(
-        numbers[:2],
-        numbers[2],
-        numbers[3],
-        fire,
-        ads,
-        walk,
-        crouch,
-        jump,
-        reload,
-        sprint,
-        *optional,
-        _plane(inputs, position),
-    )
+    authority = inputs.authority if isinstance(inputs, ReplicaInputs) else None
+    move, (yaw, pitch), plane = numbers[:2], numbers[2:4], _plane(inputs, position)
+    buttons = dict(zip(BUTTONS, numbers[4:] != 0, strict=True))
+    return TickInputs(move, yaw, pitch, weapon, target, position, velocity, authority, plane, **buttons)
 
 
 def _plane(inputs: Inputs, position: Floats | None) -> tuple[Floats, Floats] | None:

@@ -1,7 +1,7 @@
 """What the weapons of N characters remember, and what they are told."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,11 @@ class WeaponInputs:
     air: bool | Bools = False
 
 
+def _starts(value: float, *shape: int) -> Any:
+    """Declares an array that starts full of `value`. `shape` is its axes before the characters'."""
+    return field(metadata={"start": np.full((*shape, 1), value, np.int64 if type(value) is int else None)})
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class WeaponState:
     """Arrays are `(N,)` unless marked. Times are on the clock of `time`, and infinite where nothing is due.
@@ -35,52 +40,52 @@ class WeaponState:
 
     time: Number  # one each only where characters run on clocks of their own
     keys: Keys  # of each character's random numbers
-    weapon: Ints
-    trigger: Bools
-    reload_button: Bools
-    stance: Ints
-    sights_end: Floats  # when the sights will be fully up, or down
+    weapon: Ints = _starts(UNARMED)
+    trigger: Bools = _starts(False)
+    reload_button: Bools = _starts(False)
+    stance: Ints = _starts(0)
+    sights_end: Floats = _starts(0.0)  # when the sights will be fully up, or down
 
-    rounds: Ints  # (weapons + 1, N), in each magazine
-    reserve: Ints  # (weapons + 1, N)
-    reload_end: Floats
+    rounds: Ints = _starts(0)  # (weapons + 1, N), in each magazine
+    reserve: Ints = _starts(0)  # (weapons + 1, N)
+    reload_end: Floats = _starts(np.inf)
 
-    firing: Bools
-    pulled: Bools  # a pull may still fire: the trigger is down, or it is queued
-    queued: Bools  # a click came early, and fires when the weapon is ready even if it has been let go
-    released: Bools  # an automatic was tapped, and the last shot's kick is playing out
-    last_pull: Floats
-    ready: Floats  # the earliest time of the next shot
-    stowed_ready: Floats  # (weapons + 1, N): the same, of each weapon as it was put away
-    next_shot: Floats  # or the stop, after a spray's last shot
-    first_shot: Floats  # of this spray
-    last_shot: Floats
-    spray_shots: Ints
-    shots: Ints  # ever fired
-    tempo: Floats  # multiplies the rate of fire and the curves' speed, as of the last shot
+    firing: Bools = _starts(False)
+    pulled: Bools = _starts(False)  # a pull may still fire: the trigger is down, or it is queued
+    queued: Bools = _starts(False)  # a click came early, and fires when the weapon is ready even if it has been let go
+    released: Bools = _starts(False)  # an automatic was tapped, and the last shot's kick is playing out
+    last_pull: Floats = _starts(-1e9)
+    ready: Floats = _starts(0.0)  # the earliest time of the next shot
+    stowed_ready: Floats = _starts(0.0)  # (weapons + 1, N): the same, of each weapon as it was put away
+    next_shot: Floats = _starts(np.inf)  # or the stop, after a spray's last shot
+    first_shot: Floats = _starts(0.0)  # of this spray
+    last_shot: Floats = _starts(-1e9)
+    spray_shots: Ints = _starts(0)
+    shots: Ints = _starts(0)  # ever fired
+    tempo: Floats = _starts(1.0)  # multiplies the rate of fire and the curves' speed, as of the last shot
 
     # A phase is a stretch with one formula: a segment of the curves, one swing with its hold, or the recovery.
-    phases: Ints  # how many phases of recoil have begun, which numbers their random draws
-    phase_start: Floats
-    phase_end: Floats
-    progress: Floats  # seconds along the curves, at phase_start
-    progress_rate: Floats
-    heat: Floats  # the spread timer, at phase_start
-    heat_rate: Floats
-    side: Floats  # in a swing, 1 toward the first side and -1 toward the other, kept through a recovery; else 0
-    swing_from: Floats  # (2, N): the camera's and the bullets' yaw at phase_start
-    swing_time: Floats  # how long the swing lasts before the hold
-    swing_left: Floats  # of the swing and its hold, when a recovery cut them short
-    gain: Floats  # multiplies the curves; 0 in recovery
+    phases: Ints = _starts(0)  # how many phases of recoil have begun, which numbers their random draws
+    phase_start: Floats = _starts(0.0)
+    phase_end: Floats = _starts(np.inf)
+    progress: Floats = _starts(0.0)  # seconds along the curves, at phase_start
+    progress_rate: Floats = _starts(0.0)
+    heat: Floats = _starts(0.0)  # the spread timer, at phase_start
+    heat_rate: Floats = _starts(0.0)
+    side: Floats = _starts(0.0)  # 1 in a swing toward the first side, -1 toward the other, through a recovery too
+    swing_from: Floats = _starts(0.0, 2)  # (2, N): the camera's and the bullets' yaw at phase_start
+    swing_time: Floats = _starts(0.0)  # how long the swing lasts before the hold
+    swing_left: Floats = _starts(0.0)  # of the swing and its hold, when a recovery cut them short
+    gain: Floats = _starts(0.0)  # multiplies the curves; 0 in recovery
 
     # What the curves do not account for. It shrinks in a straight line, so it is also the whole of the recovery.
-    carry: Floats  # (2, 3, N): camera and bullet; yaw, pitch and roll
-    carry_start: Floats
-    carry_end: Floats
+    carry: Floats = _starts(0.0, 2, 3)  # (2, 3, N): camera and bullet; yaw, pitch and roll
+    carry_start: Floats = _starts(-1.0)
+    carry_end: Floats = _starts(0.0)
 
-    shot_gain: Floats  # the stance's multiplier at the last shot
-    kick_weapon: Ints  # which weapon that shot came from
-    kick_from: Floats  # (4, N): what was left of the kick before it
+    shot_gain: Floats = _starts(0.0)  # the stance's multiplier at the last shot
+    kick_weapon: Ints = _starts(UNARMED)  # which weapon that shot came from
+    kick_from: Floats = _starts(0.0, 4)  # (4, N): what was left of the kick before it
 
 
 ARRAYS = tuple(each.name for each in fields(WeaponState) if each.name != "time")
@@ -92,56 +97,11 @@ _OPTIONAL = ("queued", "released", "last_pull", "stowed_ready", "swing_left", "s
 
 def new_weapon_state(arsenal: Arsenal, count: int = 1, seed: int = 0, characters: Ints | None = None) -> WeaponState:
     """Empty hands and full magazines at time 0. `characters` numbers them for their random draws: 0, 1, 2…"""
-
-    def filled(value: float, *shape: int) -> Floats:
-        return np.full((*shape, count), float(value))
-
-    def whole(value: int) -> Ints:
-        return np.full(count, value, np.int64)
-
-    return WeaponState(
-        time=0.0,
-        keys=stream_keys(seed, np.arange(count) if characters is None else characters),
-        weapon=whole(UNARMED),
-        stance=whole(0),
-        sights_end=filled(0),
-        rounds=arsenal.magazine.astype(np.int64)[:, None].repeat(count, axis=1),
-        reserve=arsenal.reserve.astype(np.int64)[:, None].repeat(count, axis=1),
-        trigger=np.zeros(count, bool),
-        reload_button=np.zeros(count, bool),
-        firing=np.zeros(count, bool),
-        pulled=np.zeros(count, bool),
-        queued=np.zeros(count, bool),
-        released=np.zeros(count, bool),
-        last_pull=filled(-1e9),
-        reload_end=filled(np.inf),
-        ready=filled(0),
-        stowed_ready=filled(0, len(arsenal.magazine)),
-        next_shot=filled(np.inf),
-        first_shot=filled(0),
-        last_shot=filled(-1e9),
-        spray_shots=whole(0),
-        shots=whole(0),
-        tempo=filled(1),
-        phases=whole(0),
-        phase_start=filled(0),
-        phase_end=filled(np.inf),
-        progress=filled(0),
-        progress_rate=filled(0),
-        heat=filled(0),
-        heat_rate=filled(0),
-        side=filled(0),
-        swing_from=filled(0, 2),
-        swing_time=filled(0),
-        swing_left=filled(0),
-        gain=filled(0),
-        carry=filled(0, 2, 3),
-        carry_start=filled(-1),
-        carry_end=filled(0),
-        shot_gain=filled(0),
-        kick_weapon=whole(UNARMED),
-        kick_from=filled(0, 4),
-    )
+    keys = stream_keys(seed, np.arange(count) if characters is None else characters)
+    starts = (each.metadata["start"].repeat(count, axis=-1) for each in fields(WeaponState) if each.metadata)
+    state, by_weapon = WeaponState(0.0, keys, *starts), np.ones((len(arsenal.magazine), count), np.int64)
+    rounds, reserve = arsenal.magazine[:, None] * by_weapon, arsenal.reserve[:, None] * by_weapon
+    return replace(state, rounds=rounds, reserve=reserve, stowed_ready=state.stowed_ready * by_weapon)
 
 
 def state_to_table(state: WeaponState) -> dict[str, Any]:

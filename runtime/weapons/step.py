@@ -68,8 +68,8 @@ class _Step:
         _apply(self._press, pressed, who, time)
         _apply(self._release, ~fire & state.firing[who] & arsenal.automatic[state.weapon[who]], who, time)
         _apply(self._reload, reload & ~state.reload_button[who], who, time)
-        gain = arsenal.recoil_scale[state.stance[who], state.weapon[who]]
-        _apply(self._change_gain, state.firing[who] & (gain != state.gain[who]), who, time)
+        rescaled = arsenal.recoil_scale[state.stance[who], state.weapon[who]] != state.gain[who]
+        _apply(partial(recoil_path.change_gain, state, arsenal), state.firing[who] & rescaled, who, time)
         state.reload_button[who] = reload
         self._schedule(who, time)
 
@@ -86,7 +86,7 @@ class _Step:
             turned = due & ~reloaded & (phase_end < next_shot - INSTANT)
             shooting = due & ~reloaded & ~turned
             _apply(self._finish_reload, reloaded, who, time)
-            _apply(self._next_phase, turned, who, time)
+            _apply(partial(recoil_path.begin_next_phase, state, self.arsenal), turned, who, time)
             _apply(self._cycle, shooting, who, next_shot)
             who = who[due]
 
@@ -239,12 +239,6 @@ class _Step:
         state.heat[who] = state.progress[who] = state.side[who] = 0.0
         state.ready[who] = np.maximum(state.stowed_ready[weapon, who], time + self.arsenal.equip_time[weapon])
         self._notice(Notice.EQUIP, who[armed], time[armed], self.arsenal.equip_time[weapon[armed]])
-
-    def _next_phase(self, who: Ints, time: Floats) -> None:
-        recoil_path.begin_next_phase(self.state, self.arsenal, who, time)
-
-    def _change_gain(self, who: Ints, time: Floats) -> None:
-        recoil_path.change_gain(self.state, self.arsenal, who, time)
 
     def _notice(self, kind: Notice, who: Ints, time: Floats, seconds: Number = 0.0) -> None:
         kinds = np.full(len(who), int(kind))

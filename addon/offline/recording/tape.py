@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ....runtime.play.scenario import BUTTONS, Entry, Scenario
+from ....runtime.play.scenario import Entry, Scenario
 from ....runtime.sim.inputs import Inputs
+from ....runtime.sim.tick_inputs import BUTTONS
 
 TAPE_SECONDS = 600
 _ROW = np.dtype(

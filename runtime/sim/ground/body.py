@@ -10,12 +10,12 @@ from ...maths.angles import UP, direction, turned
 from ...maths.arrays import Floats, anyone, clamp
 from ...maths.damping import damped, settled, spring
 from ...maths.vectors import TINY, length, unit
+from ...model.body import REFERENCE_LEG
 from ..foot_locking import FeetState
 from ..gait import CROUCH
 from ..locomotion import LocomotionState, TickContext
 from ..movement.capsule import MoveState
 from ..movement.probe import CHEST, Probe, along, at_height
-from ..movement.settings import REFERENCE_LEG
 from .feet import FootGround, guided, supported
 from .touchdown import predict_touchdown
 

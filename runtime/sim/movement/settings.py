@@ -6,11 +6,10 @@ from typing import Literal
 
 from ...arguments import checked
 from ...errors import AimstrideError
-from ...model.body import Body
+from ...model.body import REFERENCE_LEG, Body
 from ...model.slots import GAITS, Gait
 from ...settings import Settings, setting
 
-REFERENCE_LEG = 0.85  # metres: the leg that the default speeds are meant for
 SPRINT_PACE = 1.4  # times the jog's speed
 
 

@@ -178,16 +178,13 @@ def test_fabrik_keeps_lengths_and_reaches_what_it_can():
 
 @given(st.floats(-1000, 1000))
 def test_packed_angles_come_back_within_half_a_step(degrees):
-    for pack, unpack, steps in (
-        (packing.pack_byte, packing.unpack_byte, 256),
-        (packing.pack_short, packing.unpack_short, 65536),
-    ):
-        back = float(unpack(pack(degrees)))
+    for bits in (8, 16):
+        back = float(packing.unpack(packing.pack(degrees, bits), bits))
         assert -180 < back <= 180
-        assert abs((back - degrees + 180) % 360 - 180) <= 180 / steps + 1e-9
+        assert abs((back - degrees + 180) % 360 - 180) <= 180 / 2**bits + 1e-9
 
 
 def test_packing_is_unreals():
-    assert packing.pack_byte(np.array([0, 90, -90, 359.9, 350])).tolist() == [0, 64, 192, 0, 249]
-    assert packing.pack_short(np.array([90, -90])).tolist() == [16384, 49152]
-    assert packing.unpack_byte(192) == -90
+    assert packing.pack(np.array([0, 90, -90, 359.9, 350]), 8).tolist() == [0, 64, 192, 0, 249]
+    assert packing.pack(np.array([90, -90]), 16).tolist() == [16384, 49152]
+    assert packing.unpack(192, 8) == -90
