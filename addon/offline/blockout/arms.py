@@ -16,7 +16,8 @@ from .anatomy import OUTWARD, Anatomy
 from .torso import bend_spine, steadied, tilt, turn_joint
 
 HANGING_ELBOW = 18.0  # degrees; an elbow that is bent further has that much less left to fold
-RESTING_CURL = 24.0  # degrees at each joint of a finger
+RESTING_CURL = 30.0  # degrees at each joint of a finger
+THUMB_IN = 0.55  # the share of its spread that a resting thumb gives up
 SHRUG = 9.0  # degrees that a T-pose raises the collar bones
 UNSHRUGGED = 0.7  # the sine of the droop at which an arm has no shrug
 HAND_ROOM = 2.7  # half widths of the hips, from the middle to a hanging hand
@@ -83,9 +84,11 @@ def relax_fingers(anatomy: Anatomy, model: ModelPose, side: Side) -> None:
     places = model.positions[..., 0] - model.positions[:, [arm.end], 0]
     along = -unit(places[:, arm.lower])
     chains = [chain for joint in skeleton.children(arm.end) if len(chain := skeleton.subtree(joint)) > 1]
-    fingers = sorted(chains, key=lambda chain: float(along @ places[:, chain[-1]]))[1:]  # less the thumb
-    if len(fingers) < 3:
+    if len(chains) < 4:
         return
+    thumb, *fingers = sorted(chains, key=lambda chain: float(along @ places[:, chain[-1]]))
+    closing = quaternions.between(places[:, thumb[-1:]] - places[:, thumb[:1]], along[:, None])
+    turn_joint(anatomy, model, thumb[0], quaternions.partial(closing, THUMB_IN))
     tips = flattened(places[:, [finger[-1] for finger in fingers]], along)
     hinge = np.linalg.svd(tips - tips.mean(axis=1, keepdims=True))[0][:, 0]
     hinge *= np.sign(cross(hinge, along) @ (PALM_BACK * FORWARD - OUTWARD[side] * RIGHT))

@@ -34,7 +34,7 @@ class Response(NamedTuple):
     linger: float = 0.0  # leg lengths of sink that are given back slowly
 
 
-SETTING_OFF = Response((0, 0.1, 0.5, 1.2, 2.8), (0, 1, 0.75, 0.4, 0), 0.75, 27.0, 7.0, 17.0, sink=0.06)
+SETTING_OFF = Response((0, 0.1, 0.5, 1.2, 2.8), (0, 1, 0.75, 0.4, 0), 0.75, 27.0, 7.0, 17.0, sink=0.06, arms=8.0)
 STOPPING = Response(
     (0, 0.4, 0.7, 1.3, 2.0, 2.9, 4.0),
     (0, 1, 0.8, 0.05, -0.24, -0.08, 0),
@@ -43,7 +43,7 @@ STOPPING = Response(
     20.0,
     15.0,
     0.12,
-    0.09,
+    0.04,
     22.0,
     9.0,
     0.06,
@@ -55,6 +55,7 @@ LINGERING = Response((0, 1.2, 2.2, 4.0), (0, 1, 0.8, 0), 0.6, 0.0, 0.0, 0.0, 0.0
 LINGER_STOOP = 90.0  # degrees forward for each leg length of that sink
 ARM_LAGS: dict[Side, float] = {"left": 0.15, "right": 0.45}  # beats by which each free arm follows the trunk
 ANTICIPATION = 0.3  # beats by which a clip that has a lead-in leans before it brakes
+SPREAD = 0.7  # degrees that a free arm spreads for each that it is thrown
 RIDDEN = 0.12  # the share of a lean that the head and a held weapon follow
 # Leg lengths by which the hips are already below standing, and the share that is then left:
 CROUCHED_LEAN = ((0.18, 0.35), (1.0, 0.35))  # of the lean, by their mean
@@ -95,20 +96,17 @@ def lean_into(anatomy: Anatomy, model: ModelPose, course: Course, times: Floats,
     sink = response.sink * felt_share**2 * crouched + lingering
     offset = np.array([*(response.sit * anatomy.has_root * effort * push), -sink]) * anatomy.size
     for side in SIDES:
-        if response.arms and side not in holding:
-            late = (np.interp(times - ARM_LAGS[side] * anatomy.beat, times, row) for row in push)
-            move_arm(anatomy, model, side, _thrown(side, response.arms * np.array([*late])))
+        if side not in holding:  # it is thrown against the push, and hangs out from a trunk that tips its way
+            thrown = response.arms * np.array(
+                [np.interp(times - ARM_LAGS[side] * anatomy.beat, times, x) for x in push]
+            )
+            out = SPREAD * length(thrown) + np.maximum(OUTWARD[side] * right, 0)
+            move_arm(anatomy, model, side, ArmMove(-FORWARD[:2] @ thrown, length(thrown), out=out))
     kept = 1 - RIDDEN
     with steadied(anatomy, model, holding):
         pelvis = tilt(0.0, PELVIS_SHARE * forward, PELVIS_SHARE * right)
         carry(anatomy, model, offset, pelvis, tilt(0.0, kept * forward, kept * right))
     ride(anatomy, model, tilt(0.0, RIDDEN * forward, RIDDEN * right))
-
-
-def _thrown(side: Side, push: Floats) -> ArmMove:
-    """A free arm swings against a push of `(2, F)` degrees. It never swings inward, where the body is."""
-    outward = -OUTWARD[side] * (RIGHT[:2] @ push)
-    return ArmMove(forward=-FORWARD[:2] @ push, out=(length(push) + outward) * 2 / 3)
 
 
 def _felt(course: Course, times: Floats, response: Response, beat: float) -> Floats:

@@ -68,7 +68,7 @@ class StartSteps(NamedTuple):
     spent: tuple[float, float] = (0.1, 0.88)  # shares of the stride's trail: the root's least travel, and a push's end
     landing: tuple[float, float] = (0.25, 0.5)  # periods after setting off: the first step's earliest and latest
     square_push: float = 0.65  # of that, for a foot that does not point along the stride's
-    soonest: float = 1.0  # beats; nor does it land sooner than this
+    soonest: float = 0.8  # beats; nor does it land sooner than this
     push_roll: float = 0.3  # the least share of its roll with which the pushing foot leaves
     lane: float = 0.6  # the share of a change of lane that is made early, to clear the other leg
     steady: float = 2.8  # beats at full speed before the clip may end
@@ -115,7 +115,7 @@ class PivotSteps(NamedTuple):
     swing: float = 0.92  # the share of the stride's swing that the first step takes
     longest_swing: float = 1.7  # beats
     first_ramps: tuple[float, float] = (0.16, 0.3)  # it gains speed early, to pass the other leg while that is down
-    first_lift: float = 0.45  # the share of its lift
+    first_lift: float = 0.62  # the share of its lift
     latest: float = 0.9  # periods after the turning point by which it lands
 
 

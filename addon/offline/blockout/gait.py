@@ -24,8 +24,7 @@ JOG_PACE = 1.6  # above it, knees may bend faster than KNEE_SPEED
 AMPLITUDES = ((0.0, 0.48), (0.22, 1.0))  # paces, and the share of a style's angles that is used at them
 FEWEST_FRAMES = 4
 MOST_LIFT, NARROWEST_LANE = 0.4, 0.06  # leg lengths
-MOST_LEAN = 16.0  # degrees
-TOE_OUT = 5.0  # degrees
+MOST_LEAN = 22.0  # degrees
 USUAL_FOOT = 0.26  # leg lengths from heel to ball. A longer foot rolls less, by this power of the ratio:
 LONG_FOOT_POWER = 0.7
 TOELESS_ROLL = 0.6  # the share of the roll left to a foot that cannot bend
@@ -105,7 +104,7 @@ def make_stride(
     stride = Stride(speed, heading, frames, rate, prints, upper_body.holding, anatomy.body.standing)
     if plan.side_steps:
         gap = max(styles.SIDE_STEP_GAP * anatomy.size, styles.WIDE_HIPS_GAP * anatomy.half_width)
-        stride = _spread(anatomy, stride, gap + CROUCH.widening * drop * anatomy.size)
+        stride = _spread(anatomy, stride, gap)
 
     # The legs are solved over three periods, so that a swing across the loop's seam is whole in the middle one.
     laps = np.arange(3 * frames) % frames
@@ -142,7 +141,7 @@ def _footprint(anatomy: Anatomy, plan: StridePlan, side: Side) -> Footprint:
         # Each foot keeps to its own lane. With the hips turned, one lane is in front of the other.
         lane = max(anatomy.half_width - style.inset * size, NARROWEST_LANE * size) + widening
         flat[:2] += direction(90.0 + 90.0 * plan.sideways)[:2] * out * lane
-    flat[YAW] = plan.strafe.feet * plan.sideways + TOE_OUT * out - anatomy.legs[side].splay
+    flat[YAW] = plan.strafe.feet * plan.sideways + style.toe_out * out - anatomy.legs[side].splay
     flat[PITCH] = style.flat
     return Footprint(down, down + stance, flat, _step_style(anatomy, plan, side))
 
@@ -219,7 +218,7 @@ def _swing_arms(
         if side not in upper_body.holding:
             swing = -OUTWARD[side] * left_back  # forward as its own side's leg goes back
             forward, elbow, across, out = (mean + gain * swing for mean, gain in style)
-            low = upper_body.crouched_arm(side)
+            low = ArmMove(*np.array([upper_body.crouched_arm(each) for each in SIDES]).mean(axis=0))
             elbow = np.maximum(elbow, low.elbow + elbow / 2)
             move = ArmMove(forward + low.forward, elbow, across + low.across, out + spread + low.out)
             swing_arm(anatomy, model, side, move)

@@ -54,7 +54,7 @@ class JumpTiming(NamedTuple):
     rise_share: float = 0.6
     apex: float = 2.0  # at most, and no more than twice `rise_share` of that time
     loop: float = 2.8
-    heels: float = 0.22  # from touching to standing flat, at the speed that the heels start down with
+    heels: float = 0.4  # from touching to standing flat, at the speed that the heels start down with
     give: float = 0.55  # of the recovery, down to its lowest
     recover: float = 1.8
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ....runtime.maths import quaternions
-from ....runtime.maths.angles import RIGHT, turned, wrap, yaw_rotation
+from ....runtime.maths.angles import RIGHT, direction, turned, wrap, yaw_rotation
 from ....runtime.maths.arrays import Floats, Number, smoothstep
 from ....runtime.maths.vectors import cross, dot, flattened, length, pelvis_drop, unit
 from ....runtime.model.body import Side
@@ -14,7 +14,7 @@ from ....runtime.model.pose import ModelPose
 from ....runtime.posing.two_bone import reach
 from ..maths.rotations import heading_of
 from .anatomy import Anatomy, Leg
-from .footwork import YAW, FootChannels, Z, ankle_of, channels_of, clearance, foot_turn, toe_bend
+from .footwork import PITCH, ROLL, YAW, FootChannels, Z, ankle_of, channels_of, clearance, foot_turn, toe_bend
 from .torso import move_pelvis, turn_joint
 
 Feet = Mapping[Side, FootChannels]
@@ -28,6 +28,8 @@ DIP_BEATS = 0.8  # over which the pelvis eases into a dip, and out of it
 KNEE_SPEED = 235.0  # degrees a beat that a swinging knee keeps under: 800°/s for a leg of 0.85 m
 KNEE_PASSES = 24
 KNEE_TO_PELVIS = 0.25  # the share of the way from its foot's yaw to the pelvis's that a knee points
+ANKLE_BEND, ANKLE_ROLL = 40.0, 18.0  # degrees that a shin tips over its foot, forward and sideways
+HEEL_PASSES, HEEL_GAIN = 4, 0.75  # a rising heel tips the shin further, so it is found in passes
 CLEAR_BEND = 0.12  # leg lengths from the leg's line at which a knee's direction is trusted
 
 
@@ -125,11 +127,13 @@ def solve_legs(
     feet: Feet,
     swivels: Mapping[Side, Floats] | None = None,
     knee_step: float = np.inf,
+    ankles_give: bool = True,
 ) -> None:
     """Replace the legs, in place. A lifted foot leaves its plan to keep its knee under `knee_step` degrees a frame."""
     pelvis = anatomy.turn_of(model, anatomy.hips)
     for side, leg in anatomy.legs.items():
-        channels, hip = feet[side].channels, model.positions[:, leg.limb.upper].copy()
+        hip = model.positions[:, leg.limb.upper].copy()
+        channels = _giving(leg, hip, feet[side].channels) if ankles_give else feet[side].channels
         _hang_bent(anatomy, model, leg, pelvis)
         ankle = _within_reach(leg, hip, channels, knee_step * leg.evenness)
         pole = _pole(pelvis, channels, unit(ankle - hip))
@@ -141,6 +145,22 @@ def solve_legs(
         if leg.toe is not None:
             hinge = quaternions.rotate(turn, RIGHT)
             turn_joint(anatomy, model, leg.toe, quaternions.about(hinge, toe_bend(leg, channels)))
+
+
+def _giving(leg: Leg, hip: Floats, channels: Floats) -> Floats:
+    """The foot follows the shin where the ankle cannot bend further: its heel rises, and in the air it also rolls."""
+    channels, heights = channels.copy(), channels[Z] / clearance(leg) / ALOFT
+    low = smoothstep(2 - heights)  # a high kick is the plan's own
+    ahead, right = direction(channels[YAW] + leg.splay), direction(channels[YAW] + leg.splay + 90.0)
+    for _ in range(HEEL_PASSES if leg.toe is not None else 0):  # a rigid foot would dig into the floor
+        span = hip - ankle_of(leg, channels)
+        bend = np.radians(leg.bend_at(length(span)))
+        off_line = np.arctan2(leg.thigh * np.sin(bend), leg.length - leg.thigh + leg.thigh * np.cos(bend))
+        shin = np.degrees(np.arctan2(dot(span, ahead), span[Z]) + off_line)
+        channels[PITCH] += low * HEEL_GAIN * np.maximum(shin - channels[PITCH] - ANKLE_BEND, 0)
+    side = np.degrees(np.arcsin(dot(unit(hip - ankle_of(leg, channels)), right))) - channels[ROLL]
+    channels[ROLL] += (side - np.clip(side, -ANKLE_ROLL, ANKLE_ROLL)) * smoothstep(heights)
+    return channels
 
 
 def _hang_bent(anatomy: Anatomy, model: ModelPose, leg: Leg, pelvis: Floats) -> None:

@@ -1,6 +1,6 @@
 """Keeps a solved clip's legs and hips under a person's top speeds, and its joints from popping."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -35,9 +35,10 @@ class Limits(NamedTuple):
     knee: float  # degrees
     thigh: float
     hips: float  # metres, of change in their rise
+    ankles_give: bool  # an animator's are left to bend as they do in the cycle
 
 
-def limits_of(anatomy: Anatomy, strides: Iterable[Stride], rate: float) -> Limits:
+def limits_of(anatomy: Anatomy, strides: Sequence[Stride], rate: float) -> Limits:
     """A person's, or these strides' own where they are faster."""
     found = [(KNEE_SPEED / (anatomy.beat * rate), THIGH_SPEED / (anatomy.beat * rate), HIPS_ACCELERATION / rate**2)]
     for stride in strides:
@@ -47,7 +48,8 @@ def limits_of(anatomy: Anatomy, strides: Iterable[Stride], rate: float) -> Limit
             thigh, shin = _bones(leg, model)
             knee = abs(np.diff(angle_between(thigh, shin))).max() * (stride.flaws is not None)
             found.append((knee, angle_between(thigh[:, 1:], thigh[:, :-1]).max(), jolt))
-    return Limits(*np.max(found, axis=0))
+    knee, thigh, hips = np.max(found, axis=0)
+    return Limits(knee, thigh, hips, all(stride.flaws is None for stride in strides))
 
 
 def keep_within(anatomy: Anatomy, model: ModelPose, feet: Feet, limits: Limits) -> None:

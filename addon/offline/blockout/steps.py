@@ -233,6 +233,10 @@ def _carry_on(anatomy: Anatomy, course: Course, stride: Stride, prints: Prints, 
     for side, row in prints.items():
         down = set_off + 1e-6 + (stride.prints[side].down - clock - set_off - 1e-6) % stride.period
         while row[-1].down <= last:
-            row.append(_into_lane(row[-1], course.footprint(stride, side, down), stride))
+            step = _into_lane(row[-1], course.footprint(stride, side, down), stride)
+            # A swing that is longer than the stride's ends as that one does, or it would catch the other foot up.
+            usual = min((stride.period - step.up + down) / (down - row[-1].up), 1.0)
+            gaining, losing = np.multiply(step.style.ramps, usual)
+            row.append(replace(step, style=replace(step.style, ramps=(gaining + 1 - usual, losing))))
             down += stride.period
     return last

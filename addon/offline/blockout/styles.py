@@ -29,6 +29,7 @@ class FootStyle(NamedTuple):
     lift: float  # leg lengths above the clearance, for each unit of pace
     kick: float  # pitch gained after lift-off
     ramps: tuple[float, float]  # the shares of a swing spent gaining speed and losing it
+    toe_out: float = 5.0
 
 
 class TrunkStyle(NamedTuple):
@@ -76,9 +77,9 @@ RUNS = (
 SIDE_STEPS = (
     GaitTiming(0.05, 0.42, 0.68, 0.01),
     GaitTiming(0.2, 0.64, 0.64, 0.025),
-    GaitTiming(0.4, 0.96, 0.55, 0.045, lag=0.42),
-    GaitTiming(0.55, 1.06, 0.48, 0.06, lag=0.33),
-    GaitTiming(0.8, 1.12, 0.4, 0.08, lag=0.28),
+    GaitTiming(0.42, 1.08, 0.56, 0.035, lag=0.47),
+    GaitTiming(0.5, 1.1, 0.48, 0.05, lag=0.27),
+    GaitTiming(0.8, 1.2, 0.4, 0.07, lag=0.24),
 )
 
 WALK = GaitStyle(
@@ -108,7 +109,7 @@ BACK_RUN = GaitStyle(
     RUNS,
     haste=1.34,
     feet=FootStyle(0.58, 0.02, land=36, flat=10, leave=14, settle=0.45, peel=0.4, lift=0.04, kick=6, ramps=(0.2, 0.3)),
-    trunk=TrunkStyle(sway=0.01, sink=0.07, pelvis_turn=8.0, pelvis_list=3.8, chest_turn=4.0, lean=14.0, rock=1.2),
+    trunk=TrunkStyle(sway=0.01, sink=0.09, pelvis_turn=8.0, pelvis_list=3.8, chest_turn=4.0, lean=18.0, rock=1.2),
     arms=ArmStyle(forward=(-6, 26), elbow=(54, 24), across=(12, 12), out=(6, -4)),
     bounce=0.72,
 )
@@ -116,14 +117,16 @@ BACK_RUN = GaitStyle(
 CROSS_RUN = RUN._replace(
     haste=1.06,
     feet=RUN.feet._replace(inset=-0.05, lift=0.14),
-    trunk=RUN.trunk._replace(pelvis_turn=6.0, pelvis_list=4.0),
-    arms=RUN.arms._replace(forward=(-10, 24)),
+    trunk=RUN.trunk._replace(pelvis_turn=4.0, pelvis_list=4.0),
+    arms=RUN.arms._replace(forward=(-10, 24), out=(10, -4)),
 )
 SIDE_STEP = GaitStyle(
     SIDE_STEPS,
     haste=1.0,
-    feet=FootStyle(0.5, 0.0, land=12, flat=0, leave=20, settle=0.3, peel=0.4, lift=0.04, kick=0, ramps=(0.2, 0.2)),
-    trunk=TrunkStyle(sway=0.0, sink=0.07, pelvis_turn=3.0, pelvis_list=3.5, chest_turn=5.0, lean=15.0, rock=1.8),
+    feet=FootStyle(
+        0.5, 0.0, land=12, flat=0, leave=20, settle=0.3, peel=0.4, lift=0.04, kick=0, ramps=(0.2, 0.2), toe_out=12
+    ),
+    trunk=TrunkStyle(sway=0.0, sink=0.1, pelvis_turn=3.0, pelvis_list=3.5, chest_turn=5.0, lean=15.0, rock=1.8),
     arms=ArmStyle(forward=(5, 14), elbow=(30, 16), across=(4, 10), out=(10, 0)),
 )
 
@@ -138,11 +141,11 @@ class Strafe(NamedTuple):
     lean: float  # toward the travel, for each unit of pace
 
 
-TURNED = Strafe(feet=72.0, pelvis=58.0, chest=24.0, armed_chest=10.0, lean=4.5)
-SQUARE = Strafe(feet=14.0, pelvis=12.0, chest=3.0, armed_chest=2.0, lean=4.0)
-SIDE_STEP_GAP = 0.19  # leg lengths between the ankles as they close
+TURNED = Strafe(feet=68.0, pelvis=50.0, chest=24.0, armed_chest=10.0, lean=4.5)
+SQUARE = Strafe(feet=12.0, pelvis=20.0, chest=8.0, armed_chest=2.0, lean=4.0)
+SIDE_STEP_GAP = 0.18  # leg lengths between the ankles as they close
 WIDE_HIPS_GAP = 1.5  # and half widths of the hips, if that is more
-SIDE_STEP_STAGGER = 0.06  # leg lengths that the left foot is ahead of the hips, and the right behind
+SIDE_STEP_STAGGER = 0.08  # leg lengths that the left foot is ahead of the hips, and the right behind
 
 
 class SideSway(NamedTuple):
@@ -159,11 +162,11 @@ class Crouch(NamedTuple):
 
     depth: float = 0.74  # the share of the crouched idle's depth that is kept on the move
     deepest: float = 0.42  # leg lengths
-    lean: float = 7.0  # added on the move, which keeps the head low
+    lean: float = 10.0  # added on the move, which keeps the head low
     haste: float = 1.14  # multiplies the cadence, except of side steps
     bounce: float = 0.6  # multiplies the bounce
     widening: float = 0.1  # leg lengths that each foot moves out, for each leg length of depth
-    ahead: float = 0.18  # and forward, so as to stay under the chest
+    ahead: float = 0.16  # and forward, so as to stay under the chest
     land: float = 0.5  # multiplies the pitch of a landing on the heel
     peel: float = 1.2  # multiplies the time for which the heel is up
 

@@ -56,7 +56,8 @@ def perform(
     """
     swivels = knee_swivels(anatomy, model)
     lower_to_reach(anatomy, model, feet, rate)
-    solve_legs(anatomy, model, feet, swivels, limits.knee if limits else KNEE_SPEED / (anatomy.beat * rate))
+    knee_step = limits.knee if limits else KNEE_SPEED / (anatomy.beat * rate)
+    solve_legs(anatomy, model, feet, swivels, knee_step, not limits or limits.ankles_give)
     skeleton, fade = anatomy.body.skeleton, min(JOIN_BEATS * anatomy.beat * rate, (model.count - 1) / 2)
     pose = to_local(skeleton, model)
     for end, target in ((0, first), (model.count - 1, last)):
@@ -69,7 +70,7 @@ def perform(
     joined = anatomy.model_of(pose)
     keep_feet(anatomy, joined, model, rate)
     for _ in range(2):  # each undoes a little of the other
-        ease_pops(anatomy, joined, feet, max(limits.knee if limits else 0.0, KNEE_MOST / (anatomy.beat * rate)))
+        ease_pops(anatomy, joined, feet, max(knee_step, KNEE_MOST / (anatomy.beat * rate)))
         if limits:
             keep_within(anatomy, joined, feet, limits)
     pose = to_local(skeleton, joined)

@@ -75,7 +75,7 @@ def _take(anatomy: Anatomy, course: Course, plan: StepPlan, stance: Stance, rate
         feet[side] = _joined_track(anatomy, anatomy.legs[side], plan.prints[side], times, ends[side])
     in_place = seen_from(root, feet)
     model = _body(anatomy, course, plan, stance, in_place, times, rate)
-    limits = limits_of(anatomy, filter(None, (course.before, course.after)), rate)
+    limits = limits_of(anatomy, [each for each in (course.before, course.after) if each], rate)
     pose = perform(anatomy, model, in_place, rate, first, last, limits)
     root.positions[:] -= root.positions[:, :1].copy()
     prints = {side: [replace(row[0], down=min(row[0].down, plan.first)), *row[1:]] for side, row in plan.prints.items()}

@@ -30,7 +30,7 @@ class TurnStyle(NamedTuple):
     shift: float = 0.045  # of the pelvis, over the foot that is down
     sink: float = 0.025
     stoop: float = 5.0
-    pelvis: float = 0.8  # the share of the feet's mean yaw, against the root, that the pelvis takes
+    pelvis: float = 0.95  # the share of the feet's mean yaw, against the root, that the pelvis takes
     bow: float = 0.1  # of each step, away from the other foot
     room: float = 0.1  # that the first step should leave between the feet, from side to side
     look: float = 0.6  # beats for the head to get ahead

@@ -80,6 +80,31 @@ def test_side_steps_never_cross_the_ankles_and_a_faster_strafe_turns_the_hips():
         assert sign * (yaw_of(at(clip(slot), "thigh_r") - at(clip(slot), "thigh_l")).mean() - 90) > 45
 
 
+def test_side_steps_spread_the_feet_less_than_a_leg_is_long():
+    for slot, most in (("Walk_Left", 0.75), ("Walk_Right", 0.75), ("Crouch_Walk_Left", 0.83)):
+        assert (at(clip(slot), "foot_l") - at(clip(slot), "foot_r"))[0].max() < most, slot
+
+
+def test_no_ankle_bends_further_than_the_captures():
+    """They reach 55° forward. Sideways it is 35°, but for one stumble."""
+    standing = to_model(BODY.skeleton, BODY.standing).rotations
+    for slot in SLOTS:
+        model = to_model(BODY.skeleton, clip(slot).pose)
+        for leg in BODY.humanoid.legs():
+            undo = quaternions.multiply(standing[:, leg.end], quaternions.inverse(model.rotations[:, leg.end]))
+            shin = quaternions.rotate(undo, model.positions[:, leg.lower] - model.positions[:, leg.end])
+            assert np.degrees(np.arctan2(-shin[1], shin[2])).max() < 50, slot
+            assert np.degrees(np.arcsin(abs(shin[0]) / np.linalg.norm(shin, axis=0))).max() < 35, slot
+
+
+@pytest.mark.parametrize("slot", ["Jog_Left_Start", "Jog_Right_Start", "Jog_Left_Pivot", "Jog_Right_Stop"])
+def test_a_free_hand_stays_out_of_the_thigh_that_the_trunk_leans_over(slot):
+    made, along = unarmed(slot), np.linspace(0, 1, 9)[:, None, None]
+    for side in "lr":
+        hip, knee, knuckle = (at(made, f"{bone}_{side}") for bone in ("thigh", "calf", "middle_01"))
+        assert np.linalg.norm(hip + (knee - hip) * along - knuckle, axis=1).min() > 0.1
+
+
 def test_a_stop_plants_a_foot_ahead_leans_back_sinks_and_settles():
     stop, idle = clip("Jog_Fwd_Stop"), clip("Idle_Hipfire")
     pelvis = at(stop, "pelvis")
