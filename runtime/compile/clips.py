@@ -13,7 +13,7 @@ from ..model.clip import DISABLE_FOOT_IK, DISTANCE, GROUND_DISTANCE, REMAINING_T
 from ..model.pose import Pose
 from ..posing.sample import closed_loop
 from ..posing.travel import in_place
-from .foot_tracks import FootTracks, track_feet
+from .foot_tracks import FootTracks, seconds_clear, track_feet
 from .loops import best_loop
 
 UP_TO_SPEED = 0.9  # of the clip's own speed
@@ -51,7 +51,7 @@ class PlayClip:
 def still_clip(body: Body, name: str, pose: Pose) -> PlayClip:
     """An idle of two frames, both `pose`."""
     pose = in_place(body, pose.repeated(2), RootTrack(np.zeros((3, 2)), np.zeros(2)))
-    feet, pose = track_feet(body, pose, None, 1.0, "idle")
+    feet, pose = track_feet(body, pose, "idle", np.zeros((2, 2)))
     return PlayClip(name, "idle", pose, 1.0, feet, np.zeros(2), np.zeros(2), loops=True)
 
 
@@ -60,7 +60,7 @@ def prepared_clip(body: Body, clip: Clip, kind: Kind, loops: bool) -> PlayClip:
     frames = _loop_frames(body, clip, whole, kind) if loops else np.arange(clip.frames)
     frames = frames if len(frames) > 1 else frames.repeat(2)
     pose = closed_loop(whole.take(frames)) if loops else whole.take(frames)
-    feet, pose = track_feet(body, pose, (bake.contacts, frames / clip.rate, clip.duration), clip.rate, kind)
+    feet, pose = track_feet(body, pose, kind, seconds_clear(clip)[:, frames])
 
     def curve(name: str) -> Floats:
         return np.asarray(bake.curves.get(name, np.zeros(clip.frames)), float)[frames]

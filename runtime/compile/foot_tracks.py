@@ -1,6 +1,5 @@
 """A clip's feet as tracks, cleaned so that height alone tells a planted foot from a swinging one."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from ..maths import quaternions
 from ..maths.arrays import Floats, spans
 from ..model.body import Body
-from ..model.clip import Contact, Kind
+from ..model.clip import Clip, Kind
 from ..model.pose import ModelPose, Pose
 from ..model.skeleton import OBJECT
 from ..posing.kinematics import to_local, to_model
@@ -16,9 +15,8 @@ from .rig import foot_roll
 
 DOWN = 0.02  # metres above its lowest within which a foot in contact is put on the floor
 SWING_HEIGHT, SWING_RAMP = 0.032, 0.06  # a swinging foot is raised to at least this, in this many seconds
-FLOOR_ERRORS = (0.015, 0.15)  # metres: less is left as it was made, and more is taken to be meant
+FLOOR_ERRORS = (0.01, 0.15)  # metres: less is left as it was made, and more is taken to be meant
 ON_TIPTOE = 1.04  # times the hips' standing height
-Contacts = tuple[Sequence[Contact], Floats, float]  # with each frame's time in their clip, and its duration
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,21 +33,20 @@ class FootTracks:
         return FootTracks(*(track[..., ::-1] for track in vars(self).values()))
 
 
-def track_feet(body: Body, pose: Pose, contacts: Contacts | None, rate: float, kind: Kind) -> tuple[FootTracks, Pose]:
-    """The tracks of an in-place pose, and that pose with any error in its floor taken out."""
+def track_feet(body: Body, pose: Pose, kind: Kind, clear_for: Floats) -> tuple[FootTracks, Pose]:
+    """The tracks of an in-place pose, and that pose with any error in its floor taken out. See `seconds_clear`."""
     roll, zero = foot_roll(body), np.zeros((2, pose.count))
     if roll is None:
         return FootTracks(np.array([zero, zero]), zero, zero, quaternions.identity(2, pose.count), zero), pose
     model = to_model(body.skeleton, pose)
     place, yaw, clearance, tilt = roll.measure(model)
 
-    if kind == "idle" or contacts is None:
+    if kind == "idle":
         usual = np.median(clearance, axis=1, keepdims=True)
         floor = np.full(pose.count, usual.min() * (FLOOR_ERRORS[0] < abs(usual.min()) < FLOOR_ERRORS[1]))
         lift = np.maximum(clearance - usual - DOWN, 0)
         base = clearance - floor - lift
     else:
-        clear_for = np.array([_seconds_clear(foot, *contacts) for foot in "LR"])
         floors = np.array([_floor_under(*each) for each in zip(clearance, clear_for, strict=True)])
         lift = np.maximum(clearance - floors, 0)
         ramp = SWING_HEIGHT * np.minimum(clear_for / SWING_RAMP, 1) * (clear_for.min(axis=1, keepdims=True) == 0)
@@ -73,16 +70,15 @@ def _floor_in_air(body: Body, model: ModelPose, clearance: Floats, floor: Floats
     return np.minimum(np.maximum(floor, model.positions[2, hips] - tallest), clearance.min(axis=0))
 
 
-def _seconds_clear(foot: str, contacts: Sequence[Contact], times: Floats, duration: float) -> Floats:
-    """How long before or after this foot's nearest contact each time is."""
-    clear = np.full(len(times), np.inf)
-    for contact in contacts:
-        if contact.foot == foot:
-            down = -np.inf if contact.down is None else contact.down
-            up = np.inf if contact.up is None else contact.up
-            for first, last in [(down, up)] if down <= up else [(down - duration, up), (down, up + duration)]:
-                clear = np.minimum(clear, np.maximum(np.maximum(first - times, times - last) - 1e-6, 0))
-    return clear
+def seconds_clear(clip: Clip) -> Floats:
+    """`(2 feet, frames)`: how long before or after that foot's nearest contact each frame is."""
+    clear = np.full((2, clip.frames), np.inf)
+    for contact in clip.baked.contacts:
+        (down, up), foot = contact.ends(clip.duration), "LR".index(contact.foot)
+        for lap in (-1, 0, 1) if clip.baked.loop else (0,):
+            times = clip.times + lap * clip.duration
+            clear[foot] = np.minimum(clear[foot], np.maximum(down - times, times - up - clip.duration * (up < down)))
+    return np.maximum(clear - 1e-6, 0)
 
 
 def _floor_under(clearance: Floats, clear_for: Floats) -> Floats:

@@ -19,21 +19,7 @@ from .rig import upper_joints
 
 POINTS = np.array([-1, 1, 1], np.float32)[:, None, None]
 TURNS = np.array([1, 1, -1, -1], np.float32)[:, None, None]
-SAME_BRAKING = 0.15  # the share of its distance by which a clip may differ from one that it stands in for
 FEET_APART = 0.15  # leg lengths, across the body
-BRAKING_TIME, BRAKING_SAMPLES = 0.16, 24  # seconds before rest at which a clip is usually entered
-
-
-def mirrors_onto(source: PlayClip, clip: PlayClip) -> bool:
-    """Whether the image of a stop to the other side brakes as this one does, but on its other foot."""
-    times = np.linspace(0, clip.zero, BRAKING_SAMPLES)
-    frames = [np.minimum(np.round(times * each.rate).astype(int), each.pose.count - 1) for each in (source, clip)]
-    theirs, ours = source.progress[frames[0]], clip.progress[frames[1]]
-    # A mirror swaps the feet, so the two must have the same one higher as the braking begins.
-    early = abs(times - max(clip.zero - BRAKING_TIME, 0.0)) <= BRAKING_TIME / 2
-    lifts = (each.feet.lift[:, at[early]].sum(axis=1) for each, at in zip((source, clip), frames, strict=True))
-    first, second = (left - right for left, right in lifts)
-    return bool(abs(theirs - ours).max() <= SAME_BRAKING * abs(ours[0]) and first * second > 0)
 
 
 def on_other_foot(body: Body, clip: PlayClip, source: PlayClip) -> PlayClip:

@@ -14,7 +14,7 @@ from ..sim import states
 from ..sim.clip_table import NO_CLIP
 from ..sim.movement.settings import MovementSettings
 from .clips import PlayClip, played_backward, prepared_clip, still_clip
-from .mirror import mirrors_onto, on_other_foot
+from .mirror import on_other_foot
 from .rig import foot_roll
 
 FALLBACK_GAITS: dict[Gait, tuple[Gait, ...]] = {
@@ -70,7 +70,7 @@ class PlayClips:
         source, number = clip, len(self.all) - 1
         if opposite:
             source = replace(prepared_clip(self.body, self.sources[opposite], slot.kind, False), crouched=clip.crouched)
-        if slot.cardinal in ("Fwd", "Bwd") or (opposite and mirrors_onto(source, clip)):
+        if slot.cardinal in ("Fwd", "Bwd") or opposite:
             self._add(("mirror", number), on_other_foot(self.body, clip, source))
             self.mirrors |= {number: number + 1, number + 1: number}
 

@@ -13,7 +13,7 @@ from ..maths.vectors import TINY, length
 from ..model.body import REFERENCE_LEG
 from .clip_table import FREE_HEIGHT, GRIP_HEIGHT, ClipFeet
 from .locomotion import LocomotionState, TickContext
-from .states import IDLE, PIVOT, TURN
+from .states import IDLE, PIVOT, STOP, TURN
 
 CATCH_UP = 24.0  # rad/s: how quickly a swinging foot rejoins the clip
 LIFT_CATCH_UP = 30.0
@@ -22,6 +22,9 @@ FASTEST_TURN = 700.0  # degrees a second
 FASTEST_SPIN = 500.0  # degrees a second that the body turns over its feet
 IK_FADE_IN, IK_FADE_OUT = 0.04, 0.36  # seconds; IK keeps its full weight for half of that, while offsets die away
 MOST_TWIST = 50.0  # degrees; beyond it a planted foot swivels on its ball
+TOUCHING = 0.01  # metres of lift under which a foot can take the weight
+FASTEST_WALK, SIDEWAYS = 2.4, 0.9  # m/s for a leg of 1 m, and a sine
+SPENT = 0.35  # of the leg: a runner's foot that is this far behind has to leave
 
 # A step of our own, for a foot that the clip has left behind. Lengths are shares of the leg.
 STEP_TIME, STEP_HEIGHT, LEAST_STEP_HEIGHT = 0.26, 0.07, 0.04
@@ -124,15 +127,18 @@ def step_feet(
     offset, drift = _let_go(offset, drift, now.dt)
     feet: Floats = target + offset
     feet[3] = np.maximum(feet[3], 0.0)
-    lift_offset = feet[3] - target[3]
+    lift = feet[3].copy()
 
     step = np.where(_steps_due(state, target, loco, now) & grounded, 0.0, state.step)
     step = np.minimum(step + _step_share(now), 1.0)
     if step.min() < 1:
         feet = _stepped(state, feet, _step_goal(target, loco, now), step, now)
+    loose = ~grounded | (wanted.disable_ik > 0.5)
+    if slid_from is None and anyone(bears := _bears_alone(state, feet, target, loco, now) & ~loose):
+        feet[3, bears], lift[bears], drift[3, bears], step[bears] = 0.0, 0.0, 0.0, 1.0
 
     change, clip_change = _difference(feet, state.feet), _difference(target, state.feet - state.offset) * ~jumped
-    free = np.maximum(_freedom(feet[3], state.lift), ~grounded | (wanted.disable_ik > 0.5))
+    free = np.maximum(_freedom(feet[3], state.lift), loose)
     _limit_speed(change, clip_change, now)
     change[:3] *= free
     if slid_from is not None:
@@ -142,9 +148,28 @@ def step_feet(
 
     feet = state.feet + change
     offset = _difference(feet, target)
-    offset[3] = lift_offset
+    offset[3] = lift - target[3]
     drift[:3] *= free * (step == 1)
     return FeetState(feet, change, settled(offset), settled(drift), step, ik)
+
+
+def _bears_alone(state: FeetState, feet: Floats, target: Floats, loco: LocomotionState, now: TickContext) -> Bools:
+    """Whether a foot must wait for the other to land, since `feet` would be a hop."""
+    table, bears = now.clip_table, (state.lift <= GRIP_HEIGHT) & (feet[3] > 0) & (feet[3, ::-1] > TOUCHING)
+    if not anyone(bears):
+        return bears
+    bears[0] &= ~bears[1]
+    leg, speed = table.leg_length, now.move.speed
+    walks = np.maximum(table.speed[loco.clip], speed) < FASTEST_WALK * math.sqrt(leg)
+    # A run, or a gallop to the side, keeps its own flight.
+    flies = (target[3, ::-1] > TOUCHING) & (~walks | (abs(table.way[0, loco.clip]) > SIDEWAYS))
+    astray = (length(feet[:2] - target[:2]) > UNTIDY * leg) | (feet[3] < target[3] - GRIP_HEIGHT)
+    return bears & (astray | ~flies) & (walks | (_falling_behind(state, now) <= SPENT * leg * speed))
+
+
+def _falling_behind(state: FeetState, now: TickContext) -> Floats:
+    """Metres that each foot is behind the body, times the body's speed."""
+    return ((now.move.position[:2, None] - state.place) * now.move.velocity[:2, None]).sum(axis=0)
 
 
 def _limit_speed(change: Floats, clip_change: Floats, now: TickContext) -> None:
@@ -187,6 +212,8 @@ def _steps_due(state: FeetState, target: Floats, loco: LocomotionState, now: Tic
         due &= (reach > STRANDED_REACH * leg) & (reach > length(target[:2] - now.move.position[:2, None]))
         due &= (loco.state != PIVOT) | ~now.clip_table.is_cycle[loco.clip]  # a stand-in pivot comes back over that foot
         due |= down & (astray > 2 * STRANDED * leg) & (state.step[::-1] == 1)
+        # A stop first stands on the foot that is ahead.
+        due &= (loco.state != STOP) | (now.now - loco.entered > STEP_TIME) | (_falling_behind(state, now) > 0)
 
     untidiness = np.maximum(astray / (UNTIDY * leg), abs(state.offset[2]) / UNTIDY_TWIST)
     tidies = (loco.state == IDLE) & down[0] & down[1] & (np.maximum(untidiness[0], untidiness[1]) > 1)

@@ -7,7 +7,9 @@ from .clip_table import ClipFeet, ClipTable
 
 CANDIDATES = np.arange(24)[:, None] / 24
 LIFT_SEEN = 0.04  # metres: higher than this, a foot is simply "up"
-LIFT_WEIGHT, FLIGHT_WEIGHT = 4.0, 100.0
+LIFT_WEIGHT, FLIGHT_WEIGHT = 8.0, 100.0
+DELAYS = np.arange(9)[:, None] * 0.05  # seconds
+DELAY_WEIGHT = 0.04  # a second, at 1 m/s
 Feet = tuple[Floats, Floats]  # places and lifts
 
 
@@ -29,11 +31,17 @@ def matched_time(clip_table: ClipTable, clip: Ints, feet: Feet, grounded: Bools)
     return times[np.argmin(_cost(own, feet) + in_flight, axis=0), np.arange(len(clip))]
 
 
-def matched_side(clip_table: ClipTable, clip: Ints, time: Floats, feet: Feet) -> Ints:
-    """The clip or its mirror image: whichever is on the foot that is down."""
-    both = np.array([clip, clip_table.mirror[clip]])
-    own, mirrored = _cost(clip_table.feet_at(both, time), feet)
-    return np.where(mirrored < own, both[1], clip)
+def matched_entry(clip_table: ClipTable, clip: Ints, time: Floats, feet: Feet, speed: Floats) -> tuple[Ints, Floats]:
+    """For a stop or pivot: the clip or its mirror image, at `time` or a little later, whichever is most on these feet.
+
+    Entered later, it waits for the body to brake. That shows more, the faster the body goes.
+    """
+    clips = np.repeat([clip, clip_table.mirror[clip]], len(DELAYS), axis=0)
+    delays = np.tile(DELAYS, (2, 1))
+    times = np.clip(time + delays + (clip_table.zero[clips] - clip_table.zero[clip]), 0.0, clip_table.exit[clips])
+    cost = _cost(clip_table.feet_at(clips, times), feet) + delays * speed**2 * DELAY_WEIGHT
+    best = np.argmin(cost, axis=0), np.arange(len(clip))
+    return clips[best], times[best]
 
 
 def _cost(candidates: ClipFeet, feet: Feet) -> Floats:

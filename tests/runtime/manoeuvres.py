@@ -11,7 +11,7 @@ from aimstride.runtime.maths import vectors
 from aimstride.runtime.model.body import SIDES
 from aimstride.runtime.play.scenario import Entry, Scenario
 from aimstride.runtime.posing.kinematics import to_model
-from tests.oracles.foot_slide import step_slides
+from tests.oracles.foot_slide import PLANTED, step_slides
 
 FPS, TICKS_A_FRAME, FRAMES = 30, 2, 90
 RUN_UP, STRIDE = 1.0, {"jog": 0.72, "walk": 1.08, "crouch": 1.08}  # seconds
@@ -77,10 +77,17 @@ class Played:
         grounded = ~(self.airborne[2:] | self.airborne[1:-1] | self.airborne[:-2])
         return abs(np.diff(self.joints[2, self.body.humanoid.joints["hips"]], 2, axis=0)) * self.fps**2 * grounded
 
+    def _floors(self):
+        standing = to_model(self.body.skeleton, self.body.standing)
+        return np.array([foot_points(self.body, standing, side)[2, :, 0] for side in SIDES])
+
+    def down(self):
+        """`(2 feet, F, N)`: whether heel, ankle or ball is at its planted height."""
+        return (self.feet[2] - self._floors().T[..., None, None]).min(axis=0) <= PLANTED
+
     def slides(self):
         """For each character, the metres that each step slides."""
-        standing = to_model(self.body.skeleton, self.body.standing)
-        floors = [foot_points(self.body, standing, side)[2, :, 0] for side in SIDES]
+        floors = self._floors()
         return [
             [slide for tracks, floor in zip(feet, floors, strict=True) for slide in step_slides(tracks, floor)]
             for feet in self.feet.transpose(4, 2, 1, 3, 0).tolist()

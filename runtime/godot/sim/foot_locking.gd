@@ -12,7 +12,11 @@ const WarpState := preload("warping.gd")
 const FASTEST_SPIN := 500.0  # degrees a second that the body turns over its feet
 const IK_FADE_IN := 0.04  # seconds
 const IK_FADE_OUT := 0.36  # IK keeps its full weight for half of that, while offsets die away
+const TOUCHING := 0.01  # metres of lift under which a foot can take the weight
+const FASTEST_WALK := 2.4  # m/s for a leg of 1 m
+const SIDEWAYS := 0.9  # a sine
 # Lengths are shares of the leg.
+const SPENT := 0.35  # a runner's foot that is this far behind has to leave
 const UNTIDY := 0.07  # standing this far off, a foot steps when the other is down
 const UNTIDY_TWIST := 14.0
 const STRANDED := 0.2  # this far off, and `STRANDED_REACH` from the body, it steps at once
@@ -76,8 +80,35 @@ func step_feet(warp: WarpState, jumped: bool, loco: LocomotionState, now: TickCo
 	# In a turn with no clip, a step lands where the turn will end, so that each foot needs only one.
 	var lead := clampf(now.turn.easing, -MOST_LEAD, MOST_LEAD) if idle else 0.0
 	var loose := not grounded or disable_ik > 0.5
-	left.step_foot(jumped, loose, lead, now)
-	right.step_foot(jumped, loose, lead, now)
+	left.plan(jumped, lead, now)
+	right.plan(jumped, lead, now)
+	if now.techniques.foot_locking and not loose and left.goal.w > 0.0 and right.goal.w > 0.0:
+		_prevent_hop(loco, now)
+	left.step_foot(loose, now)
+	right.step_foot(loose, now)
+
+
+## A foot waits for the other to land, where their goals would be a hop.
+func _prevent_hop(loco: LocomotionState, now: TickContext) -> void:
+	var on_right := right.lift <= ClipTable.GRIP_HEIGHT and left.goal.w > TOUCHING
+	var foot := right if on_right else left
+	var other := left if on_right else right
+	if foot.lift > ClipTable.GRIP_HEIGHT or other.goal.w <= TOUCHING:
+		return
+	var table := now.clip_table
+	var leg := table.leg_length
+	var walks := maxf(table.speed[loco.clip], now.move.speed) < FASTEST_WALK * sqrt(leg)
+	# A run, or a gallop to the side, keeps its own flight.
+	var sideways := absf(sin(deg_to_rad(table.direction[loco.clip]))) > SIDEWAYS
+	var flies := other.wanted.w > TOUCHING and (sideways or not walks)
+	var astray := (foot.goal * ON_GROUND).length() > UNTIDY * leg or foot.goal.w < foot.wanted.w - ClipTable.GRIP_HEIGHT
+	if (astray or not flies) and (walks or _falling_behind(foot, now) <= SPENT * leg * now.move.speed):
+		foot.stay_down()
+
+
+## Metres that it is behind the body, times the body's speed.
+static func _falling_behind(foot: Foot, now: TickContext) -> float:
+	return (now.move.x - foot.x) * now.move.vx + (now.move.y - foot.y) * now.move.vy
 
 
 func _begin_steps(loco: LocomotionState, now: TickContext) -> void:
@@ -105,6 +136,12 @@ func _begin_steps(loco: LocomotionState, now: TickContext) -> void:
 
 
 static func _stranded(foot: Foot, other: Foot, astray: float, loco: LocomotionState, now: TickContext) -> bool:
+	if (
+		loco.state == LocomotionState.STOP
+		and now.now - loco.entered <= Foot.STEP_TIME
+		and _falling_behind(foot, now) <= 0.0
+	):
+		return false  # a stop first stands on the foot that is ahead
 	if astray > 2.0 * STRANDED and other.step == 1.0:
 		return true
 	if loco.state == LocomotionState.PIVOT and now.clip_table.is_cycle[loco.clip]:

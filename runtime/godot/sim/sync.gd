@@ -6,8 +6,11 @@ const ClipTable := preload("clip_table.gd")
 
 const CANDIDATES := 24
 const LIFT_SEEN := 0.04  # metres: higher than this, a foot is simply "up"
-const LIFT_WEIGHT := 4.0
+const LIFT_WEIGHT := 8.0
 const FLIGHT_WEIGHT := 100.0
+const DELAYS := 9
+const DELAY := 0.05  # seconds from each to the next
+const DELAY_WEIGHT := 0.04  # a second, at 1 m/s
 
 
 ## The time at which `follower` is as far between the same two markers as `leader` is.
@@ -34,10 +37,22 @@ static func matched_time(table: ClipTable, clip: int, left: Vector3, right: Vect
 	return best
 
 
-## The clip or its mirror image: whichever is on the foot that is down.
-static func matched_side(table: ClipTable, clip: int, time: float, left: Vector3, right: Vector3) -> int:
-	var own := _cost(table, table.frame(clip, time), left, right)
-	return table.mirror[clip] if _cost(table, table.frame(table.mirror[clip], time), left, right) < own else clip
+## For a stop or pivot: the clip or its mirror image, at `time` or a little later, whichever is most on these feet.
+## Entered later, it waits for the body to brake. That shows more, the faster the body goes. Gives the clip and time.
+static func matched_entry(
+	table: ClipTable, clip: int, time: float, left: Vector3, right: Vector3, speed: float
+) -> Array:
+	var best := []
+	var least := INF
+	for each: int in [clip, table.mirror[clip]]:
+		for number in DELAYS:
+			var delay := number * DELAY
+			var at := clampf(time + delay + (table.zero[each] - table.zero[clip]), 0.0, table.exit[each])
+			var cost := _cost(table, table.frame(each, at), left, right) + delay * speed * speed * DELAY_WEIGHT
+			if cost < least:
+				least = cost
+				best = [each, at]
+	return best
 
 
 static func _clearance(table: ClipTable, frame: float) -> float:

@@ -26,6 +26,10 @@ var step := 1.0  # how far through a step of our own, from 0; 1 when there is no
 # This tick's. Their x and y are from the capsule.
 var wanted := Vector4.ZERO  # where the clip has it
 var slid_from := Vector4.ZERO  # with locking off, where the clip had it a tick ago
+var goal := Vector4.ZERO  # from `wanted`, where it is going; but `w` is its whole lift
+
+var _gap := Vector4.ZERO  # from `wanted`, where it was
+var _clip_change := Vector4.ZERO
 
 
 ## From 0 for a foot that must stay where it is, to 1 for one that may move. It is judged by the higher of two ticks,
@@ -52,28 +56,29 @@ func spin(centre_x: float, centre_y: float, degrees: float) -> void:
 	drift = _turned(drift, degrees)
 
 
-## It `jumped` if `wanted` did not move on smoothly. A `loose` foot is never pinned.
+## Sets `goal`. It `jumped` if `wanted` did not move on smoothly.
 ## A step of our own lands `lead` degrees ahead of the body.
-func step_foot(jumped: bool, loose: bool, lead: float, now: TickContext) -> void:
+func plan(jumped: bool, lead: float, now: TickContext) -> void:
 	var move := now.move
 	var dt := now.dt
 	var gap := Vector4(x - move.x, y - move.y, 0.0, lift) - wanted
 	gap.z = wrapf(yaw - wanted.z, -180.0, 180.0)
-	var clip_change := Vector4.ZERO
+	_gap = gap
+	_clip_change = Vector4.ZERO
 	if jumped:
 		offset = gap + change
 		offset.z = wrapf(offset.z, -180.0, 180.0)
 		drift = Vector4.ZERO
 	else:
-		clip_change = offset - gap
+		_clip_change = offset - gap
 
 	var flat := exp(-CATCH_UP * dt)
 	var decay := Vector4(flat, flat, flat, exp(-LIFT_CATCH_UP * dt))
 	var drive := (drift + FREQUENCIES * offset) * dt
-	var goal := (offset + drive) * decay
+	goal = (offset + drive) * decay
 	drift = (drift - FREQUENCIES * drive) * decay
 	var new_lift := maxf(wanted.w + goal.w, 0.0)
-	var lift_offset := new_lift - wanted.w
+	offset.w = new_lift - wanted.w
 	if step < 1.0:
 		var leg := now.clip_table.leg_length
 		var share := dt * sqrt(Movement.REFERENCE_LEG / leg) / STEP_TIME  # short legs step faster
@@ -81,16 +86,31 @@ func step_foot(jumped: bool, loose: bool, lead: float, now: TickContext) -> void
 		if step < 1.0:
 			goal = _stepped(gap, share, lead, Vector2(move.vx, move.vy) * dt)
 			new_lift = maxf(new_lift, maxf(STEP_HEIGHT * leg, LEAST_STEP_HEIGHT) * sin(PI * step))
+	goal.w = new_lift
 
+
+## Takes back the plan to lift.
+func stay_down() -> void:
+	goal.w = 0.0
+	offset.w = -wanted.w
+	drift.w = 0.0
+	step = 1.0
+
+
+## Moves it toward `goal`. A `loose` foot is never pinned.
+func step_foot(loose: bool, now: TickContext) -> void:
+	var gap := _gap
+	var new_lift := goal.w
+	var lift_offset := offset.w
 	var free := 1.0 if loose else smoothstep(ClipTable.GRIP_HEIGHT, ClipTable.FREE_HEIGHT, maxf(new_lift, lift))
-	change = _limited(goal - gap, clip_change, now) * free if free else Vector4.ZERO
+	change = _limited(goal - gap, _clip_change, now) * free if free else Vector4.ZERO
 	if free < 1.0:
 		if not now.techniques.foot_locking:
 			var slide := wanted - slid_from
 			slide.z = wrapf(slide.z, -180.0, 180.0)
 			change += slide * (1.0 - free)
 		var twist := wrapf(gap.z + change.z, -180.0, 180.0)
-		change.z -= (twist - clampf(twist, -MOST_TWIST, MOST_TWIST)) * (1.0 - free) * (1.0 - flat)
+		change.z -= (twist - clampf(twist, -MOST_TWIST, MOST_TWIST)) * (1.0 - free) * (1.0 - exp(-CATCH_UP * now.dt))
 	change.w = new_lift - lift
 	x += change.x
 	y += change.y
@@ -116,12 +136,12 @@ static func _limited(asked: Vector4, clip_change: Vector4, now: TickContext) -> 
 
 ## Where a step has got to, from `wanted`. The foot travels only while it is well clear of the ground.
 func _stepped(gap: Vector4, share: float, lead: float, travel: Vector2) -> Vector4:
-	var goal := _turned(wanted, lead) - wanted + Vector4(0.0, 0.0, lead, 0.0)
+	var end := _turned(wanted, lead) - wanted + Vector4(0.0, 0.0, lead, 0.0)
 	var kept := (1.0 - smoothstep(0.04, 0.9, step)) / maxf(1.0 - smoothstep(0.04, 0.9, step - share), 1e-6)
 	# The gap closes on schedule, and the body's own travel is taken up as the foot gathers speed.
-	var to_go := gap + Vector4(travel.x, travel.y, 0.0, 0.0) * smoothstep(0.0, 0.3, step) - goal
+	var to_go := gap + Vector4(travel.x, travel.y, 0.0, 0.0) * smoothstep(0.0, 0.3, step) - end
 	to_go.z = wrapf(to_go.z, -180.0, 180.0)
-	return goal + to_go * kept
+	return end + to_go * kept
 
 
 static func _turned(channels: Vector4, degrees: float) -> Vector4:
