@@ -20,7 +20,7 @@ from .frames import LayerWeights, Sampled
 from .in_level import on_own_ground
 from .settings import PlaySettings
 
-MOST_STOOP = 24.0  # degrees, approached softly
+MOST_STOOP = 45.0  # degrees, approached softly
 GRIDLESS_YAW, GRIDLESS_PITCH = 0.8, 0.6  # the shares of the aim that the chest takes where there is no grid
 SWINGING = 0.02  # metres of lift
 SIGHTED_RIDE = 0.35  # the share of the stride's sway that is left in ADS

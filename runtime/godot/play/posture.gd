@@ -14,7 +14,7 @@ const Quaternions := preload("../maths/quaternions.gd")
 const State := preload("../sim/state.gd")
 const Vectors := preload("../maths/vectors.gd")
 
-const MOST_STOOP := 24.0  # degrees, approached softly
+const MOST_STOOP := 45.0  # degrees, approached softly
 # The shares of the aim that the chest takes where there is no grid.
 const GRIDLESS_YAW := 0.8
 const GRIDLESS_PITCH := 0.6
