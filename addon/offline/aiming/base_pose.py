@@ -16,7 +16,7 @@ from ....runtime.model.pose import ModelPose, Pose
 from ....runtime.model.skeleton import OBJECT
 from ....runtime.posing.kinematics import point_on, ray_of, to_model
 from ..maths.rotations import heading_of
-from ..posing.measures import arm_length, eye_point, turn_from_standing, waist_up
+from ..posing.measures import arm_length, eye_point, from_standing, in_joint, waist_up
 from .settings import AimSettings, Axis
 
 SUPPORT_DISTANCE = 0.25  # metres between the hands
@@ -91,7 +91,7 @@ def find_base_aim(
                 'line, and every pose keeps that gap. Bring the weapon to the eye, or set stance to "hip".',
             )
     notes = (f"{'down the sights' if ads else 'from the hip'} with the {side} hand", why)
-    points = None if weapon is None else _in_frame(model, muzzle.joint, weapon)
+    points = None if weapon is None else in_joint(model, muzzle.joint, weapon)
     return BaseAim(muzzle, side, (), grip, ads, points, notes, warnings, has_muzzle)
 
 
@@ -151,9 +151,8 @@ def off_ahead(model: ModelPose, muzzle: Attachment) -> float:
 
 
 def _turned_away(body: Body, model: ModelPose) -> tuple[str, ...]:
-    heading = (
-        abs(float(heading_of(turn_from_standing(body, model, "hips"))[0])) if "hips" in body.humanoid.joints else 0
-    )
+    hips = body.humanoid.joints.get("hips")
+    heading = 0 if hips is None else abs(float(heading_of(from_standing(body, model, hips))[0]))
     if heading < SIDEWAYS:
         return ()
     return (
@@ -239,7 +238,7 @@ def _grip(
             )
     undo = quaternions.inverse(model.rotations[:, arm.end, 0])
     rotation = quaternions.multiply(undo, model.rotations[:, support.end, 0])
-    return Attachment(arm.end, rotation, _in_frame(model, arm.end, wrist)[:, 0]), f"{name} supports"
+    return Attachment(arm.end, rotation, in_joint(model, arm.end, wrist)[:, 0]), f"{name} supports"
 
 
 def _between(body: Body, upper: int, hand: int) -> list[int]:
@@ -259,7 +258,3 @@ def _eye_from_barrel(body: Body, model: ModelPose, side: Side, muzzle: Attachmen
     """Metres from the barrel's line to an eye that is placed by proportion."""
     origin, barrel = ray_of(model, muzzle)
     return float(length(flattened(eye_point(body, model, side) - origin, barrel))[0])
-
-
-def _in_frame(model: ModelPose, joint: int, points: Floats) -> Floats:
-    return quaternions.rotate(quaternions.inverse(model.rotations[:, joint]), points - model.positions[:, joint])

@@ -11,7 +11,7 @@ from ....runtime.maths.vectors import length
 from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import point_on
 from ..maths.least_squares import improve
-from ..maths.segments import segment_distance
+from ..maths.segments import segment_distance, spread_points
 from .posture import ADJUSTMENTS, AimPosture
 
 # Each cost is divided by the amount of it that counts as 1. Lengths are in arm lengths.
@@ -113,16 +113,9 @@ class PostureCost:
 
 
 def _weapon_probes(posture: AimPosture) -> Floats:
-    """A few points that span the weapon: each is the farthest from those before."""
-    along = posture.muzzle.position[:, None] * np.linspace(0, 1, 5)
-    mesh = posture.base_aim.weapon
-    if mesh is None or not mesh.size:
-        return along
-    probes, gaps = [], length(mesh)
-    for _ in range(WEAPON_PROBES):
-        probes.append(mesh[:, gaps.argmax()])
-        gaps = np.minimum(gaps, length(mesh - probes[-1][:, None]))
-    return np.column_stack([along, *probes])
+    """A few points along the barrel, and a few that span the weapon's mesh."""
+    along, mesh = posture.muzzle.position[:, None] * np.linspace(0, 1, 5), posture.base_aim.weapon
+    return along if mesh is None or not mesh.size else np.hstack([along, spread_points(mesh, WEAPON_PROBES)])
 
 
 def _solids(posture: AimPosture) -> tuple[Ints, Floats]:

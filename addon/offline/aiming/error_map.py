@@ -15,6 +15,7 @@ from ....runtime.model.body import ALONG
 from ....runtime.model.pose import Pose
 from ....runtime.model.skeleton import Skeleton
 from ....runtime.posing.aim.weights import aligned, axis_weights
+from .layout import subdivided
 from .settings import Engine
 
 # "stacked" is local space with no averaging: each pose's share of its turn from rest is applied after the last one's.
@@ -104,9 +105,7 @@ def _stacked(table: Floats, weights: Floats) -> Floats:
 
 
 def _samples(axis: Floats) -> Floats:
-    cells = len(axis) - 1
-    each = 2 * max(-(-SAMPLES // (2 * max(cells, 1))), 2)
-    return np.interp(np.arange(cells * each + 1) / each, np.arange(len(axis)), axis)
+    return subdivided(axis, 2 * max(-(-SAMPLES // (2 * max(len(axis) - 1, 1))), 2))
 
 
 def _differences(grid: AimGrid, line: list[int], space: Space) -> Floats:

@@ -40,3 +40,8 @@ def _axis_codes(angles: Floats, below: str, above: str) -> list[str]:
 
     negative, positive = int(np.sum(angles < 0)), int(np.sum(angles > 0))
     return outward(below, negative)[::-1] + ["C"] * (len(angles) - negative - positive) + outward(above, positive)
+
+
+def subdivided(axis: Floats, parts: int) -> Floats:
+    """With each cell cut into equal parts."""
+    return np.interp(np.arange((len(axis) - 1) * parts + 1) / parts, np.arange(len(axis)), axis)

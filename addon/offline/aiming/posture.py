@@ -12,7 +12,7 @@ from ....runtime.model.pose import ModelPose, Pose
 from ....runtime.posing.aim.correction import ELBOW, KNEE
 from ....runtime.posing.kinematics import ray_of
 from ....runtime.posing.two_bone import reach
-from ..posing.measures import arm_length, turn_from_standing
+from ..posing.measures import arm_length, from_standing, neck_up
 from .base_pose import BaseAim
 from .settings import AimSettings
 from .shares import Trunk, check_bones, joint_limits, named_shares, turn_by, within
@@ -95,14 +95,13 @@ class AimPosture:
         self._collars = [humanoid.joints[role] for each in sides if (role := f"{each}_shoulder") in humanoid.joints]
         self.head, self._legs = humanoid.joints.get("head"), humanoid.legs()
         line = [] if self.head is None else skeleton.line_to(self.head)
-        chest = max(set(self.trunk) & set(line), default=None)
-        self._neck = line[-1:] if chest is None else line[line.index(chest) + 1 :]
+        self._neck = neck_up(self.body, max(set(self.trunk) & set(line), default=None), self.head)
 
     def _head_in_base(self, aimed: Floats | None) -> tuple[Floats, Floats | None]:
         """The angles that the head turns from, and the way it looks if that is ours to correct."""
         if self.head is None or self.base_aim.ads or aimed is not None:
             return self.start, None
-        look = quaternions.rotate(turn_from_standing(self.body, self.base, "head"), FORWARD)
+        look = quaternions.rotate(from_standing(self.body, self.base, self.head), FORWARD)
         # Putting a crooked barrel right turns the head only as far as it was crooked the same way.
         return np.median([np.zeros(2), self.start, barrel_angles(look[:, 0])], axis=0), look
 

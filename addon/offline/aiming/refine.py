@@ -13,6 +13,7 @@ from ....runtime.posing.additive import make_additive
 from ....runtime.posing.aim.offset import Aimer
 from ....runtime.posing.followers import follow
 from .error_map import ENGINE_BLENDS, error_map
+from .layout import subdivided
 from .settings import Engine
 
 MARGIN = 0.97  # of the goal, since the worst error may lie between the map's samples
@@ -25,7 +26,7 @@ def refined(body: Body, grid: AimGrid, engine: Engine, goal: float) -> AimGrid:
     """The coarsest grid whose blending adds no more than `goal` degrees. The poses of `grid` stay, with their clips."""
     aimer, finer, needed = Aimer(aim_tables(body, [grid])), grid, 0.0
     for across, up in CUTS:
-        yaws, pitches = _cut(grid.yaws, across), _cut(grid.pitches, up)
+        yaws, pitches = subdivided(grid.yaws, across), subdivided(grid.pitches, up)
         if max(len(yaws), len(pitches)) > MAX_GRID_SIDE:
             break
         if across * up < needed and (across, up) != CUTS[-1]:
@@ -42,10 +43,6 @@ def refined(body: Body, grid: AimGrid, engine: Engine, goal: float) -> AimGrid:
     clips, frames = np.full(len(finer), "", object), np.zeros(len(finer), int)
     clips[kept], frames[kept] = grid.clips or "", grid.frames or 0
     return replace(finer, clips=tuple(clips), frames=tuple(frames.tolist()))
-
-
-def _cut(axis: Floats, parts: int) -> Floats:
-    return np.interp(np.arange((len(axis) - 1) * parts + 1) / parts, np.arange(len(axis)), axis)
 
 
 def _as_played(body: Body, grid: AimGrid, aimer: Aimer, yaws: Floats, pitches: Floats) -> AimGrid:

@@ -5,7 +5,7 @@ Each takes `(3, N)` points on a gun of real size, in metres, in the gun's frame 
 
 import numpy as np
 
-from ....runtime.maths.arrays import Bools, Floats, Ints
+from ....runtime.maths.arrays import Floats, Ints, spans
 
 _CELL = 0.005
 _STOCK_BEHIND = 0.15  # a gun that reaches this far behind its grip has a stock
@@ -21,7 +21,8 @@ def find_muzzle(points: Floats, trigger: Floats) -> Floats:
     end = high[:, high[1] > high[1].max() - 0.02 * np.ptp(points[1])]
     rows, low = _cells(end[2], 0.002)
     widths = _greatest(rows, end[0]) + _greatest(rows, -end[0])
-    first, last = _runs(widths > min(0.5 * widths.max(), 0.012))[-1] if widths.max() > 0 else (0, len(widths))
+    first, last = spans(widths > min(0.5 * widths.max(), 0.012))[-1] if widths.max() > 0 else (0, len(widths) - 1)
+    last += 1
     first = max(first, last - int(1.2 * widths[first:last].max() / 0.002) - 1)
     tube = end[:, (rows >= first) & (rows < last)]
     return np.array([(tube[0].min() + tube[0].max()) / 2, tube[1].max(), low + 0.002 * (first + last) / 2])
@@ -128,9 +129,3 @@ def _greatest(cells: Ints, values: Floats) -> Floats:
     greatest = np.full(cells.max() + 1, -np.inf)
     np.maximum.at(greatest, cells, values)
     return greatest
-
-
-def _runs(flags: Bools) -> list[tuple[int, int]]:
-    """The start and the stop of each run of true flags."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))

@@ -18,10 +18,10 @@ from ....runtime.model.body import Attachment, Body
 from ....runtime.model.pose import ModelPose
 from ....runtime.model.skeleton import OBJECT
 from ....runtime.posing.kinematics import point_on, ray_of, to_model
-from ....runtime.posing.proportions import head_height
+from ....runtime.posing.proportions import head_height, standing_model
 from ..holds.build import Build, Skin
 from ..holds.eye import aiming_eye
-from ..posing.measures import eye_point, turn_from_standing
+from ..posing.measures import eye_point, from_standing, in_joint
 from .gun import Gun
 
 # These are shares of the body's height.
@@ -60,10 +60,10 @@ class Viewpoint:
         self._hands: dict[int, Floats] = {}  # their skin, in their own frames
         if self._head is None:
             return
-        standing = to_model(self.body.skeleton, self.body.standing)
+        standing = standing_model(self.body)
         for hand in self.body.humanoid.either("hand"):
-            if (offsets := self._skin_of(hand) - standing.positions[:, hand]).size:
-                self._hands[hand] = quaternions.rotate(quaternions.inverse(standing.rotations[:, hand]), offsets)
+            if (skin := self._skin_of(hand)).size:
+                self._hands[hand] = in_joint(standing, hand, skin)
         eye = eye_point(self.body, standing)[:, 0]
         with suppress(AimstrideError):  # it has no arms
             eye = aiming_eye(Build(self.body, self.skin), self._head, "right")
@@ -81,14 +81,14 @@ class Viewpoint:
     def at_eye(self, model: ModelPose) -> Floats:
         if self._head is None:
             return model.positions[:, OBJECT, 0] + self._height * UP
-        turn = turn_from_standing(self.body, model, "head")[:, 0]
+        turn = from_standing(self.body, model, self._head)[:, 0]
         return model.positions[:, self._head, 0] + quaternions.rotate(turn, self._eye)
 
     def outside_head(self, model: ModelPose, point: Floats, forward: Floats) -> Floats:
         """The point, moved along the view until the head's convex hull is behind it."""
         if self._head is None:
             return point
-        undo = quaternions.inverse(turn_from_standing(self.body, model, "head")[:, 0])
+        undo = quaternions.inverse(from_standing(self.body, model, self._head)[:, 0])
         room = self._extents - quaternions.rotate(undo, point - model.positions[:, self._head, 0]) @ _NORMALS
         pace = quaternions.rotate(undo, forward) @ _NORMALS
         leaves = (room[pace > 1e-6] / pace[pace > 1e-6]).min()
@@ -138,7 +138,7 @@ class Viewpoint:
         """Plain numbers for an engine's camera, in the joints' own frames. `grids` is by set, then by stance."""
         head, eye, hull = OBJECT, self._height * UP, np.zeros((4, 0))
         if self._head is not None:
-            undo = quaternions.inverse(to_model(self.body.skeleton, self.body.standing).rotations[:, self._head])
+            undo = quaternions.inverse(standing_model(self.body).rotations[:, self._head])
             head, eye = self._head, quaternions.rotate(undo[:, 0], self._eye)
             hull = np.vstack([quaternions.rotate(undo, _NORMALS), self._extents])
         sets: dict[str, dict[str, Any]] = {name: {} for name in grids}

@@ -11,6 +11,7 @@ from ....runtime.maths.vectors import TINY, length, perpendicular, unit
 from ....runtime.model.body import Body
 from ....runtime.model.hitboxes import PARTS, Hitboxes
 from ..holds.build import Skin
+from ..maths.segments import segment_distance
 from .settings import HitboxSettings
 
 FEWEST_POINTS = 6  # a part with fewer keeps the capsule of its bone
@@ -67,13 +68,8 @@ def _owners(body: Body, bones: list[Capsule], points: Floats, joints: Ints) -> I
     skeleton = body.leader_hierarchy
     lines = (skeleton.line_to(joint)[::-1] for joint in range(len(skeleton)))
     owners = np.array([next((numbers[each] for each in line if each in numbers), -1) for line in lines])[joints]
-    gaps = [_distances(points, start, end) - radius for _, _, start, end, radius in bones]
+    gaps = [segment_distance(points - a[:, None], (b - a)[:, None]) - radius for _, _, a, b, radius in bones]
     return np.where(owners < 0, np.argmin(gaps, axis=0), owners)
-
-
-def _distances(points: Floats, start: Floats, end: Floats) -> Floats:
-    offsets, span = points - start[:, None], end - start
-    return length(offsets - np.outer(span, np.clip(span @ offsets / max(float(span @ span), TINY), 0, 1)))
 
 
 def _axes(along: Floats) -> Floats:

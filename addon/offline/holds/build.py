@@ -16,7 +16,7 @@ from ....runtime.model.skeleton import Skeleton
 from ....runtime.posing.followers import rehung
 from ..blockout.anatomy import Anatomy
 from ..maths.rotations import to_matrix
-from ..posing.measures import waist_up
+from ..posing.measures import arm_length, neck_up, waist_up
 
 REFERENCE_ARM = 0.55  # metres from shoulder to wrist. Lengths in this package are for such an arm, and scale with it
 FEWEST_POINTS = 8  # of skin, that show a part's shape
@@ -70,15 +70,13 @@ class Build:
             self.anatomy = Anatomy(self._with_hand(side))
         self.body, self.standing = self.anatomy.body, self.anatomy.standing
         self.arms: dict[Side, Limb] = {side: arm for side in SIDES if (arm := self.body.humanoid.arm(side))}
-        self.arm_lengths = {
-            side: float(length(np.diff(self.at([arm.upper, arm.lower, arm.end]))).sum())
-            for side, arm in self.arms.items()
-        }
+        self.arm_lengths = {side: arm_length(self.body, self.standing, side) for side in self.arms}
         self.size = min(self.arm_lengths.values()) / REFERENCE_ARM
-        skeleton = self.body.skeleton
-        shared = [joint for joint in skeleton.ancestors(self.arms["left"].upper) if self._carries(joint, "right")]
+        left, right = (self.body.skeleton.ancestors(arm.upper) for arm in self.arms.values())
+        shared = [joint for joint in left if joint in right]
         self.chest = next((joint for joint in shared if joint in self.body.humanoid.spine), shared[0])
         self.head = self.body.humanoid.joints.get("head")
+        self.neck_up = neck_up(self.body, self.chest, self.head)
 
     def at(self, joints: int | list[int]) -> Floats:
         return self.standing.positions[:, joints, 0]
@@ -130,7 +128,7 @@ class Build:
         collars = [joint for joint in humanoid.either("shoulder") if joint in apart]  # that hang from the neck
         points = self.skin_of([*np.setdiff1d(np.arange(len(self.body.skeleton)), apart), *collars])
         rise, solids = self.shoulders - belt, []
-        middle = waist_up(self.body)[(len(waist_up(self.body)) - 1) // 2] if waist_up(self.body) else self.chest
+        middle = spine[(len(spine) - 1) // 2] if (spine := waist_up(self.body)) else self.chest
         for joint, low, high in ((self.chest, 0.45, 1.15), (middle, 0.1, 0.65), (hips, -0.35, 0.25)):
             part = (belt + rise * (low + high) / 2)[:, None] + _NORMALS * TRUNK[:, None] * self.size
             if points is not None:
@@ -154,12 +152,6 @@ class Build:
         return [*self.trunk, *(replace(each, extents=each.extents - CHEEK * self.size) for each in (*necks, head))]
 
     @cached_property
-    def neck_up(self) -> list[int]:
-        """The neck's joints and the head's."""
-        line = [] if self.head is None else self.body.skeleton.line_to(self.head)
-        return line[line.index(self.chest) + 1 :] if self.chest in line else line[-1:]
-
-    @cached_property
     def arm_radius(self) -> float:
         arm, (least, usual, most) = self.arms["right"], np.array(ARM_RADII) * self.size
         points = self.skin_of(np.setdiff1d(self.anatomy.below(arm.lower), self.anatomy.below(arm.end)))
@@ -170,9 +162,6 @@ class Build:
 
     def _solid(self, joint: int, points: Floats) -> Solid:
         return Solid(joint, np.quantile(_NORMALS.T @ (points - self.at([joint])), 1 - STRAY, axis=1))
-
-    def _carries(self, joint: int, side: Side) -> bool:
-        return joint in self.body.skeleton.ancestors(self.arms[side].upper)
 
     def _with_hand(self, side: Side) -> Body:
         body, model = self.anatomy.body, self.anatomy.standing

@@ -7,9 +7,10 @@ import numpy as np
 
 from ....runtime.maths import quaternions
 from ....runtime.maths.arrays import Floats
-from ....runtime.maths.vectors import angle_between, length
+from ....runtime.maths.vectors import angle_between
 from ....runtime.model.pose import Pose
 from ..maths.least_squares import improve
+from ..maths.segments import spread_points
 from .hands import Y
 from .posture import HoldPosture, Posed, Row
 
@@ -177,12 +178,3 @@ class HoldFitter:
             eye = self.eye_from_sight(posed) / size
             costs += [goal.sighting * eye[::2] / EYE_UNIT, np.maximum(eye[1:2] + EYE_RELIEF, 0) / 0.01]
         return costs
-
-
-def spread_points(points: Floats, count: int) -> Floats:
-    """Some of the points, each the farthest from those before."""
-    chosen, gaps = [], length(points)
-    for _ in range(count):
-        chosen.append(points[:, gaps.argmax()])
-        gaps = np.minimum(gaps, length(points - chosen[-1][:, None]))
-    return np.column_stack(chosen)

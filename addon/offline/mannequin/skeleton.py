@@ -15,6 +15,7 @@ from ....runtime.model.pose import ModelPose, Pose
 from ....runtime.model.skeleton import OBJECT_NAME, Skeleton, depth_order
 from ....runtime.posing.kinematics import to_local
 from ..holds.hands import frame_rotation
+from ..posing.measures import in_joint
 
 GunName = Literal["rifle", "pistol"]
 
@@ -64,7 +65,7 @@ def mannequin_body() -> Body:
     soles = {}
     for side, flip in zip(SIDES, (np.ones(3), _MIRROR), strict=True):
         foot = humanoid.joints[f"{side}_foot"]
-        soles[side] = Sole(_in_joint(rest, foot, flip * _HEEL), _in_joint(rest, foot, flip * _BALL))
+        soles[side] = Sole(*(in_joint(rest, foot, flip * end).astype(np.float32) for end in (_HEEL, _BALL)))
     leg = sum(float(length(skeleton.rest.positions[:, skeleton.index(name), 0])) for name in ("calf_l", "foot_l"))
     return Body(skeleton, humanoid, skeleton.rest, soles, leg)
 
@@ -80,12 +81,7 @@ def mannequin_eye() -> Attachment:
     skeleton, rest = _skeleton(_bones())
     head = skeleton.index("head")
     rotation = quaternions.multiply(quaternions.inverse(rest.rotations[:, head, 0]), frame_rotation(FORWARD, UP))
-    return Attachment(head, rotation.astype(np.float32), _in_joint(rest, head, RIGHT_EYE))
-
-
-def _in_joint(model: ModelPose, joint: int, point: Floats) -> Floats:
-    undo = quaternions.inverse(model.rotations[:, joint, 0])
-    return quaternions.rotate(undo, point - model.positions[:, joint, 0]).astype(np.float32)
+    return Attachment(head, rotation.astype(np.float32), in_joint(rest, head, RIGHT_EYE).astype(np.float32))
 
 
 def _skeleton(bones: list[_Bone]) -> tuple[Skeleton, ModelPose]:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....runtime.maths.angles import FORWARD, UP
-from ....runtime.maths.arrays import Floats, smoothstep
+from ....runtime.maths.arrays import Floats
 from ....runtime.posing.kinematics import to_model
 from ..holds.hands import frame_rotation
+from ..maths.signals import ramp
 from .skeleton import FINGERS, mannequin_body
 from .surfaces import Surface, ball, loft
 
@@ -128,7 +129,7 @@ def _trunk() -> Iterator[SkinPart]:
         return surface.placed(np.zeros(3), frame_rotation(UP, FORWARD))
 
     suit = upright(loft("suit", _SUIT, 2.4, 24))
-    above = [smoothstep((suit.points[2] - low) / (high - low)) for low, high in _HANDOVERS]
+    above = [ramp(suit.points[2], bounds) for bounds in _HANDOVERS]
     reached = np.cumprod([np.ones_like(above[0]), *above, np.zeros_like(above[0])], axis=0)
     yield SkinPart(suit, dict(zip(_TRUNK_BONES, -np.diff(reached, axis=0), strict=True)))
     yield _rigid("spine_03", upright(loft("shell", _CHEST, 2.7, 32)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....runtime.maths.arrays import Floats, Number, clamp
+from ....runtime.maths.arrays import Floats, Number, clamp, smoothstep
 
 
 def resampled(values: Floats, known: Floats, wanted: Number) -> Floats:
@@ -55,3 +55,8 @@ def changes(values: Floats) -> Floats:
 def spread(values: Floats, axis: int | None = None) -> Floats:
     """From the least to the most, as `np.ptp`."""
     return np.maximum.reduce(values, axis) - np.minimum.reduce(values, axis)
+
+
+def ramp(values: Floats, bounds: tuple[float, float]) -> Floats:
+    """0 at the first bound and 1 at the second, easing between, since a rule that switched on would pop."""
+    return smoothstep((values - bounds[0]) / (bounds[1] - bounds[0]))

@@ -18,7 +18,7 @@ from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import point_on, to_model
 from ..mapping.fingers import Chain, Finger, find_fingers
 from ..maths.rotations import from_matrix
-from .ramps import ramp
+from ..maths.signals import ramp
 
 TELLING_BEND = (12.0, 25.0)  # degrees: from an elbow too straight to show how it folds, to one that surely does
 ON_AXIS = 0.985  # the cosine within which a bone runs along one of its own axes

@@ -11,11 +11,11 @@ from ....runtime.maths.vectors import TINY, cross, dot, length, unit
 from ....runtime.model.body import SIDES, Body, Limb, Side
 from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import turn_joints
+from ....runtime.posing.proportions import standing_model
 from ....runtime.posing.two_bone import reach
-from ..maths.signals import smoothed, windows
-from ..posing.measures import arm_length
-from .ramps import ramp
-from .rotations import chest_of, from_standing, jointed, standing_model
+from ..maths.signals import ramp, smoothed, windows
+from ..posing.measures import arm_length, from_standing
+from .rotations import chest_of, jointed
 from .shape import NORMALS, BodyShape
 
 # In the source's arm lengths. Each pair is where a rule starts to count, and where it counts fully.

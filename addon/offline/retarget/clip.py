@@ -16,16 +16,18 @@ from ....runtime.model.pose import ModelPose, Pose
 from ....runtime.model.skeleton import OBJECT
 from ....runtime.posing.followers import follow
 from ....runtime.posing.kinematics import to_local, to_model
+from ....runtime.posing.proportions import standing_model
 from ..bake.clip import bake_clip
 from ..bake.lead_in import opens_with_a_stray_frame, without_stray_frame
 from ..bake.motion import measure_motion
 from ..maths.rotations import heading_of
+from ..maths.signals import ramp
+from ..posing.measures import from_standing
 from .anatomy import bone_axes
 from .arms import fit_arms, spread_arms
 from .feet import plant_feet
 from .footsteps import find_footsteps
-from .ramps import ramp
-from .rotations import copied_rotations, from_standing, jointed, pelvis_of, posed, standing_model
+from .rotations import copied_rotations, jointed, pelvis_of, posed
 from .settings import RetargetSettings
 from .shape import BodyShape
 from .twist import spread_twist

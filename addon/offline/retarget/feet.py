@@ -9,13 +9,13 @@ from ....runtime.maths.vectors import TINY, cross, dot, flattened, length, pelvi
 from ....runtime.model.body import REFERENCE_LEG, Body, Limb
 from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import turn_joints
+from ....runtime.posing.proportions import standing_model
 from ....runtime.posing.two_bone import reach
 from ..maths.rotations import tilt_of
-from ..maths.signals import changes, resampled, smoothed, summed, windows
-from ..posing.measures import waist_up
+from ..maths.signals import changes, ramp, resampled, smoothed, summed, windows
+from ..posing.measures import from_standing, waist_up
 from .footsteps import Footsteps, lowest_points, sole_ends
-from .ramps import ramp
-from .rotations import from_standing, jointed, standing_model
+from .rotations import jointed
 from .settings import RetargetSettings
 
 NEARLY_FLAT = (5.0, 18.0)  # degrees: a planted foot is laid flat below the first, and keeps its tilt above the second

@@ -9,12 +9,11 @@ from ....runtime.maths.vectors import length
 from ....runtime.model.body import REFERENCE_LEG, SIDES, Body
 from ....runtime.model.clip import Clip
 from ....runtime.model.pose import ModelPose
+from ....runtime.posing.proportions import standing_model
 from ..bake.motion import measure_motion
 from ..bake.stances import find_stances, frames_of
-from ..maths.signals import changes
+from ..maths.signals import changes, ramp
 from ..posing.feet import ANKLE, BALL, HEEL, foot_points
-from .ramps import ramp
-from .rotations import standing_model
 
 # In metres on a person.
 TOUCHING = 0.015  # above its planted height, within which a captured sole is on the ground

@@ -13,16 +13,12 @@ from ....runtime.model.pose import ModelPose
 from ....runtime.model.skeleton import Skeleton
 from ....runtime.posing.followers import rehung
 from ....runtime.posing.kinematics import to_local, to_model
+from ....runtime.posing.proportions import standing_model
 from ..maths.rotations import slerp
-from ..posing.measures import waist_up
+from ..posing.measures import from_standing, neck_up, waist_up
 from .anatomy import bone_axes, trunk_frames
 
 _ALONG = np.array([1.0, 0.0, 0.0])
-
-
-@lru_cache(maxsize=16)
-def standing_model(body: Body) -> ModelPose:
-    return to_model(body.skeleton, body.standing.astype(float))
 
 
 @lru_cache(maxsize=4)
@@ -34,12 +30,6 @@ def jointed(body: Body) -> Skeleton:
         if hips not in skeleton.ancestors(joint):
             skeleton = replace(skeleton, parents=np.where(np.arange(len(skeleton)) == joint, hips, skeleton.parents))
     return replace(skeleton, rest=to_local(skeleton, rest))
-
-
-def from_standing(body: Body, model: ModelPose, joints: int | list[int]) -> Floats:
-    return quaternions.multiply(
-        model.rotations[:, joints], quaternions.inverse(standing_model(body).rotations[:, joints])
-    )
 
 
 def pelvis_of(body: Body) -> int:
@@ -108,9 +98,7 @@ def _between(ends: Floats, places: Floats) -> Floats:
 def _chains(body: Body) -> list[tuple[list[int], Floats]]:
     """From the pelvis to the chest, and from the chest to the head. Each has the frames of its ends when standing."""
     chest, joints, (pelvis_frame, chest_frame) = chest_of(body), body.humanoid.joints, trunk_frames(body)
-    top = joints.get("head", joints.get("neck"))
-    line = [] if top is None else body.skeleton.line_to(top)
-    neck = line[line.index(chest) + 1 :] if chest in line else line[-1:]
+    neck = neck_up(body, chest, joints.get("head", joints.get("neck")))
     return [
         ([pelvis_of(body), *waist_up(body)], np.array([pelvis_frame, chest_frame])),
         ([chest, *neck], np.array([chest_frame, quaternions.identity()])),

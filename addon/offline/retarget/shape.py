@@ -9,7 +9,7 @@ from ....runtime.maths.arrays import Floats, Ints
 from ....runtime.maths.vectors import flattened, length, unit
 from ....runtime.model.body import SIDES, Body
 from ....runtime.posing.kinematics import to_model
-from .rotations import standing_model
+from ....runtime.posing.proportions import standing_model
 
 _GRID = np.mgrid[-2:3, -2:3, -2:3].reshape(3, -1)
 NORMALS = unit(_GRID[:, abs(_GRID).max(axis=0) == 2].astype(float)).T  # (98, 3), of a hull's faces

@@ -11,9 +11,11 @@ from ....runtime.maths.vectors import TINY, dot, flattened, length, unit
 from ....runtime.model.body import SIDES, Body, Limb
 from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import turn_joints
+from ....runtime.posing.proportions import standing_model
 from ..mapping.names import name_words
 from ..maths.rotations import twist_angle
-from .rotations import from_standing, jointed, standing_model
+from ..posing.measures import from_standing
+from .rotations import jointed
 
 _WORDS = {"twist", "roll", "捩", "腕捩", "手捩"}
 ON_LINE = 0.01  # of a long bone: a bone within the chain that is further off its line would move the next joint
