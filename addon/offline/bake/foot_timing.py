@@ -25,7 +25,7 @@ STEP_RISE, STEP_LENGTH = 0.012, 0.14  # metres: a foot that neither rises nor mo
 FLOOR_BAND = 0.07  # metres above the floor nearby, within which a foot may be planted
 OFF_FLOOR = 0.07  # metres above its planted height at which a foot is in the air, however slowly it moves
 SWING_SECONDS = 0.05  # no step is quicker
-STIR_SECONDS = 0.25  # a foot that moves for longer swings, however slowly
+STIR_SECONDS, STIR_RISE = 0.25, 0.03  # a foot that moves for longer, or rises more metres, swings however slowly
 LEDGE_SECONDS = 0.2  # a foot that carries the body this long is planted at any height, as on stairs
 NOISE_SAMPLES = 8  # a shorter rest cannot show how noisy a capture is
 NEAR_SECONDS = 0.1  # on either side of a step, over which its planted height is read
@@ -99,15 +99,22 @@ def _joined(foot: FootTrack, rests: list[Rest]) -> list[Rest]:
 
 
 def _swings(foot: FootTrack, start: int, end: int) -> bool:
-    """A brief stir in which the foot never catches up with the body is noise."""
+    """A brief, low stir in which the foot never catches up with the body is noise."""
     seconds = (end - start) / foot.rate
-    return seconds >= SWING_SECONDS and (seconds > STIR_SECONDS or max(foot.speeds[start:end]) > foot.paces[end])
+    if seconds < SWING_SECONDS:
+        return False
+    high = _rise(foot, start, end) > STIR_RISE * foot.size
+    return high or seconds > STIR_SECONDS or max(foot.speeds[start:end]) > foot.paces[end]
+
+
+def _rise(foot: FootTrack, start: int, end: int) -> float:
+    near = round(NEAR_SECONDS * foot.rate)  # a slow step is already under way where its rest ends
+    planted = max(min(foot.heights[max(start - near, 0) : start + 1]), min(foot.heights[end : end + near + 1]))
+    return max(foot.heights[start : end + 1]) - planted
 
 
 def _steps(foot: FootTrack, start: int, end: int) -> bool:
-    near = round(NEAR_SECONDS * foot.rate)  # a slow step is already under way where its rest ends
-    planted = max(min(foot.heights[max(start - near, 0) : start + 1]), min(foot.heights[end : end + near + 1]))
-    if max(foot.heights[start : end + 1]) - planted > STEP_RISE * foot.size:
+    if _rise(foot, start, end) > STEP_RISE * foot.size:
         return True
     far = STEP_LENGTH * foot.size
     travelled = sum(foot.speeds[start:end]) / foot.rate
