@@ -1,7 +1,7 @@
 """What a base pose shows: where the barrel is, which hand holds it, and what the other hand does."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -236,9 +236,14 @@ def _grip(
                 f'the grip "{settings.grip}" is {lacking * 100:.0f} cm out of {name}\'s reach. '
                 "Move it back along the weapon, or bring the weapon nearer in the base pose."
             )
-    undo = quaternions.inverse(model.rotations[:, arm.end, 0])
-    rotation = quaternions.multiply(undo, model.rotations[:, support.end, 0])
-    return Attachment(arm.end, rotation, in_joint(model, arm.end, wrist)[:, 0]), f"{name} supports"
+    return replace(posed_grip(body, model, side), position=in_joint(model, arm.end, wrist)[:, 0]), f"{name} supports"
+
+
+def posed_grip(body: Body, model: ModelPose, side: Side) -> Attachment:
+    """The other hand, in the frame of the weapon hand on `side`, in the first column."""
+    hand, support = (body.humanoid.joints[f"{each}_hand"] for each in (side, other(side)))
+    rotation = quaternions.multiply(quaternions.inverse(model.rotations[:, hand, 0]), model.rotations[:, support, 0])
+    return Attachment(hand, rotation, in_joint(model, hand, model.positions[:, support, 0]))
 
 
 def _between(body: Body, upper: int, hand: int) -> list[int]:

@@ -19,7 +19,9 @@ from ...bridge.timeline import first_frame
 from ...bridge.weapon_editor.camera import write_camera
 from ...bridge.weapon_editor.layer import make_difference
 from ...bridge.writing.clips import action_name, write_clip
+from ...offline.aiming.base_pose import posed_grip
 from ...offline.aiming.settings import AimSettings
+from ...offline.aiming.solve import on_grip
 from ...offline.recipe import Recipe
 from ...offline.weapon_editing.firing_range import Drill, Spray, fire_spray, rate_of
 from ..aim.base import read_base
@@ -51,8 +53,9 @@ def bake_fire(rig: Rig, recipe: Recipe, shots: int = 1, aim_set: str = "", layer
     frames = max(2, int(spray.kick.nonzero()[1].max(initial=0)) + 2)
     body = rehung(rig.body)
     model = to_model(body.skeleton, to_leaders(rig.body, base.pose).repeated(frames))
-    apply_kick(body, model, spray.kick[:, :frames], stance.muzzle, stance.side, stance.grip is not None)
-    pose = to_parents(rig.body, to_local(body.skeleton, model))
+    held = replace(stance, grip=posed_grip(body, model, stance.side)) if stance.grip and stance.side else stance
+    apply_kick(body, model, spray.kick[:, :frames], stance.muzzle, stance.side)
+    pose = to_parents(rig.body, on_grip(body, held, to_local(body.skeleton, model)))
     clip = Clip(name, Pose(quaternions.continuous(pose.rotations), pose.positions), rig.rate)
     action = write_clip(rig, clip, _FIRST_FRAME)
     if layer:

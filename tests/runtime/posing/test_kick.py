@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from aimstride.addon.offline.aiming.base_pose import posed_grip
 from aimstride.addon.offline.mannequin.holds import hold_pose
 from aimstride.addon.offline.mannequin.skeleton import mannequin_body, mannequin_muzzle
 from aimstride.addon.offline.weapon_editing.firing_range import Drill, fire_spray
@@ -10,6 +11,7 @@ from aimstride.runtime.maths import quaternions
 from aimstride.runtime.maths.angles import aim_rotation
 from aimstride.runtime.maths.vectors import angle_between, length
 from aimstride.runtime.model.body import HumanoidMap
+from aimstride.runtime.posing.aim.correction import hold_grip
 from aimstride.runtime.posing.kick import apply_kick
 from aimstride.runtime.posing.kinematics import ray_of, to_local, to_model, turn_joints
 from tests.runtime.weapons.samples import weapon
@@ -26,10 +28,13 @@ def aiming(gun="rifle"):
     return model
 
 
-def kicked(values, gun="rifle", body=BODY, **options):
+def kicked(values, gun="rifle", body=BODY, support=False, **options):
     before, after = aiming(gun), aiming(gun)
     kick = np.broadcast_to(np.reshape(values, (4, -1)), (4, len(PITCHES)))
     apply_kick(body, after, kick, mannequin_muzzle(gun), **options)
+    if support:
+        held = posed_grip(body, before, "right")
+        hold_grip(body, after, "right", (held.rotation, held.position), ray_of(after, mannequin_muzzle(gun))[1])
     return before, after
 
 
@@ -66,14 +71,13 @@ def test_elbows_do_not_flip():
     assert length(after.positions - before.positions)[[JOINTS["left_forearm"], JOINTS["right_forearm"]]].max() < 0.08
 
 
-def test_a_free_hand_stays_free_beside_one_that_supports():
-    before, after = kicked([0.05, 0.01, 9, 0], support=np.array([True, False, False, False, False]))
-    moved = length(after.positions - before.positions)[JOINTS["left_hand"]]
-    assert moved[0] > 0.03 and moved[1:].max() < 1e-5
+def test_a_free_hand_stays_free():
+    before, after = kicked([0.05, 0.01, 9, 0])
+    assert length(after.positions - before.positions)[JOINTS["left_hand"]].max() < 1e-5
 
 
 def test_those_who_do_not_fire_are_untouched():
-    before, after = kicked(np.outer([0.05, 0, 4, 0.02], [0, 1, 0, 0, 1]), support=True)
+    before, after = kicked(np.outer([0.05, 0, 4, 0.02], [0, 1, 0, 0, 1]))
     assert (before.rotations != after.rotations).any(axis=(0, 1)).tolist() == [False, True, False, False, True]
 
 
