@@ -14,7 +14,7 @@ from .anatomy import OUTWARD, Anatomy
 from .arms import ArmMove, swing_arm
 from .footwork import PITCH, YAW, FootChannels, Footprint, StepStyle
 from .legs import KNEE_SPEED, seen_from, shortfall, solve_legs
-from .stance import UpperBodyPose
+from .stance import CROUCHED, UpperBodyPose
 from .stride import Stride
 from .styles import CROUCH, RIDE, SIDE_SWAY, GaitStyle, GaitTiming, Strafe
 from .torso import PELVIS_SHARE, carry, move_pelvis, ride, steadied, tilt, turn_head
@@ -134,7 +134,7 @@ def _footprint(anatomy: Anatomy, plan: StridePlan, side: Side) -> Footprint:
     way, widening = direction(plan.heading)[:2], CROUCH.widening * plan.drop * size
     flat = np.zeros(6)
     flat[:2] = anatomy.hip_centre(anatomy.standing)[:2, 0] + way * plan.speed * (down + stance * style.lead)
-    flat[:2] += FORWARD[:2] * CROUCH.ahead * plan.drop * size
+    flat[:2] += FORWARD[:2] * CROUCHED.sit * plan.drop * size * (not anatomy.has_root)
     if plan.side_steps:
         flat[:2] -= FORWARD[:2] * out * styles.SIDE_STEP_STAGGER * size
     else:
@@ -185,6 +185,7 @@ def _trunk(anatomy: Anatomy, upper_body: UpperBodyPose, plan: StridePlan, shares
 
     facing = strafe.pelvis * sideways
     offset = direction(90.0 + facing)[:, None] * -np.cos(phase - SWAY_DELAY) * style.sway * anatomy.size
+    offset[1] += CROUCHED.sit * plan.drop * anatomy.size * anatomy.has_root
     offset[2] = -timing.bounce * anatomy.size / 2 * np.cos(beat)
     lean = (CROUCH.lean if plan.drop else min(style.lean * plan.pace, MOST_LEAN)) * np.cos(np.radians(facing))
     forward = lean + upper_body.lean + style.rock * plan.amplitude * np.cos(beat - ROCK_DELAY)

@@ -35,10 +35,10 @@ class JumpShape(NamedTuple):
 
 
 STAND = JumpShape()
-LOAD = JumpShape(rise=-0.2, lean=27, arms=-32, elbows=10, spread=8, split=5)
-PUSH = JumpShape(rise=0.112, lean=5, arms=28, elbows=42, spread=10, split=12, pitch=44)
-RISE = JumpShape(0.05, 3, 36, 50, 20, 28, 38, left_up=0.26, left_ahead=0.08, right_up=0.06, right_ahead=-0.1)
-TUCK = JumpShape(0.0, 10, 18, 42, 34, 20, 24, left_up=0.36, left_ahead=0.12, right_up=0.26, right_ahead=-0.1)
+LOAD = JumpShape(rise=-0.24, lean=36, arms=-32, elbows=10, spread=8, split=5)
+PUSH = JumpShape(rise=0.112, lean=5, arms=22, elbows=54, spread=10, split=8, pitch=44)
+RISE = JumpShape(0.07, 3, 30, 66, 18, 14, 40, left_up=0.1, left_ahead=0.03, right_up=0.02, right_ahead=-0.04)
+TUCK = JumpShape(0.0, 12, 14, 56, 30, 12, 28, left_up=0.26, left_ahead=0.1, right_up=0.18, right_ahead=-0.06)
 FALL = JumpShape(0.02, 6, 12, 30, 44, 14, 22, left_up=0.17, left_ahead=0.08, right_up=0.12, right_ahead=-0.05)
 ADRIFT = JumpShape(spread=5, split=-8, left_up=-0.03, right_up=0.04)  # added to a held shape, half-way through its loop
 TOUCH = JumpShape(rise=0.01, lean=8, arms=2, elbows=22, spread=36, split=6, pitch=34)

@@ -160,13 +160,12 @@ class SideSway(NamedTuple):
 class Crouch(NamedTuple):
     """How a crouch changes a gait."""
 
-    depth: float = 0.74  # the share of the crouched idle's depth that is kept on the move
+    depth: float = 0.64  # the share of the crouched idle's depth that is kept on the move
     deepest: float = 0.42  # leg lengths
-    lean: float = 10.0  # added on the move, which keeps the head low
-    haste: float = 1.14  # multiplies the cadence, except of side steps
-    bounce: float = 0.6  # multiplies the bounce
+    lean: float = 15.0  # added on the move, which keeps the head low
+    haste: float = 1.2  # multiplies the cadence, except of side steps
+    bounce: float = 0.9  # multiplies the bounce
     widening: float = 0.1  # leg lengths that each foot moves out, for each leg length of depth
-    ahead: float = 0.16  # and forward, so as to stay under the chest
     land: float = 0.5  # multiplies the pitch of a landing on the heel
     peel: float = 1.2  # multiplies the time for which the heel is up
 

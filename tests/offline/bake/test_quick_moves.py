@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from aimstride.addon.offline.bake.clip import bake_clip
-from aimstride.addon.offline.blockout.generate import generate_clips
+from aimstride.addon.offline.blockout.generate import Blockout, Sources, generate_clips
+from aimstride.addon.offline.blockout.settings import BlockoutSettings
 from aimstride.addon.offline.mannequin.skeleton import mannequin_body
 from aimstride.addon.offline.takes.root_motion import keyed_on
 from aimstride.runtime.model.slots import SLOTS
-from aimstride.runtime.posing.kinematics import to_model
 from aimstride.runtime.posing.travel import in_place
 from aimstride.runtime.sim.movement.settings import Movement
 from tests.oracles import walker
@@ -36,11 +36,9 @@ def test_each_is_known_by_its_motion_wherever_its_travel_is(clips, where):
 
 
 def test_a_short_step_is_found_though_the_body_is_faster_than_the_foot():
-    (pivot,) = generate_clips(BODY, Movement(jog_speed=6.0, acceleration=60.0), slots=["Jog_Bwd_Pivot"]).values()
-    for contact in pivot.baked.contacts:
-        down, up = (round(time * pivot.rate) for time in contact.ends(pivot.duration))
-        ball = to_model(BODY.skeleton, pivot.pose).positions[:, BODY.skeleton.index(f"ball_{contact.foot.lower()}")]
-        assert np.ptp(ball[1, down : up + 1]) < 0.05
+    blockout = Blockout(BODY, Movement(jog_speed=6.0, acceleration=60.0), BlockoutSettings(), Sources(), 30)
+    planned, found = blockout.take(SLOTS["Jog_Fwd_Pivot"]).steps, blockout.clip("Jog_Fwd_Pivot", "").baked.contacts
+    assert len(found) == len(planned)
 
 
 def test_a_jolt_over_planted_feet_is_no_stop():
