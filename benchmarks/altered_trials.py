@@ -14,7 +14,7 @@ from aimstride.runtime.maths import quaternions
 from aimstride.runtime.model.body import Body
 from aimstride.runtime.model.clip import Clip, RootTrack
 from aimstride.runtime.model.pose import Pose
-from aimstride.runtime.posing.sample import sample_frames
+from aimstride.runtime.posing.sample import sample
 
 TRIMMED_FRAMES = 3
 
@@ -62,7 +62,7 @@ def reverse(trial: Trial) -> Trial:
 
 
 def halve_speed(trial: Trial) -> Trial:
-    pose = sample_frames(trial.clip.pose, np.arange(2 * trial.clip.frames - 1) / 2)
+    pose = sample(trial.clip, np.arange(2 * trial.clip.frames - 1) / 2 / trial.clip.rate)
     return trial.altered(pose, lambda event: {"time": 2 * event["time"]})
 
 

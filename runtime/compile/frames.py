@@ -63,4 +63,4 @@ def _usual(angles: Floats, clip: PlayClip) -> Floats:
 def _one_sided(turns: Floats) -> Floats:
     """Flip each of `(4, J, F)` toward its joint's mean rotation."""
     _, axes = np.linalg.eigh(np.einsum("ajf,bjf->jab", turns, turns))
-    return quaternions.normalised(turns * np.copysign(1, np.einsum("ajf,ja->jf", turns, axes[..., -1])))
+    return unit(turns * np.copysign(1, np.einsum("ajf,ja->jf", turns, axes[..., -1])))

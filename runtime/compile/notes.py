@@ -9,15 +9,8 @@ from ..model.slots import ALL_SLOTS, CARDINAL_YAWS, IDLES, SLOTS, move_slot
 from ..sim.movement.settings import Movement
 from .slot_table import objection
 
-MOVES = {
-    "start": "start",
-    "stop": "stop",
-    "pivot": "pivot",
-    "turn": "turn",
-    "jump": "air",
-    "fall": "air",
-    "land": "air",
-}
+IN_AIR = ("jump", "fall", "land")
+MOVES = ("start", "stop", "pivot", "turn", *IN_AIR)
 
 
 def pack_notes(
@@ -53,8 +46,8 @@ def _set_notes(animation_set: AnimationSet, clips: Mapping[str, Clip]) -> Iterat
         return
     if cycles := list(_lacking_cycles(filled)):
         yield f"has no cycle for {'; '.join(cycles)}. The nearest one is warped or played backward instead"
-    lacking = Counter(MOVES[slot.kind] for name, slot in SLOTS.items() if slot.kind in MOVES and name not in filled)
-    if lacking:
+    kinds = [slot.kind for name, slot in SLOTS.items() if name not in filled and slot.kind in MOVES]
+    if lacking := Counter("air" if kind in IN_AIR else kind for kind in kinds):
         counts = ", ".join(f"{count} {move}" for move, count in lacking.items())
         yield f"lacks {counts} clips, so its others stand in. Blockout makes them"
 

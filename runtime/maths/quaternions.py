@@ -53,10 +53,6 @@ _PRODUCT_WITH_VECTOR = _multiply_many(_UNITS[:, :, None], _UNITS[:, None, 1:]).r
 _SANDWICH = _multiply_many(_UNITS[:, None, :], inverse(_UNITS)[:, :, None])[1:].reshape(3, 16)
 
 
-def normalised(rotation: Floats) -> Floats:
-    return unit(rotation)
-
-
 def nlerp(a: Floats, b: Floats, fraction: Number) -> Floats:
     """Blend along the shorter arc, as engines do."""
     toward = np.copysign(1, np.add.reduce(a * b)) * fraction

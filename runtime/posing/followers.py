@@ -10,6 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..maths import quaternions
+from ..maths.vectors import unit
 from ..model.aim_grid import AimGrid
 from ..model.body import Body
 from ..model.clip import Clip
@@ -68,6 +69,6 @@ def _reparented(pose: Pose, source: Skeleton, target: Skeleton) -> Pose:
     joints = np.flatnonzero(source.parents != target.parents)
     parents = target.parents[joints]
     undo = quaternions.inverse(model.rotations[:, parents])
-    result.rotations[:, joints] = quaternions.normalised(quaternions.multiply(undo, model.rotations[:, joints]))
+    result.rotations[:, joints] = unit(quaternions.multiply(undo, model.rotations[:, joints]))
     result.positions[:, joints] = quaternions.rotate(undo, model.positions[:, joints] - model.positions[:, parents])
     return result

@@ -14,16 +14,11 @@ def blend(a: Pose, b: Pose, weight: Number) -> Pose:
     return Pose(quaternions.nlerp(a.rotations, b.rotations, share), a.positions + (b.positions - a.positions) * share)
 
 
-def sample_frames(frames: Pose, positions: Floats) -> Pose:
-    """A column for each fractional frame number, clamped to the ends."""
-    clamped = np.clip(positions, 0, frames.count - 1)
-    before = clamped.astype(int)
-    return blend(frames.take(before), frames.take(np.minimum(before + 1, frames.count - 1)), clamped - before)
-
-
 def sample(clip: Clip, times: Number) -> Pose:
     """A column for each time, clamped to the clip."""
-    return sample_frames(clip.pose, np.atleast_1d(times) * clip.rate)
+    frames = np.clip(np.atleast_1d(times) * clip.rate, 0, clip.frames - 1)
+    before = frames.astype(int)
+    return blend(clip.pose.take(before), clip.pose.take(np.minimum(before + 1, clip.frames - 1)), frames - before)
 
 
 def closed_loop(frames: Pose) -> Pose:

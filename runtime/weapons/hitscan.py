@@ -17,7 +17,6 @@ RayCast = Callable[[Floats, Floats, Floats], Floats]
 @dataclass(frozen=True, slots=True, eq=False)
 class Hits:
     hit: Bools  # (M,)
-    distances: Floats  # (M,)
     points: Floats  # (3, M); a miss gives the end of its ray
 
 
@@ -29,8 +28,7 @@ def hitscan(shots: Shots, origins: Floats, ray_cast: RayCast | None = None) -> H
     if ray_cast and len(shots):
         found = np.asarray(ray_cast(origins, directions, shots.reach), float)
     hit = (found >= 0) & (found <= shots.reach)
-    distances = np.where(hit, found, shots.reach)
-    return Hits(hit, distances, origins + directions * distances)
+    return Hits(hit, origins + directions * np.where(hit, found, shots.reach))
 
 
 def converged(shots: Shots, yaw: Floats, pitch: Floats, to_target: Floats) -> Shots:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..maths.arrays import Bools, Floats, Ints, Number, picked, smoothstep, which
 from .arsenal import Arsenal
-from .recoil_path import BULLET, CAMERA, INSTANT, offsets_at, progress_at, shake_at
+from .recoil_path import BULLET, CAMERA, INSTANT, offsets_at, shake_at
 from .spread import spread_at
 from .state import WeaponState
 
@@ -18,11 +18,8 @@ class WeaponView:
     control: Floats  # the camera's path
     stability: Floats  # the camera's shake
     bullet: Floats  # on top of the camera
-    progress: Floats  # seconds along the curves
     spread: Floats  # of a shot fired now
     rounds: Ints
-    reserve: Ints  # ENDLESS, or nearly, where the weapon sets no limit
-    firing: Bools
     reloading: Bools
 
 
@@ -69,10 +66,7 @@ def view_weapons(state: WeaponState, arsenal: Arsenal, pace: Number = 0.0) -> We
         control=offsets[CAMERA],
         stability=shake_at(state, arsenal, who, now),
         bullet=offsets[BULLET],
-        progress=progress_at(state, who, now),
         spread=spread_at(state, arsenal, who, now, pace)[0],
         rounds=state.rounds[state.weapon, who],
-        reserve=state.reserve[state.weapon, who],
-        firing=state.firing,
         reloading=np.isfinite(state.reload_end),
     )

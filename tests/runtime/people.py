@@ -7,6 +7,7 @@ import numpy as np
 from aimstride.addon.offline.mapping.detect import detect_body
 from aimstride.addon.offline.mapping.settings import RigSettings
 from aimstride.runtime.maths import quaternions
+from aimstride.runtime.maths.vectors import unit
 from aimstride.runtime.model.pose import ModelPose, Pose
 from aimstride.runtime.model.skeleton import Skeleton, depth_order
 from aimstride.runtime.posing.kinematics import to_local
@@ -160,7 +161,7 @@ def build(bones, seed=0, scale=1.0, turn=(1.0, 0, 0, 0), offset=(0, 0, 0), objec
     heads = placed([(0, 0, 0), *(bones[key].head for key in keys[1:])])
     tails = placed([(0, 0, 0), *(bones[key].tail or bones[key].head for key in keys[1:])])
     heads[:, 0] = tails[:, 0] = object_at
-    rotations = quaternions.normalised(rng.normal(size=(4, len(keys))))
+    rotations = unit(rng.normal(size=(4, len(keys))))
     model = ModelPose(rotations[:, :, None].astype(np.float32), heads[:, :, None].astype(np.float32))
     names = ("", *(bones[key].name for key in keys[1:]))
     own_tails = quaternions.rotate(quaternions.inverse(rotations), tails - heads).astype(np.float32)

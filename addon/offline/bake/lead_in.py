@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ....runtime.maths import quaternions
-from ....runtime.maths.vectors import length
+from ....runtime.maths.vectors import length, unit
 from ....runtime.model.clip import Clip
 from ....runtime.model.pose import Pose
 from ..maths.signals import changes
@@ -34,6 +34,6 @@ def opens_with_a_stray_frame(motion: Motion) -> bool:
 def without_stray_frame(clip: Clip) -> Clip:
     """As long as before: the motion of the next two frames is carried back to the first."""
     rotations, positions = quaternions.continuous(clip.pose.rotations).copy(), clip.pose.positions.copy()
-    rotations[..., 0] = quaternions.normalised(2 * rotations[..., 1] - rotations[..., 2])
+    rotations[..., 0] = unit(2 * rotations[..., 1] - rotations[..., 2])
     positions[..., 0] = 2 * positions[..., 1] - positions[..., 2]
     return replace(clip, pose=Pose(rotations, positions))

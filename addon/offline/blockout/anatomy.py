@@ -8,7 +8,7 @@ import numpy as np
 from ....runtime.maths import quaternions
 from ....runtime.maths.angles import RIGHT, yaw_of
 from ....runtime.maths.arrays import Floats, Ints
-from ....runtime.maths.vectors import length
+from ....runtime.maths.vectors import length, unit
 from ....runtime.model.body import SIDES, Body, Limb, Side
 from ....runtime.model.pose import ModelPose, Pose
 from ....runtime.posing.kinematics import point_on, to_model, turn_joints
@@ -122,7 +122,7 @@ class Anatomy:
 
     def model_of(self, pose: Pose) -> ModelPose:
         """In double precision: turn upon turn would grow single precision's error to millimetres."""
-        exact = Pose(quaternions.normalised(pose.rotations.astype(float)), pose.positions.astype(float))
+        exact = Pose(unit(pose.rotations.astype(float)), pose.positions.astype(float))
         return to_model(self.body.skeleton, exact)
 
     def below(self, *joints: int) -> Ints:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ....runtime.errors import AimstrideError
-from ....runtime.maths import quaternions
+from ....runtime.maths.vectors import unit
 from ....runtime.model.body import Body, Side
 from ....runtime.model.clip import Clip
 from ....runtime.model.pose import Pose
@@ -93,7 +93,7 @@ class Blockout:
     def _keyed(self, take: GeneratedClip, name: str) -> Clip:
         carrier = {"object": OBJECT, "hips": self.anatomy.hips}.get(self.settings.root_motion)
         pose = travelling(self._body, to_parents(self._body, take.pose), take.root, carrier)
-        rotations = quaternions.normalised(pose.rotations)
+        rotations = unit(pose.rotations)
         return Clip(name, Pose(rotations, pose.positions).astype(np.float32), self.rate)
 
     def mirror_source(self, slot: str) -> Clip | None:

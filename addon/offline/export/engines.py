@@ -11,6 +11,7 @@ import numpy as np
 from ....runtime.maths import quaternions
 from ....runtime.maths.angles import yaw_rotation
 from ....runtime.maths.arrays import Bools, Floats
+from ....runtime.maths.vectors import unit
 from ....runtime.model.body import Body
 from ....runtime.model.clip import RootTrack
 from ....runtime.model.pose import ModelPose, Pose
@@ -140,7 +141,7 @@ class EngineRig:
         placed = quaternions.rotate(turn, np.concatenate(positions, axis=1)) * self.engine.units_per_metre
         turned = np.concatenate(rotations, axis=1)
         turned[:, TOP] = quaternions.multiply(turned[:, TOP], quaternions.inverse(self._top_turn))
-        local = to_local(self.skeleton, ModelPose(quaternions.normalised(turned), placed))
+        local = to_local(self.skeleton, ModelPose(unit(turned), placed))
         return Pose(quaternions.continuous(local.rotations), local.positions)
 
     def with_scales(self, take: Take, sizes: Floats) -> tuple[Take, list[str]]:

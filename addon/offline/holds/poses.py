@@ -6,9 +6,8 @@ from typing import Literal
 import numpy as np
 
 from ....runtime.compile.mirror import mirror_image
-from ....runtime.maths import quaternions
 from ....runtime.maths.arrays import Floats
-from ....runtime.maths.vectors import length
+from ....runtime.maths.vectors import length, unit
 from ....runtime.model.body import Attachment, Body, Side
 from ....runtime.model.pose import Pose
 from ....runtime.posing.kinematics import ray_of
@@ -143,7 +142,7 @@ def _mount(posture: HoldPosture) -> Attachment:
 
 def _attached(build: Build, joint: int, standing: Placed) -> Attachment:
     local = Placed(build.standing.rotations[:, joint], build.at([joint])).inverse().of(standing)
-    rotation = quaternions.normalised(local.rotation)
+    rotation = unit(local.rotation)
     return Attachment(joint, rotation[:, 0].astype(np.float32), local.position[:, 0].astype(np.float32))
 
 

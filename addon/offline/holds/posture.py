@@ -114,7 +114,7 @@ class HoldPosture:
                 change = quaternions.multiply(quaternions.multiply(frame, turn), quaternions.inverse(hand.frame))
                 rotations[:, below] = quaternions.multiply(change[:, None], build.standing.rotations[:, below])
         skeleton, count = build.body.skeleton, len(build.rig.skeleton)
-        local = quaternions.continuous(quaternions.normalised(local_rotations(skeleton, rotations)))
+        local = quaternions.continuous(unit(local_rotations(skeleton, rotations)))
         pose = Pose(local[:, :count], to_local(skeleton, model).positions[:, :count])
         return to_parents(build.rig, pose.astype(np.float32))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ....runtime.maths import quaternions
 from ....runtime.maths.arrays import Floats
-from ....runtime.maths.vectors import length
+from ....runtime.maths.vectors import length, unit
 from ....runtime.model.body import Body, Follower
 from ....runtime.model.pose import ModelPose
 from ....runtime.model.skeleton import OBJECT
@@ -82,6 +82,6 @@ def _positions_in(model: ModelPose, joint: int, frame: int) -> Floats:
 def _offset(model: ModelPose, joint: int, leader: int) -> tuple[Floats | None, Floats]:
     """The usual rotation and position in the leader's frame. No rotation for a joint that turns by itself."""
     turns = quaternions.multiply(quaternions.inverse(model.rotations[:, leader]), model.rotations[:, joint])
-    usual = quaternions.normalised(np.median(turns * np.copysign(1, turns[:, 0] @ turns), axis=1))
+    usual = unit(np.median(turns * np.copysign(1, turns[:, 0] @ turns), axis=1))
     rigid = quaternions.angle_between(turns, usual[:, None]).max() < SAME_TURN
     return usual.astype(np.float32) if rigid else None, np.median(_positions_in(model, joint, leader), axis=1)

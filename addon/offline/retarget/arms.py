@@ -57,7 +57,7 @@ def fit_arms(source: Body, theirs: ModelPose, body: Body, model: ModelPose, shap
     grip = _shared_grip(source, theirs, body, model, rate)
     moving = [side for side, arm in zip(SIDES, arms, strict=True) if arm and source.humanoid.arm(side)]
     for number in range(ROUNDS + 1):
-        model.rotations[:] = quaternions.normalised(model.rotations)  # or each round would multiply their error
+        model.rotations[:] = unit(model.rotations)  # or each round would multiply their error
         if grip is not None:
             _join_hands(body, model, grip)
         window = EASE_SECONDS * rate * max(1 - number / SMOOTHED_ROUNDS, 0.0)
@@ -84,7 +84,7 @@ def _shared_grip(source: Body, theirs: ModelPose, body: Body, model: ModelPose, 
     if not weights.any():
         return None
     weights = smoothed(windows(weights, half // 2).max(axis=-1), half + 1)
-    hands = quaternions.normalised(model.rotations[:, body.humanoid.either("hand")])
+    hands = unit(model.rotations[:, body.humanoid.either("hand")])
     return _SharedGrip(weights, gaps * arm_length(body, standing_model(body), "right"), hands)
 
 

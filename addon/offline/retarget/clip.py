@@ -9,7 +9,7 @@ from ....runtime.errors import AimstrideError
 from ....runtime.maths import quaternions
 from ....runtime.maths.angles import UP, turned, yaw_rotation
 from ....runtime.maths.arrays import Floats
-from ....runtime.maths.vectors import length
+from ....runtime.maths.vectors import length, unit
 from ....runtime.model.body import SIDES, Body
 from ....runtime.model.clip import Clip
 from ....runtime.model.pose import ModelPose, Pose
@@ -142,7 +142,7 @@ def _copied(source: Body, theirs: ModelPose, target: Body) -> ModelPose:
 
 def _to_rig(body: Body, model: ModelPose) -> Pose:
     pose = follow(body, to_local(body.skeleton, model))
-    return Pose(quaternions.continuous(quaternions.normalised(pose.rotations)), pose.positions).astype(np.float32)
+    return Pose(quaternions.continuous(unit(pose.rotations)), pose.positions).astype(np.float32)
 
 
 def _three_laps(body: Body, model: ModelPose, treadmill: Floats) -> tuple[ModelPose, Floats]:

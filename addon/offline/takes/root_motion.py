@@ -8,6 +8,7 @@ from ....runtime.errors import AimstrideError
 from ....runtime.maths import quaternions
 from ....runtime.maths.angles import turned
 from ....runtime.maths.arrays import Floats
+from ....runtime.maths.vectors import unit
 from ....runtime.model.body import Body
 from ....runtime.model.clip import Bake, Clip, RootTrack, TravelSource
 from ....runtime.model.pose import Pose
@@ -40,5 +41,5 @@ def keyed_on(body: Body, still: Pose, root: RootTrack, where: TravelSource) -> P
             f"the rig has no {where} bone to carry the travel. Name one under Character > Bones, or use the object."
         )
     pose = still if where == "none" else travelling(body, still, root, joints.get(where, OBJECT))
-    rotations = quaternions.continuous(quaternions.normalised(pose.rotations))
+    rotations = quaternions.continuous(unit(pose.rotations))
     return Pose(rotations, pose.positions).astype(np.float32)

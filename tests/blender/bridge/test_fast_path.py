@@ -10,6 +10,7 @@ from aimstride.addon.bridge.actions.rotation_modes import from_quaternions, to_q
 from aimstride.addon.bridge.reading import clips as reading
 from aimstride.addon.bridge.reading import sampler
 from aimstride.runtime.maths import quaternions
+from aimstride.runtime.maths.vectors import unit
 from aimstride.runtime.posing.kinematics import to_model
 from tests.blender import rigs
 from tests.blender.bridge.checks import errors, opened
@@ -195,6 +196,6 @@ def test_euler_keys_are_right_and_never_jump(mode):
 
 
 def test_axis_angle_keys_are_right():
-    turns = quaternions.normalised(np.random.default_rng(2).normal(size=(4, 20)))
+    turns = unit(np.random.default_rng(2).normal(size=(4, 20)))
     blenders = np.array([Quaternion(each[1:], each[0]) for each in from_quaternions(turns, "AXIS_ANGLE").T]).T
     assert quaternions.angle_between(blenders, turns).max() < 1e-3

@@ -9,6 +9,7 @@ from aimstride.addon.offline.aiming.error_map import error_map
 from aimstride.addon.offline.mannequin.holds import hold_pose
 from aimstride.runtime.compile.aim import aim_tables
 from aimstride.runtime.maths import packing, quaternions
+from aimstride.runtime.maths.vectors import unit
 from aimstride.runtime.model.pose import AdditivePose
 from aimstride.runtime.posing.additive import apply_additive
 from aimstride.runtime.posing.aim.offset import Aimer
@@ -74,9 +75,7 @@ def test_report_20_without_correction_it_is_the_plain_mesh_space_additive():
     yaw[:2], pitch[:2] = (0, 45), (0, 45)
     under, aimer = swaying(grid.base), Aimer(aim_tables(BODY, [grid]), "triangulated")
     weights = axis_weights(grid.yaws, grid.pitches, yaw, pitch, "triangulated")
-    additive = AdditivePose(
-        quaternions.normalised(grid.additive.rotations @ weights), grid.additive.positions @ weights
-    )
+    additive = AdditivePose(unit(grid.additive.rotations @ weights), grid.additive.positions @ weights)
     pose = played(aimer, under, EVERYONE, yaw, pitch, 0.0, hold=False)
     assert quaternions.angle_between(pose.rotations, apply_additive(SKELETON, under, additive).rotations).max() < 0.02
     assert quaternions.angle_between(pose.rotations, under.rotations)[:, 0].max() < 0.02

@@ -15,7 +15,7 @@ from aimstride.runtime import AnimationSet, Pack, Simulation, load_pack, load_we
 from aimstride.runtime.compile.slot_table import objection
 from aimstride.runtime.formats.pack import save_pack
 from aimstride.runtime.maths import quaternions
-from aimstride.runtime.maths.vectors import length
+from aimstride.runtime.maths.vectors import length, unit
 from aimstride.runtime.model.body import SIDES
 from aimstride.runtime.model.pose import Pose
 from aimstride.runtime.model.skeleton import Skeleton
@@ -55,7 +55,7 @@ def flailing(skeleton, seed):
     """Limbs that move, and helpers that are left at rest."""
     pose, random = skeleton.rest.repeated(5), np.random.default_rng(seed)
     for name in ("thigh_l", "upperarm_l", "upperarm_r"):
-        pose.rotations[:, skeleton.index(name)] = quaternions.normalised(random.normal(size=(4, 5)))
+        pose.rotations[:, skeleton.index(name)] = unit(random.normal(size=(4, 5)))
     return pose
 
 
