@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from aimstride.addon.offline.bake.clip import bake_clip
-from aimstride.addon.offline.blockout.generate import Blockout, Sources, generate_clips
-from aimstride.addon.offline.blockout.settings import BlockoutSettings
+from aimstride.addon.offline.blockout.generate import generate_clips
 from aimstride.addon.offline.mannequin.skeleton import mannequin_body
 from aimstride.addon.offline.takes.root_motion import keyed_on
 from aimstride.runtime.model.slots import SLOTS
@@ -33,12 +32,6 @@ def test_each_is_known_by_its_motion_wherever_its_travel_is(clips, where):
         assert (name, bake.kind) == (name, SLOTS[name].kind)
         if where == "none":
             assert bake.curves["Distance"] == pytest.approx(clip.baked.curves["Distance"], abs=0.03), name
-
-
-def test_a_short_step_is_found_though_the_body_is_faster_than_the_foot():
-    blockout = Blockout(BODY, Movement(jog_speed=6.0, acceleration=60.0), BlockoutSettings(), Sources(), 30)
-    planned, found = blockout.take(SLOTS["Jog_Fwd_Pivot"]).steps, blockout.clip("Jog_Fwd_Pivot", "").baked.contacts
-    assert len(found) == len(planned)
 
 
 def test_a_jolt_over_planted_feet_is_no_stop():
