@@ -10,7 +10,7 @@ from aimstride.runtime.formats.weapon import PRESETS, weapon_path
 from aimstride.runtime.model.body import REFERENCE_LEG, ROLES
 from aimstride.runtime.model.hitboxes import PARTS
 from aimstride.runtime.model.slots import SLOTS, WEAPON_SLOTS
-from aimstride.runtime.play.compose import LAYERS, STATE_LAYERS
+from aimstride.runtime.play.stages import LAYERS, STATE_LAYERS
 from aimstride.runtime.settings import declared
 from aimstride.runtime.sim.movement.settings import MovementSettings
 

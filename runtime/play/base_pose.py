@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..maths.arrays import Floats, Number, anyone, picked, smoothstep, weighted, which
+from ..maths.arrays import Floats, Number, anyone, picked, weighted, which
 from ..sim.clip_mix import mixed_rows
 from ..sim.clip_table import NO_CLIP
 from ..sim.step import State
@@ -17,19 +17,13 @@ class BasePose:
         self._layer_clips = np.array(sorted({layer.clip for layer in layers} - {NO_CLIP}), int)
         self._has_clip = np.equal.outer(self._layer_clips, [layer.clip for layer in layers]).astype(np.float32)
         has_grid = [[layer.grid == name for name in compiled.grid_names] for layer in layers]
-        traits = [
-            (each.clip != NO_CLIP, each.gridless, each.sighted, each.exact, each.gripped, each.arm_swing, each.lowered)
-            for each in layers
-        ]
+        traits = [(each.clip != NO_CLIP, each.gridless, each.sighted, each.arm_swing, each.lowered) for each in layers]
         self._has_grid, self._traits = np.array(has_grid, np.float32).T, np.array(traits, np.float32).T
 
     def shares(self, weights: Floats) -> LayerWeights:
         """From each layer's weight, `(layers, N)`."""
-        held, gridless, sighted, exact, gripped, arm_swing, lowered = weighted(self._traits, weights)
-        # A weapon that is being lowered is let go of early. Held on the aim, it would wring the torso.
-        exact, gripped = smoothstep(2 * exact - 1), smoothstep(2 * gripped - 1)
         clips, grids = weighted(self._has_clip, weights), weighted(self._has_grid, weights)
-        return LayerWeights(clips, grids, held, gridless, sighted, exact, gripped, arm_swing, lowered)
+        return LayerWeights(clips, grids, *weighted(self._traits, weights))
 
     def sample(self, state: State, shares: LayerWeights, now: Number, recovery: bool) -> Sampled:
         clip_table, loco = self._clip_table, state.locomotion

@@ -1,125 +1,58 @@
-"""Turns a state into a pose. It keeps no history, so it may be called for any state, as often or as seldom as liked."""
+"""Turns a state into a pose. It keeps no history, so it may be called for any state, as often or as seldom as liked.
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+Arm IK is never half on, since a blend that is solved afterward snaps as an arm comes straight. While a change of hold,
+a weapon's move or a montage turns it on or off, each side is posed to the end, and the final poses are blended.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 
-from ..maths import packing, quaternions
-from ..maths.angles import aim_rotation, wrap, yaw_rotation
-from ..maths.arrays import Floats, Number, anyone, weighted
-from ..model.pose import ModelPose, Pose
-from ..posing.aim.offset import Aimer, PlayGrid
-from ..posing.kick import apply_kick
+from ..maths.arrays import which
+from ..maths.vectors import TINY
 from ..posing.sample import blend
-from ..sim.states import STATE_NAMES
-from ..sim.step import Rules, State, camera_recoil
-from ..weapons.view import weapon_kick
-from .base_pose import BasePose
-from .frames import LayerWeights
-from .in_level import keep_from_wall
-from .montages import MontagePlayer
+from ..sim.step import Rules, State
+from .compiled_pack import UpperBodyLayer
+from .match.columns import taken
 from .pack import Pack
 from .settings import PlaySettings
-from .weights import state_weight
+from .stages import Composed, Layers, Stages
 
-STATE_LAYERS = tuple(dict.fromkeys(STATE_NAMES))
-LAYERS = (*STATE_LAYERS, "additives", "skeletal_controls", "aiming", "left_hand")
-SAME_MUZZLE = 0.01  # metres
-Layers = Mapping[str, Callable[[Pose], Pose]]
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Composed:
-    """In the frame of the legs: in place, and facing -Y."""
-
-    pose: Pose
-    aimed: ModelPose | None  # of the aimer's joints
-    mix: Floats  # (grids, N)
-    aim: Floats  # (2, N): the yaw and pitch that the grids were given
+NO_IK, BARREL, RIGHT_GRIP, LEFT_GRIP = IK_MODES = range(4)  # a grip is named after the weapon hand
+LEAST_SHARE = 1e-5
 
 
 class Composer:
     def __init__(self, pack: Pack, settings: PlaySettings) -> None:
-        compiled, self.settings = pack.compiled, settings
-        self._base, self._posture, self._arm_swing = BasePose(compiled), compiled.posture, compiled.arm_swing
-        self._montages = MontagePlayer(compiled, pack.clips)
-        self.aimer = Aimer(compiled.aim, settings.aim_blending, settings.aim_space) if compiled.aim else None
-        grids = compiled.aim.grids if compiled.aim else ()
-        self._has_muzzle = np.array([grid.has_muzzle for grid in grids], np.float32)
-        weapons = [[_same_weapon(grid, each) for each in grids].index(True) for grid in grids]
-        self._kickers = [(grids[first], np.equal(weapons, first).astype(np.float32)) for first in sorted(set(weapons))]
+        self.stages, compiled = Stages(pack, settings), pack.compiled
+        grids = dict(zip(compiled.grid_names, compiled.aim.grids if compiled.aim else (), strict=True))
+
+        def ik_mode(layer: UpperBodyLayer) -> int:
+            if layer.gripped:
+                return LEFT_GRIP if grids[layer.grid].side == "left" else RIGHT_GRIP
+            return BARREL if layer.exact else NO_IK
+
+        self._in_mode = np.equal.outer(IK_MODES, [ik_mode(layer) for layer in compiled.layers])[..., None]
 
     def compose(self, state: State, rules: Rules, layers: Layers) -> Composed:
-        now, montages = state.now, state.montages
-        shares = self._base.shares(state.upper_body.shares(rules.clip_table.layer_count, now))
-        aim = self._shown_aim(state, rules)
-        sampled = self._base.sample(state, shares, now, recovery="additives" not in layers)
-        if self._arm_swing is not None and anyone(shares.arm_swing):
-            self._arm_swing.apply(sampled.pose, state, shares.arm_swing)
-        taken = self._montages.upper_body(sampled, montages, state.handling, now)
-        on_weapon = 1 - taken if anyone(taken) else 1.0
+        stages, weights = self.stages, state.upper_body.shares(rules.clip_table.layer_count, state.now)
+        covered = weights * np.float32(sum(each.weights for each in stages.montages.covering(state)))
+        by_mode = self._in_mode * np.maximum(weights - covered, 0.0)  # (modes, layers, N)
+        by_mode[NO_IK] += covered
+        shown = by_mode.sum(axis=1) > LEAST_SHARE
+        ranks = np.cumsum(shown, axis=0) * shown  # 1 for each character's first mode, 2 for its second
 
-        gridless = aim * shares.gridless * ("aiming" not in layers)
-        self._posture.apply(sampled, state, self.settings, shares, gridless, "skeletal_controls" not in layers)
-        pose = sampled.pose
-        for name in (name for name in STATE_LAYERS if name in layers):
-            pose = blend(pose, layers[name](pose.copy()), state_weight(state.locomotion, name, now))
-        for name in (name for name in ("skeletal_controls", "additives") if name in layers):
-            pose = layers[name](pose)
-        self._montages.additive(pose, montages, state.handling if self.settings.kick else None, now)
-
-        aimed = None
-        if "aiming" in layers:
-            pose = layers["aiming"](pose)
-        elif self.aimer is not None and anyone(shares.grids):
-            aimed = self._aim(self.aimer, pose, state, rules, shares, aim, on_weapon)
-            if self.settings.support_hand and "left_hand" not in layers:
-                self.aimer.hold(aimed, shares.grids, shares.gripped * on_weapon)
-            self.aimer.write(aimed, pose)
-        if "left_hand" in layers:
-            pose = layers["left_hand"](pose)
-        self._montages.full_body(pose, montages, now)
-        return Composed(pose, None if montages or layers else aimed, shares.grids, aim)
-
-    def _shown_aim(self, state: State, rules: Rules) -> Floats:
-        """Against the legs, with the camera's recoil and the weapon's lag."""
-        aim = np.array([state.yaw, state.pitch]) + camera_recoil(state, rules) + state.handling.lag
-        if bits := {"byte": 8, "short": 16}.get(self.settings.remote_view):
-            aim += wrap(packing.unpack(packing.pack(aim, bits), bits) - aim)
-        aim[0] -= state.body_yaw
-        return aim.astype(np.float32)
-
-    def _aim(
-        self, aimer: Aimer, pose: Pose, state: State, rules: Rules, shares: LayerWeights, aim: Floats, on_weapon: Number
-    ) -> ModelPose:
-        exact = shares.exact * on_weapon if self.settings.aim_correction else 0.0
-        model = aimer.apply(pose, shares.grids, aim[0], aim[1], exact)
-        aimer.sight(model, shares.grids, exact)
-        if state.target is not None and self.settings.aim_correction:
-            aimer.point_at(model, shares.grids, _target(state, aim, rules.clip_table.aim_height), exact)
-        if self.settings.kick and anyone(kick := weapon_kick(state.weapons, rules.arsenal)):
-            if not self.settings.muzzle_flip:
-                kick[2] *= 1 - exact * weighted(self._has_muzzle, shares.grids)
-            for grid, members in self._kickers:
-                apply_kick(aimer.body, model, kick * weighted(members, shares.grids), grid.muzzle, grid.side or "right")
-        if state.ground:
-            for grid, members in self._kickers:
-                held = weighted(members, shares.grids)
-                keep_from_wall(aimer.body, model, grid, state.ground.wall, aim, held)
-        return model
-
-
-def _same_weapon(a: PlayGrid, b: PlayGrid) -> bool:
-    close = np.linalg.norm(a.muzzle.position - b.muzzle.position) < SAME_MUZZLE
-    return bool(close) and (a.muzzle.joint, a.side) == (b.muzzle.joint, b.side)
-
-
-def _target(state: State, aim: Floats, height: float) -> Floats:
-    """The point to aim at, seen from the legs, and swung by as much as recoil has moved the aim."""
-    assert state.target is not None
-    point = quaternions.rotate(yaw_rotation(-state.body_yaw), state.target - state.move.position)
-    yaw, pitch = state.turn.offset, state.pitch
-    swing = quaternions.multiply(aim_rotation(aim[0], aim[1]), quaternions.inverse(aim_rotation(yaw, pitch)))
-    eye = np.array([[0.0], [0.0], [height]])
-    return (quaternions.rotate(swing, point - eye) + eye).astype(np.float32)
+        total = np.zeros(len(state.yaw))
+        for rank in range(1, ranks.max() + 1):
+            own = (by_mode * (ranks == rank)[:, None]).sum(axis=0)
+            share = np.maximum(own.sum(axis=0), TINY)
+            own, cover, total = own / share, (ranks[NO_IK] == rank) / share, total + share
+            if rank == 1:
+                posed = stages.apply(state, rules, layers, own, cover)
+                continue
+            who = np.arange(len(share)) if layers else which(share > LEAST_SHARE)  # a game's layers expect everyone
+            other = stages.apply(taken(state, who), rules, layers, own[:, who], cover[who]).pose
+            posed.pose.put(who, blend(posed.pose.take(who), other, (share / total)[who]))
+            posed = Composed(posed.pose, None, stages.base.shares(weights).grids, posed.aim)
+        stages.montages.full_body(posed.pose, state)
+        return replace(posed, aimed=None) if state.montages or layers else posed

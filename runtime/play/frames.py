@@ -37,8 +37,6 @@ class LayerWeights:
     held: Floats  # of the layers that have a clip
     gridless: Floats
     sighted: Floats
-    exact: Floats
-    gripped: Floats
     arm_swing: Floats
     lowered: Floats
 

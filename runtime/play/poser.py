@@ -13,10 +13,11 @@ from ..model.body import Body
 from ..model.pose import Pose
 from ..posing.followers import to_leaders, to_parents
 from ..sim.step import Rules, State
-from .compose import Composed, Composer
+from .compose import Composer
 from .match.columns import joined, mapped, taken
 from .pack import Pack
 from .settings import PlaySettings
+from .stages import Composed
 from .status import Status, read_status
 
 Layer = Callable[[Pose, Status], Pose]
@@ -48,7 +49,7 @@ class CrowdPoser:
         return state, mapped(lambda *arrays: np.concatenate([*map(take, arrays, characters)], axis=-1), *crowds)
 
     def muzzle(self, state: State, composed: Composed) -> tuple[Floats, Floats] | None:
-        aimer = self._composer.aimer
+        aimer = self._composer.stages.aimer
         if aimer is None or not composed.mix.any():
             return None
         origin, along = aimer.ray(composed.aimed or aimer.joints.read(composed.pose), composed.mix)

@@ -22,13 +22,13 @@ from ..sim.turn.yaw_offset import TurnSettings
 from ..weapons.events import WeaponEvents
 from ..weapons.settings import Weapon
 from .clock import USUAL_TICK_RATE, Clock
-from .compose import LAYERS, Composed
 from .match.bullets import at_targets, bullet_origins, on_shared_clock
 from .match.columns import heeded, spliced
 from .match.host import NO_INPUTS, Host, Who
 from .pack import Pack
 from .poser import CrowdPoser, Layer
 from .settings import PlaySettings
+from .stages import LAYERS, Composed
 from .status import Events, FiredShots, LinkedLayerChanged, Status, read_status
 from .weights import Playing, playing
 

@@ -3,22 +3,23 @@
 It follows the weapon's state and never changes it, so no bullet depends on it.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from ..maths.arrays import Bools, Floats, Ints, Number, anyone, clamp, smoothstep
+from ..maths.arrays import Floats, Ints, Number, anyone, clamp, smoothstep, which
 from ..maths.damping import settled, spring
 from ..weapons.arsenal import ADS, Arsenal
 from ..weapons.state import WeaponState
 from .clip_table import NO_CLIP
+from .inertialization import Inertia
 from .techniques import Techniques
 
-# The tracks, each played over those before it. The first four are `WEAPON_MOVES`; the last is the shot before.
-RELOAD, UNEQUIP, EQUIP, FIRE, LAST_FIRE = range(5)
-BLEND_IN = np.array([0.15, 0.07, 0.05, 1e-6, 1e-6])[:, None]  # seconds
-BLEND_OUT = np.array([0.15, 0.1, 0.12, 0.06, 0.06])[:, None]
+RELOAD, UNEQUIP, EQUIP, FIRE = range(4)  # as in `WEAPON_MOVES`
+PAST_MOVES = 3  # that can show at once
+MOVE_BLEND, SHOT_BLEND = 0.15, 0.06  # seconds
 LONGEST_UNEQUIP, LONGEST_EQUIP = 0.2, 0.4  # seconds, on a weapon that may fire as soon as it is drawn
 FAST_LOOK = 200.0  # degrees a second: a weapon keeps up with a slower one
 LAG_SHARE, LAG_SPRING = 0.15, 24.0  # of the faster part of a look that it misses; radians a second
@@ -33,12 +34,14 @@ class MoveTable:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Handling:
-    """The first four are `(tracks, N)`."""
+    """Clips are numbered as the compiled pack's `moves`."""
 
-    clip: Ints  # among the compiled pack's `moves`
+    move: Ints  # the reload, unequip or equip that is playing, or NO_CLIP
     start: Floats
-    seconds: Floats  # that the clip is fitted to. After them it holds its last frame
-    stop: Floats  # when it has faded out
+    seconds: Floats  # that it is fitted to. After them it holds its last frame
+    inertia: Inertia  # of past moves: each one's clip, its progress, and its progress a second
+    shots: Ints  # (2, N): the clips of the last shot and the one before
+    shot_at: Floats  # (2, N)
     held: Ints  # the set whose weapon is in the hand: the linked one, once the last has been put away
     draw_at: Floats  # when it will have been; infinite if no weapon is being put away
     lag: Floats  # (2, N): yaw and pitch, from the aim
@@ -46,12 +49,25 @@ class Handling:
 
     @classmethod
     def at_rest(cls, linked: Ints) -> Self:
-        tracks, angles = np.zeros((len(BLEND_IN), len(linked))), np.zeros((2, len(linked)), np.float32)
-        never, seconds = np.full(len(linked), np.inf), np.ones(tracks.shape, np.float32)
-        return cls(np.full(tracks.shape, NO_CLIP), tracks, seconds, tracks, linked, never, angles, angles)
+        none, zero = np.full((2, len(linked)), NO_CLIP), np.zeros((2, len(linked)))
+        past, angles = Inertia.none(3, PAST_MOVES, len(linked)), zero.astype(np.float32)
+        return cls(none[0], zero[0], angles[0] + 1, past, none, zero, linked, zero[0] + np.inf, angles, angles)
 
-    def weights(self, now: Number) -> Floats:
-        return smoothstep((now - self.start) / BLEND_IN) * smoothstep((self.stop - now) / BLEND_OUT)
+    def moves(self, now: Number) -> Iterable[tuple[Ints, Floats, Floats]]:
+        """The clip, progress from 0 to 1, and weight of each past move, and then of the one that is playing."""
+        past, (clips, progress, rates) = self.inertia, self.inertia.sources
+        if not (anyone(self.move != NO_CLIP) or len(past.blending(now))):
+            return ()
+        weights = past.weights_at(now, np.arange(len(self.move)))
+        progress = progress + rates * (past.ages + (now - past.began))
+        playing = self.move, (now - self.start) / self.seconds, 1 - weights.sum(axis=0)
+        return *zip(clips.astype(int), progress, weights, strict=True), playing
+
+    def shot_weights(self, table: MoveTable, now: Number) -> Floats:
+        """`(2, N)`. Shots are added to each other, and each fades as its clip ends or the next one comes."""
+        end = self.shot_at + table.seconds[self.shots]
+        end[1] = np.minimum(end[1], self.shot_at[0] + SHOT_BLEND)
+        return smoothstep((end - now) / SHOT_BLEND)
 
     def shown_set(self, linked: Ints) -> Ints:
         return np.where(np.isfinite(self.draw_at), self.held, linked)
@@ -72,9 +88,9 @@ def step_handling(
     if anyone(first := np.equal(before.time, 0)):  # a character starts as its first inputs say: no draw, and no turn
         before, look = replace(before, weapon=np.where(first, after.weapon, before.weapon)), look * ~first
     if techniques.weapon_moves and len(table.seconds) > 1:
-        state = _step_moves(state, before, after, linked, table, arsenal)
+        state = _step_shots(_step_moves(state, before, after, linked, table, arsenal), before, after, table)
     else:
-        state = replace(state, held=linked, draw_at=state.draw_at + np.inf)
+        state = replace(state, move=np.full_like(linked, NO_CLIP), held=linked, draw_at=state.draw_at + np.inf)
     firing = after.trigger | (after.shots != before.shots)
     most = techniques.weapon_lag * np.where(after.stance & ADS, SIGHTED_LAG, 1.0) * ~firing
     return _step_lag(state, look, most, dt)
@@ -84,45 +100,41 @@ def _step_moves(
     state: Handling, before: WeaponState, after: WeaponState, linked: Ints, table: MoveTable, arsenal: Arsenal
 ) -> Handling:
     now, changed, shot = after.time, after.weapon != before.weapon, after.shots != before.shots
-    reload_changed, stowing = after.reload_end != before.reload_end, np.isfinite(state.draw_at)
-    if not anyone(changed | shot | reload_changed | stowing):
+    stowing, reloading = np.isfinite(state.draw_at), np.isfinite(after.reload_end)
+    if not anyone(changed | stowing | reloading | (state.move != NO_CLIP)):
         return state if state.held is linked else replace(state, held=linked)
-    clip, start, seconds, stop = state.clip.copy(), state.start.copy(), state.seconds.copy(), state.stop.copy()
     old, new = table.clips[state.held].T, table.clips[linked].T
 
-    def play(track: int, who: Bools, clips: Ints, at: Number, length: Floats, linger: float = 0.0) -> None:
-        who = who & (clips != NO_CLIP)
-        for values, value in ((clip, clips), (start, at), (seconds, length), (stop, at + length + linger)):
-            values[track] = np.where(who, value, values[track])
-
-    def fade(track: int, who: Bools) -> None:
-        stop[track] = np.where(who, np.minimum(stop[track], now + BLEND_OUT[track]), stop[track])
-
-    reload_time, reloading = arsenal.reload_time[after.weapon], np.isfinite(after.reload_end)
-    fade(RELOAD, reload_changed)
-    play(RELOAD, reload_changed & reloading, new[RELOAD], after.reload_end - reload_time, reload_time)
-
     # Where the weapon has a wait after it is drawn, the two moves share that.
-    lengths = table.seconds
-    away, out = np.minimum(lengths[old[UNEQUIP]], LONGEST_UNEQUIP), np.minimum(lengths[new[EQUIP]], LONGEST_EQUIP)
     stretch = np.maximum(arsenal.equip_time[after.weapon] / (LONGEST_UNEQUIP + LONGEST_EQUIP), 1.0)
-    begins = changed & ~stowing & ~shot
-    fade(EQUIP, begins)
-    covered = float(BLEND_IN[EQUIP, 0] + BLEND_OUT[UNEQUIP, 0])  # it stays until the draw has faded in over it
-    play(UNEQUIP, begins, old[UNEQUIP], before.time, away * stretch, covered)
-    draw_at = np.where(begins, before.time + away * stretch, state.draw_at)
-    draws = draw_at <= now
-    play(EQUIP, draws & ~shot, new[EQUIP], np.minimum(draw_at, now), out * stretch)
-    fade(UNEQUIP, shot)
-    fade(EQUIP, shot)
-    draw_at = np.where(draws | shot, np.inf, draw_at)
+    away = np.minimum(table.seconds[old[UNEQUIP]], LONGEST_UNEQUIP) * stretch
+    out = np.minimum(table.seconds[new[EQUIP]], LONGEST_EQUIP) * stretch
+    draw_at = np.where(shot, np.inf, np.where(changed & ~stowing, before.time + away, state.draw_at))
+    drawing = (state.move == old[EQUIP]) & (now < state.start + state.seconds - MOVE_BLEND)
+    goes_on = (stowing | drawing) & (state.move != NO_CLIP) & ~shot
+    reloading &= now < after.reload_end - MOVE_BLEND
+    reload_time = arsenal.reload_time[after.weapon]
+    cases = [draw_at <= now, changed & ~stowing & ~shot, goes_on, reloading]  # the first that holds counts
+    move = np.select(cases, [new[EQUIP], old[UNEQUIP], state.move, new[RELOAD]], NO_CLIP)
+    cases = [each & (move != NO_CLIP) for each in cases]
+    start = np.select(cases, [draw_at, before.time, state.start, after.reload_end - reload_time])
+    seconds = np.select(cases, [out, away, state.seconds, reload_time], 1.0).astype(np.float32)
 
-    for values in (clip, start, seconds, stop):
-        values[LAST_FIRE] = np.where(shot, values[FIRE], values[LAST_FIRE])
-    fade(LAST_FIRE, shot)
-    play(FIRE, shot, new[FIRE], after.last_shot, lengths[new[FIRE]])
+    inertia = state.inertia
+    if len(who := which((move != state.move) | (start != state.start))):
+        rate = (state.move != NO_CLIP) / state.seconds
+        left = np.array([state.move, (before.time - state.start) * rate, rate], float)
+        inertia = inertia.switched(who, left[:, who], before.time, MOVE_BLEND)
+    draw_at = np.where(draw_at <= now, np.inf, draw_at)
     held = np.where(np.isfinite(draw_at), state.held, linked)
-    return Handling(clip, start, seconds, stop, held, draw_at, state.lag, state.lag_speed)
+    return replace(state, move=move, start=start, seconds=seconds, inertia=inertia, held=held, draw_at=draw_at)
+
+
+def _step_shots(state: Handling, before: WeaponState, after: WeaponState, table: MoveTable) -> Handling:
+    if not anyone(shot := after.shots != before.shots):
+        return state
+    shots = np.where(shot, [table.clips[state.held, FIRE], state.shots[0]], state.shots)
+    return replace(state, shots=shots, shot_at=np.where(shot, [after.last_shot, state.shot_at[0]], state.shot_at))
 
 
 def _step_lag(state: Handling, look: Floats, most: Floats, dt: float) -> Handling:

@@ -1,7 +1,7 @@
 """Inertialization, kept as what was shown and not as poses, so that it is small and a server needs no bones.
 
 At a switch, whatever was shown keeps its weight and that weight's speed, and then dies away. So the pose goes on
-with the same velocity, and a switch may interrupt another at any time. Clips and holds both use this.
+with the same velocity, and a switch may interrupt another at any time. Clips, holds and weapon moves use this.
 """
 
 from dataclasses import dataclass

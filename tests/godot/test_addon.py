@@ -18,10 +18,10 @@ TICK = ("maths", "model", "sim", "weapons", "posing", "play")
 NO_TWIN = {
     "Godot has its own": "maths/arrays sim/rounding",
     "only tables, which are read from the pack": "model/clip model/hitboxes play/compiled_pack weapons/settings",
-    "done before a pack is written": "model/aim_grid model/animation_set posing/additive posing/feet "
+    "done before a pack is written": "model/aim_grid model/animation_set posing/additive "
     "posing/proportions posing/travel",
     "the character's node does it": "play/carrier weapons/hitscan",
-    "for tools and crowds in Python": "play/match/shots play/scenario play/weights sim/turn/in_place weapons/recoil",
+    "for tools and crowds in Python": "play/scenario play/weights sim/turn/in_place weapons/recoil",
 }
 
 

@@ -2,7 +2,6 @@ extends RefCounted
 ## The weights of the upper-body layers that show, summed by each of a layer's fields.
 
 const Pack := preload("pack.gd")
-const UpperBodyState := preload("../sim/upper_body.gd")
 
 const NO_CLIP := -1
 
@@ -15,15 +14,12 @@ var grids: PackedFloat64Array
 var held: float
 var gridless: float
 var sighted: float
-var exact: float
-var gripped: float
 var arm_swing: float
 var lowered: float
 
 var _layers: Array
 var _grid_names: Array
-## The layer that shows alone, or -1.
-var _settled := -1
+var _weights: PackedFloat64Array
 
 
 func _init(pack: Pack) -> void:
@@ -32,23 +28,15 @@ func _init(pack: Pack) -> void:
 	grids.resize(_grid_names.size())
 
 
-## Returns whether they may have changed.
-func update(upper: UpperBodyState, now: float) -> bool:
-	var blending := upper.inertia.blending(now)
-	if not blending and upper.layer == _settled:
+## Takes each layer's weight. Returns whether they changed.
+func update(weights: PackedFloat64Array) -> bool:
+	if weights == _weights:
 		return false
-	_settled = -1 if blending else upper.layer
+	_weights = weights
 	_clear()
-	var left := 1.0
-	if blending:
-		var weights := upper.inertia.weights_at(now)
-		for place in upper.inertia.places:
-			_add(_layers[int(upper.inertia.sources[place])], weights[place])
-			left -= weights[place]
-	_add(_layers[upper.layer], left)
-	# A weapon that is being lowered is let go of early. Held on the aim, it would wring the torso.
-	exact = smoothstep(0.5, 1.0, exact)
-	gripped = smoothstep(0.5, 1.0, gripped)
+	for number in weights.size():
+		if weights[number] > 0.0:
+			_add(_layers[number], weights[number])
 	return true
 
 
@@ -59,15 +47,11 @@ func _clear() -> void:
 	held = 0.0
 	gridless = 0.0
 	sighted = 0.0
-	exact = 0.0
-	gripped = 0.0
 	arm_swing = 0.0
 	lowered = 0.0
 
 
 func _add(layer: Dictionary, weight: float) -> void:
-	if weight <= 0.0:
-		return
 	var clip: int = layer.clip
 	if clip != NO_CLIP:
 		if clip not in clips:
@@ -79,7 +63,5 @@ func _add(layer: Dictionary, weight: float) -> void:
 		grids[_grid_names.find(layer.grid)] += weight
 	gridless += weight * float(layer.gridless)
 	sighted += weight * float(layer.sighted)
-	exact += weight * float(layer.exact)
-	gripped += weight * float(layer.gripped)
 	arm_swing += weight * layer.arm_swing
 	lowered += weight * float(layer.lowered)

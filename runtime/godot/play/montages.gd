@@ -9,11 +9,14 @@ const Pack := preload("pack.gd")
 const Pose := preload("../model/pose.gd")
 const Quaternions := preload("../maths/quaternions.gd")
 const Skeleton := preload("../model/skeleton.gd")
+const State := preload("../sim/state.gd")
 const Vectors := preload("../maths/vectors.gd")
 
 ## The joints that some weapon's shot turns, and those that it moves.
 var turned: PackedInt32Array
 var moved: PackedInt32Array
+## Seconds.
+var longest_shot := 0.0
 
 var _skeleton: Skeleton
 var _moves: Array[ClipFrames]
@@ -24,6 +27,20 @@ var _chest: int
 # Masks: a weight by joint.
 var _upper: PackedFloat64Array
 var _whole: PackedFloat64Array
+
+
+## A clip that plays over the pose.
+class Shown:
+	var clip: ClipFrames
+	var frame: float
+	var weight: float
+	var mask: PackedFloat64Array
+
+	func _init(own_clip: ClipFrames, own_frame: float, own_weight: float, own_mask: PackedFloat64Array) -> void:
+		clip = own_clip
+		frame = clampf(own_frame, 0.0, clip.rotations.size() - 1)
+		weight = own_weight
+		mask = own_mask
 
 
 func _init(pack: Pack) -> void:
@@ -43,75 +60,78 @@ func _init(pack: Pack) -> void:
 		if tables.move_table.clips[at] >= 0:
 			turned += _moves[tables.move_table.clips[at]].turning
 			moved += _moves[tables.move_table.clips[at]].shifting
+			longest_shot = maxf(longest_shot, tables.move_table.seconds[tables.move_table.clips[at]])
 
 
-## Play a reload, an unequip and an equip. Returns how far they take the hands off the weapon.
-func moves(pose: Pose, handling: Handling, now: float) -> float:
-	var free := 1.0
-	for track in Handling.FIRE:
-		if handling.stop[track] > now:
-			free *= (
-				1.0
-				- _take_over(
-					pose,
-					_moves[handling.clip[track]],
-					_move_frame(handling, track, now),
-					_upper,
-					handling.weight(track, now)
-				)
-			)
-	return 1.0 - free
+## What takes the hands off the weapon, topmost first. Each weight is its share of the upper body.
+func covering(state: State, handled: bool) -> Array[Shown]:
+	var shown := _playing(state, "upper_body")
+	shown.reverse()
+	var left := 1.0
+	for each in shown:
+		if not is_same(each.mask, _upper):
+			var most: float = Array(each.mask).max()
+			each.weight *= most
+			for joint in each.mask.size() if most else 0:
+				each.mask[joint] /= most
+		each.weight *= left
+		left -= each.weight
+	for move in state.handling.moves(state.now) if handled else PackedVector3Array():
+		if move.z > 0.0 and move.x >= 0.0:
+			var clip := _moves[int(move.x)]
+			shown.append(Shown.new(clip, move.y * (clip.rotations.size() - 1), move.z * left, _upper))
+	return shown
+
+
+## Plays what `covering` gave, with its weights times `scale`, and turns the chest toward where each clip has it.
+func upper_body(pose: Pose, shown: Array[Shown], scale: float) -> void:
+	var total := 1.0
+	for each in shown:
+		total -= each.weight * scale
+	total = maxf(total, 0.0)
+	for number in range(shown.size() - 1, -1, -1):
+		var each := shown[number]
+		total += each.weight * scale
+		var weight := each.weight * scale / maxf(total, Vectors.TINY)
+		var row: Array[Quaternion] = each.clip.rotations[int(each.frame)]
+		var change: Array[Quaternion] = each.clip.changes[int(each.frame)]
+		var facing := Quaternion.IDENTITY
+		for joint in _to_chest:
+			facing *= row[joint] + change[joint] * (each.frame - int(each.frame))
+		var chest := pose.rotations[Frames.CHEST]
+		pose.rotations[Frames.CHEST] = Quaternions.nlerp(chest, facing.normalized(), weight * each.mask[_chest])
+		_blend(pose, each.clip, each.frame, each.mask, weight)
 
 
 ## Add the last two shots' moves.
-func shots(pose: Pose, handling: Handling, now: float) -> void:
-	for track in range(Handling.FIRE, Handling.LAST_FIRE + 1):
-		if handling.stop[track] > now:
-			_add(
-				pose,
-				_moves[handling.clip[track]],
-				_move_frame(handling, track, now),
-				_upper,
-				handling.weight(track, now)
-			)
+func shots(pose: Pose, state: State, now: float) -> void:
+	var handling := state.handling
+	for number in 2:
+		var weight := handling.shot_weight(number, state.rules, now)
+		if weight and handling.shots[number] >= 0:
+			var clip := _moves[handling.shots[number]]
+			var progress := (now - handling.shot_at[number]) / state.rules.move_seconds[handling.shots[number]]
+			_add(pose, clip, maxf(progress, 0.0) * (clip.rotations.size() - 1), _upper, weight)
 
 
-## Play the montages of one slot. Returns how far those of the upper body take the hands off the weapon.
-func play(pose: Pose, montages: Array[Montage], slot: String, now: float) -> float:
-	var free := 1.0
-	for montage in montages:
-		var weight := montage.weight_at(now)
-		if montage.slot != slot or weight == 0.0:
-			continue
-		var clip := _montages[montage.clip]
-		var frame := clampf((now - montage.start) * montage.rate * _rates[montage.clip], 0.0, clip.rotations.size() - 1)
-		match slot:
-			"upper_body":
-				free *= 1.0 - _take_over(pose, clip, frame, _mask(montage), weight)
-			"additive":
-				_add(pose, clip, frame, _mask(montage), weight)
-			_:
-				_blend(pose, clip, frame, _mask(montage), weight)
-	return 1.0 - free
+func additive(pose: Pose, state: State) -> void:
+	for each in _playing(state, "additive"):
+		_add(pose, each.clip, each.frame, each.mask, each.weight)
 
 
-func _move_frame(handling: Handling, track: int, now: float) -> float:
-	var share := clampf((now - handling.start[track]) / handling.seconds[track], 0.0, 1.0)
-	return share * (_moves[handling.clip[track]].rotations.size() - 1)
+func full_body(pose: Pose, state: State) -> void:
+	for each in _playing(state, "full_body"):
+		_blend(pose, each.clip, each.frame, each.mask, each.weight)
 
 
-## Blend toward a clip, and turn the chest toward where the clip has it. Returns the most that any joint took.
-func _take_over(pose: Pose, clip: ClipFrames, frame: float, mask: PackedFloat64Array, weight: float) -> float:
-	var row: Array[Quaternion] = clip.rotations[int(frame)]
-	var change: Array[Quaternion] = clip.changes[int(frame)]
-	var facing := Quaternion.IDENTITY
-	for joint in _to_chest:
-		facing *= row[joint] + change[joint] * (frame - int(frame))
-	pose.rotations[Frames.CHEST] = Quaternions.nlerp(
-		pose.rotations[Frames.CHEST], facing.normalized(), weight * mask[_chest]
-	)
-	_blend(pose, clip, frame, mask, weight)
-	return weight if is_same(mask, _upper) else weight * Array(mask).max()
+func _playing(state: State, slot: String) -> Array[Shown]:
+	var shown: Array[Shown]
+	for montage in state.montages:
+		var weight := montage.weight_at(state.now)
+		if montage.slot == slot and weight:
+			var frame := (state.now - montage.start) * montage.rate * _rates[montage.clip]
+			shown.append(Shown.new(_montages[montage.clip], frame, weight, _mask(montage)))
+	return shown
 
 
 func _blend(pose: Pose, clip: ClipFrames, frame: float, mask: PackedFloat64Array, weight: float) -> void:

@@ -10,6 +10,7 @@ const Skeleton := preload("../model/skeleton.gd")
 const State := preload("../sim/step.gd")
 
 var _composer: Composer
+var _stages: Composer.Stages
 var _skeleton: Skeleton
 var _all: PackedInt32Array
 ## Shares the composer's arrays.
@@ -22,11 +23,12 @@ var _state: State
 
 func _init(pack: Pack) -> void:
 	_composer = Composer.new(pack)
+	_stages = _composer.stages
 	_skeleton = Skeleton.new(pack.tables.travel.rig.skeleton.parents)
 	_all = range(_skeleton.parents.size())
 	_model = Pose.new(_all.size())
-	_shown.rotations = _composer.pose.rotations
-	_shown.positions = _composer.pose.positions
+	_shown.rotations = _stages.pose.rotations
+	_shown.positions = _stages.pose.positions
 
 
 ## Pose a state for the methods below, unless the last call had this `version`. A negative one is never kept.
@@ -39,9 +41,9 @@ func compose(state: State, version := -1, handled := true) -> void:
 
 
 func pose() -> Pose:
-	_shown.turned = _all if _composer.renewed else _composer.pose.turned
-	_shown.moved = _all if _composer.renewed else _composer.pose.moved
-	_composer.renewed = false
+	_shown.turned = _all if _stages.renewed else _stages.pose.turned
+	_shown.moved = _all if _stages.renewed else _stages.pose.moved
+	_stages.renewed = false
 	return _shown
 
 
@@ -53,7 +55,7 @@ func model_pose() -> Pose:
 
 
 func muzzle() -> PackedVector3Array:
-	var aimer := _composer.aimer
+	var aimer := _stages.aimer
 	if not (aimer and aimer.grids):
 		return []
 	var turn := Angles.yaw_rotation(_state.body_yaw)

@@ -2,7 +2,7 @@ extends RefCounted
 ## The past clips that are still fading out of a pose, as of its last switch. It has up to four places.
 ##
 ## At a switch, whatever was shown keeps its weight and that weight's speed, and then dies away. So the pose goes on
-## with the same velocity, and a switch may interrupt another at any time. Clips and holds both use this.
+## with the same velocity, and a switch may interrupt another at any time. Clips, holds and weapon moves use this.
 
 const TINY := preload("../maths/vectors.gd").TINY
 const MOMENT := 1e-3  # seconds over which a weight's speed is measured
@@ -32,6 +32,12 @@ func weights_at(now: float) -> Vector4:
 	var total := left * (1.0 + 2.0 * done)
 	var shown := (weights * total + speeds * (duration * done * left)).maxf(0.0)
 	return shown * (total / maxf(shown.dot(Vector4.ONE), TINY))
+
+
+func copy_to(other: RefCounted) -> void:
+	other.sources = sources.duplicate()
+	for field: StringName in [&"ages", &"weights", &"speeds", &"began", &"duration"]:
+		other[field] = self[field]
 
 
 ## Leaves `source`, which takes the place of whatever shows least.

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...maths import quaternions
 from ...maths.angles import FORWARD, aim_rotation
-from ...maths.arrays import Floats, Number, anyone
+from ...maths.arrays import Bools, Floats, anyone
 from ...maths.vectors import dot, length, unit
 from ...model.body import Body, Limb, Side, other
 from ...model.pose import ModelPose
@@ -36,7 +36,7 @@ def turn_to_point(pivot: Floats, muzzle: Floats, barrel: Floats, point: Floats) 
 
 
 def hold_grip(
-    body: Body, model: ModelPose, side: Side, grip: tuple[Floats, Floats], barrel: Floats, weight: Number = 1.0
+    body: Body, model: ModelPose, side: Side, grip: tuple[Floats, Floats], barrel: Floats, held: Bools | bool = True
 ) -> None:
     """Put the other hand on `grip`, a rotation and a position in the frame of the weapon hand on `side`. In place.
 
@@ -50,16 +50,11 @@ def hold_grip(
     target = model.positions[:, arm.end] + quaternions.rotate(hand, grip[1])
     shoulder, elbow, wrist = (model.positions[:, joint] for joint in (support.upper, support.lower, support.end))
     span = length(elbow - shoulder) + length(wrist - elbow)
-    if np.count_nonzero(weight < 1):
-        rotation = quaternions.nlerp(model.rotations[:, support.end], rotation, weight)
-        # A hand that is letting go does not stretch after the grip, since a straight elbow snaps when it bends again.
-        wanted, own = target - shoulder, wrist - shoulder
-        held = np.minimum(length(wanted), span + np.maximum(length(wanted) - span, 0) * weight**4)
-        target = shoulder + unit(own + (wanted - own) * weight) * (length(own) + (held - length(own)) * weight)
+    rotation, target = np.where(held, rotation, model.rotations[:, support.end]), np.where(held, target, wrist)
 
     if anyone(length(target - shoulder) > span + ON_GRIP):
         _lean_shoulder(body, model, other(side), support, target, span)
-        slide = barrel * _slide_to_reach(target - model.positions[:, support.upper], barrel, span) * weight
+        slide = barrel * _slide_to_reach(target - model.positions[:, support.upper], barrel, span)
         reach(body.skeleton, model, arm, model.positions[:, arm.end] - slide, bend=ELBOW[:, None])
         target = target - slide
     reach(body.skeleton, model, support, target, rotation, bend=ELBOW[:, None])

@@ -94,35 +94,33 @@ class Aimer:
             self._replant(model, self.joints.join(rotations, offsets))
         return model
 
-    def sight(self, model: ModelPose, mix: Floats, weight: Number = 1.0) -> None:
+    def sight(self, model: ModelPose, mix: Floats) -> None:
         """Bring sights back to the eye, in place. A blend of poses that have them there does not."""
         humanoid = self.body.humanoid
         for side, table in self._sights.items():
             sight = weighted(table, mix.astype(np.float32))
             share = sight[3]
-            if anyone(share * weight) and (arm := humanoid.arm(side)):
+            if anyone(share) and (arm := humanoid.arm(side)):
                 hand, head = model.positions[:, arm.end], model.positions[:, humanoid.joints["head"]]
                 astray = (head - hand) * share - quaternions.rotate(model.rotations[:, arm.end], sight[:3])
                 # By the share again, so that a weapon that is still being raised is hardly pulled.
-                reach(self.body.skeleton, model, arm, hand + astray * share * weight, bend=ELBOW[:, None])
+                reach(self.body.skeleton, model, arm, hand + astray * share, bend=ELBOW[:, None])
 
-    def point_at(self, model: ModelPose, mix: Floats, point: Floats, weight: Number = 1.0) -> None:
-        """Send the barrel's own line through `point` `(3, N)`, in place. `weight` is 0 for those who aim by angles."""
+    def point_at(self, model: ModelPose, mix: Floats, point: Floats) -> None:
+        """Send the barrel's own line through `point` `(3, N)`, in place."""
         for joint, members in self._pivots.items():
             pivot = model.positions[:, joint].copy()
             turn = turn_to_point(pivot, *self.ray(model, mix), point)
-            turn = quaternions.nlerp(quaternions.identity(1), turn, weighted(members, mix) * weight)
+            turn = quaternions.nlerp(quaternions.identity(1), turn, weighted(members, mix))
             turn_joints(model, self.body.skeleton.subtree(joint), turn, pivot)
 
-    def hold(self, model: ModelPose, mix: Floats, weight: Number = 1.0) -> None:
+    def hold(self, model: ModelPose, mix: Floats) -> None:
         """Put support hands on their grips, in place. Do this last, after any kick. A free hand is left alone."""
         for side, table in self._grips.items():
             grip = weighted(table, mix.astype(np.float32))
-            share = grip[7]
-            if anyone(share):
-                rotation, position = unit(grip[:4]), grip[4:7] / np.maximum(share, TINY)
-                barrel = self._barrel(model.rotations, mix)
-                hold_grip(self.body, model, side, (rotation, position), barrel, share * weight)
+            if anyone(held := grip[7] > 0):
+                rotation, position = unit(grip[:4]), grip[4:7] / np.maximum(grip[7], TINY)
+                hold_grip(self.body, model, side, (rotation, position), self._barrel(model.rotations, mix), held)
 
     def ray(self, model: ModelPose, mix: Floats) -> tuple[Floats, Floats]:
         """Where each muzzle is, and which way it points."""

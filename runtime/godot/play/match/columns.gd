@@ -26,7 +26,9 @@ weapons: keys weapon trigger reload_button stance sights_end rounds reserve relo
 weapons: last_pull ready stowed_ready next_shot first_shot last_shot spray_shots shots tempo
 weapons: phases phase_start phase_end progress progress_rate heat heat_rate side swing_from swing_time swing_left gain
 weapons: carry carry_start carry_end shot_gain kick_weapon kick_from
-handling: clip start seconds stop held draw_at lag lag_speed"""
+handling: move start seconds
+handling:inertia: sources ages:x ages:y ages:z weights:x weights:y weights:z speeds:x speeds:y speeds:z began duration
+handling: shots shot_at held draw_at lag lag_speed"""
 const GROUND := """ground: offset rise grade climb climbed wall
 ground:* floor_z slope:x slope:y nudge:x nudge:y landing_nudge:x landing_nudge:y swung"""
 const VECTOR_SIZES := {TYPE_VECTOR2: 2, TYPE_VECTOR3: 3, TYPE_VECTOR4: 4}

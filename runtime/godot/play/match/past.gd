@@ -51,13 +51,7 @@ static func _copy_clips(state: State, kept: State) -> void:
 	kept.clip_mix.frames = state.clip_mix.frames.duplicate()
 	kept.clip_mix.weights = state.clip_mix.weights.duplicate()
 	kept.upper_body.layer = state.upper_body.layer
-	var inertia := state.upper_body.inertia
-	var own := kept.upper_body.inertia
-	own.sources = inertia.sources.duplicate()
-	own.weights = inertia.weights
-	own.speeds = inertia.speeds
-	own.began = inertia.began
-	own.duration = inertia.duration
+	state.upper_body.inertia.copy_to(kept.upper_body.inertia)
 	kept.montages.clear()
 	for montage in state.montages:
 		kept.montages.append(montage.copied())
@@ -86,11 +80,8 @@ static func _copy_legs(state: State, kept: State) -> void:
 static func _copy_weapon(state: State, kept: State) -> void:
 	_copy([&"time", &"last_shot", &"shot_gain", &"kick_weapon"], state.weapons, kept.weapons)
 	kept.weapons.kick_from = state.weapons.kick_from.duplicate()
-	kept.handling.clip = state.handling.clip.duplicate()
-	kept.handling.start = state.handling.start.duplicate()
-	kept.handling.seconds = state.handling.seconds.duplicate()
-	kept.handling.stop = state.handling.stop.duplicate()
-	kept.handling.lag = state.handling.lag
+	_copy([&"move", &"start", &"seconds", &"shots", &"shot_at", &"lag"], state.handling, kept.handling)
+	state.handling.inertia.copy_to(kept.handling.inertia)
 
 
 static func _copy(fields: Array[StringName], from: RefCounted, to: RefCounted) -> void:

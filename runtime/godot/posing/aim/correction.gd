@@ -37,7 +37,7 @@ static func turn_to_point(pivot: Vector3, muzzle: Vector3, barrel: Vector3, poin
 ##
 ## If the arm is too short, FABRIK brings its shoulder forward, and then the weapon slides back along its own barrel.
 static func hold_grip(
-	model: Pose, arm: TwoBone, support: TwoBone, turn: Quaternion, place: Vector3, barrel: Vector3, weight: float
+	model: Pose, arm: TwoBone, support: TwoBone, turn: Quaternion, place: Vector3, barrel: Vector3
 ) -> void:
 	var positions := model.positions
 	var hand := model.rotations[arm.end]
@@ -47,18 +47,10 @@ static func hold_grip(
 	var elbow := positions[support.lower]
 	var wrist := positions[support.end]
 	var span := elbow.distance_to(shoulder) + elbow.distance_to(wrist)
-	if weight < 1.0:
-		rotation = Quaternions.nlerp(model.rotations[support.end], rotation, weight)
-		# A hand that is letting go does not stretch after the grip, since a straight elbow snaps when it bends again.
-		var wanted := target - shoulder
-		var own := wrist - shoulder
-		var held := minf(wanted.length(), span + maxf(wanted.length() - span, 0.0) * weight ** 4)
-		target = shoulder + own.lerp(wanted, weight).normalized() * lerpf(own.length(), held, weight)
-
 	if target.distance_to(shoulder) > span + ON_GRIP:
 		if support.on_collar:
 			_lean_shoulder(model, support, target, span)
-		var slide := barrel * (_slide_to_reach(target - positions[support.upper], barrel, span) * weight)
+		var slide := barrel * _slide_to_reach(target - positions[support.upper], barrel, span)
 		if slide:
 			arm.reach(positions[arm.end] - slide, model.rotations[arm.end], ELBOW)
 			target -= slide

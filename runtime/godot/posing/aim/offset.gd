@@ -130,7 +130,7 @@ func apply(yaw: float, pitch: float, correction: float, triangulated: bool, loca
 
 
 ## Bring sights back to the eye. A blend of poses that have them there does not.
-func sight(weight: float) -> void:
+func sight() -> void:
 	for side in 2 if _sighted else 0:
 		var share := 0.0
 		var place := Vector3.ZERO
@@ -145,11 +145,11 @@ func sight(weight: float) -> void:
 			var rotation := _rotations[arm.end]
 			var astray := (_positions[_head] - hand) * share - rotation * place
 			# By the share again, so that a weapon that is still being raised is hardly pulled.
-			arm.reach(hand + astray * (share * weight), rotation, Correction.ELBOW)
+			arm.reach(hand + astray * share, rotation, Correction.ELBOW)
 
 
 ## Send the barrel's own line through `point`.
-func point_at(point: Vector3, weight: float) -> void:
+func point_at(point: Vector3) -> void:
 	var share := 0.0
 	for number in grids.size():
 		var joints := grids[number].on_pivot
@@ -157,14 +157,14 @@ func point_at(point: Vector3, weight: float) -> void:
 		if number + 1 == grids.size() or grids[number + 1].on_pivot[0] != joints[0]:
 			var pivot := _positions[joints[0]]
 			var turn := Correction.turn_to_point(pivot, muzzle(), barrel(), point)
-			Kinematics.turn_joints(model, joints, Quaternions.nlerp(Quaternion.IDENTITY, turn, share * weight), pivot)
+			Kinematics.turn_joints(model, joints, Quaternions.nlerp(Quaternion.IDENTITY, turn, share), pivot)
 			share = 0.0
 
 
 ## Put the support hand on its grip. Do this last, after any kick. A free hand is left alone.
-func hold(weight: float) -> void:
+func hold() -> void:
 	for grip in _grips:
-		Correction.hold_grip(model, grip.arm, grip.support, grip.turn, grip.place, barrel(), grip.share * weight)
+		Correction.hold_grip(model, grip.arm, grip.support, grip.turn, grip.place, barrel())
 
 
 ## Where the muzzle is.
