@@ -7,8 +7,12 @@ from itertools import islice
 import numpy as np
 import pytest
 
+from aimstride.addon.bridge.stored.recipe import read_recipe
 from aimstride.addon.offline.blockout.generate import generate_clips
 from aimstride.addon.offline.course import Block
+from aimstride.addon.services.make.run import Order, prepare
+from aimstride.addon.services.pack.gather import build_pack
+from aimstride.addon.services.work import finish
 from aimstride.runtime import (
     AnimationSet,
     Inputs,
@@ -22,6 +26,7 @@ from aimstride.runtime import (
 from aimstride.runtime.maths.angles import wrap
 from aimstride.runtime.play.replication import aim_message, join_messages, link_messages
 from aimstride.runtime.sim.states import STATE_NAMES
+from tests.blender.playback import KAYKIT, sample_rig
 from tests.godot.twins import NORMAL, STATUS, play_both
 from tests.oracles.levels import random_blocks
 from tests.runtime.packs import random_inputs
@@ -47,6 +52,13 @@ def rig_pack(bones, scale, slots=None, **settings):
     clips = generate_clips(body, settings.get("movement", MovementSettings()).for_body(body), slots=slots)
     weapons = {name: load_weapon(name) for name in ("smg", "burst", "sniper")}
     return Pack(body, clips, {"default": AnimationSet({slot: slot for slot in clips})}, {}, weapons, **settings)
+
+
+def made_pack(data, name, **order):
+    """As `make` would export it, with more weapons to change to."""
+    rig, _ = finish(prepare(sample_rig(data, name), Order(**order)))
+    pack = build_pack(rig, read_recipe(rig.object))
+    return replace(pack, weapons=pack.weapons | {name: load_weapon(name) for name in ("burst", "shotgun", "smg")})
 
 
 def restless(seed):
@@ -154,7 +166,22 @@ def state_faults(found, wanted):
     "case", [flat, in_a_level, small_with_few_clips, large_with_other_settings, replica_on_a_slope]
 )
 def test_both_runtimes_play_alike(project, case):
-    pack, script, options = case()
+    assert_alike(project, *case())
+
+
+@pytest.mark.slow
+def test_a_real_rig_with_its_own_clips(project, data):
+    assert_alike(project, made_pack(data, KAYKIT), restless(6), {"seed": 6})
+
+
+@pytest.mark.slow
+def test_a_real_rig_with_a_real_gun_and_captured_takes_in_a_level(project, data):
+    takes = [data / f"mocap/accad_{name}.bvh" for name in ("walk", "run", "run_stop")]
+    pack = made_pack(data, "rigs/pab_arnaud_mesh.fbx", guns=[data / "guns/quaternius_assault_rifle.glb"], clips=takes)
+    assert_alike(project, pack, restless(1), {"seed": 7, "blocks": yard(2)})
+
+
+def assert_alike(project, pack, script, options):
     simulation, wanted, found = play_both(project, pack, script, **options)
     assert len({STATE_NAMES[state] for state in wanted.state["locomotion.state"][:, 0]}) >= 9
     assert not (faults := sorted(state_faults(found.state, wanted.state))), "\n".join(map(str, faults[:6]))
