@@ -100,4 +100,6 @@ func _level(origin: Vector3, direction: Vector3, reach: float) -> Vector4:
 		if enter >= 0.0 and enter <= leave and enter < nearest:
 			nearest = enter
 			hit = face
-	return Vector4(_planes[hit], _planes[hit + 1], _planes[hit + 2], nearest) if nearest < INF else Vector4(0, 0, 0, INF)
+	return (
+		Vector4(_planes[hit], _planes[hit + 1], _planes[hit + 2], nearest) if nearest < INF else Vector4(0, 0, 0, INF)
+	)

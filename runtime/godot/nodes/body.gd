@@ -1,6 +1,9 @@
 @tool
+class_name AimstrideBody
 extends CharacterBody3D
 ## The part of [AimstrideCharacter] that keeps a physics body and a simulation in the same place.
+##
+## It does nothing alone. Use an [AimstrideCharacter].
 
 const Axes := preload("axes.gd")
 const Gait := preload("../sim/gait.gd")
@@ -18,20 +21,16 @@ const FASTEST_NUDGE := 2.0  # times the sprint's speed: a faster change of posit
 var simulation: Simulation
 
 var _inputs := Inputs.new()
-var _level := PhysicsLevel.new()
+var _level: PhysicsLevel
 var _capsule: CollisionShape3D
 var _crouched := false
-## As the last tick left them.
+# As the last tick left them.
 var _position: Vector3
 var _velocity: Vector3
 var _was_moved := false
 
 
-func _init() -> void:
-	add_child(_level, false, INTERNAL_MODE_BACK)
-
-
-## Tell the simulation where the game has put the body. Returns whether that was a teleport.
+# Tell the simulation where the game has put the body. Returns whether that was a teleport.
 func _read_body(delta: float) -> bool:
 	var here := get_global_position()
 	_level.set_collision_mask(get_collision_mask())
@@ -51,12 +50,12 @@ func _read_body(delta: float) -> bool:
 	return teleported
 
 
-## Whether `velocity` is the game's own word, though it has not changed. It is steadier than the change of position.
+# Whether `velocity` is the game's own word, though it has not changed. It is steadier than the change of position.
 func _is_told(pace: Vector3) -> bool:
 	return moved_by_game and velocity != Vector3.ZERO and velocity.dot(pace) >= 0.0
 
 
-## Put the body where the simulation is, facing its aim.
+# Put the body where the simulation is, facing its aim.
 func _write_body(state: Simulation.State) -> void:
 	var place: Vector3
 	if _inputs.position == Inputs.NONE:
@@ -83,7 +82,7 @@ func _fit_capsule() -> void:
 		_capsule.position.y = _capsule.shape.height / 2.0
 
 
-## Until there is ground under it, as in an empty scene or a level that is still loading, the body keeps its height.
+# Until there is ground under it, as in an empty scene or a level that is still loading, the body keeps its height.
 func _stand_in(here: Vector3) -> void:
 	if here != _position:
 		_level.stand_in = here.y if not moved_by_game else minf(here.y, _level.stand_in)

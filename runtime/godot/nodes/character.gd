@@ -1,10 +1,11 @@
 @tool
 class_name AimstrideCharacter
-extends "body.gd"
+extends AimstrideBody
 ## A character that runs, aims and fires as it did in Blender's viewport.
 ##
 ## Set [member move], [member yaw], [member fire] and the other inputs, and it does the rest in each physics tick. It
 ## reads no device: an [AimstridePlayer], an AI or the network drives it. It walks on the shapes in its collision mask.
+## [br][br]Montages, snapshots, ammunition and the status are in [member AimstrideBody.simulation].
 ## [br][br]Under the model's [Skeleton3D], add your own [SkeletonModifier3D] and [BoneAttachment3D] nodes as usual.
 
 ## A bullet, or one pellet, has left the muzzle. Both are in global space.
@@ -30,25 +31,29 @@ enum Posing {
 	ON_DEMAND,  ## Only in [method update_pose]. Shots and hitboxes are right without it.
 }
 
+const Announcer := preload("announcer.gd")
 const Bullets := preload("bullets.gd")
+const EditorView := preload("editor_view.gd")
+const Inspector := preload("inspector.gd")
 const ModelView := preload("model_view.gd")
 const PoseRate := preload("pose_rate.gd")
 const Replication := preload("../play/replication.gd")
 const Setup := preload("setup.gd")
 const States := preload("../sim/states.gd")
-const WeaponEvents := preload("../weapons/events.gd")
 
 ## The .aimpack file that it plays.
 @export var pack: AimstridePack:
 	set(value):
 		pack = value
+		notify_property_list_changed()
 		update_configuration_warnings()
 ## With [member number], it picks the spread and the recoil's sway.
 @export var random_seed := 0
 ## Give each character its own, so that they neither idle nor spray alike.
 @export var number := 0
-## Replaces settings of the pack's movement as the node gets ready, such as [code]{"jog_speed": 5.0}[/code].
-@export var movement: Dictionary[String, float] = {}
+## The settings that differ from the pack's, as the node gets ready. To change one at any time, use its own property:
+## [code]set("movement/jog_speed", 5.0)[/code].
+@export_storage var settings := {}
 ## The physics layers that bullets hit. With none, [signal hit] is never emitted.
 @export_flags_3d_physics var shot_mask := 1
 ## When the skeleton is posed.
@@ -100,9 +105,7 @@ var view: ModelView
 var _replica: Replication.Replica
 var _tick_length: float
 var _half_height: float
-var _state_number := 0
-var _planted := 3  # a bit for each foot
-var _ammo := Vector2i(-1, -1)
+var _announcer: Announcer
 
 
 # A main loop's script can load a scene before Godot has added the project's own loaders.
@@ -115,18 +118,21 @@ func _ready() -> void:
 	set_physics_process(false)
 	set_process(false)
 	if Engine.is_editor_hint():
-		ModelView.HeldGun.new(self).show()
+		add_child(EditorView.new(), false, INTERNAL_MODE_BACK)
 		return
 	var problem := Setup.pack_problem(pack)
 	if problem:
 		push_error("%s: %s" % [name, problem])
 		return
 	add_to_group(Bullets.CHARACTERS)
+	_level = PhysicsLevel.new()
+	add_child(_level, false, INTERNAL_MODE_BACK)
 	simulation = Simulation.new(pack.compiled, random_seed, Engine.physics_ticks_per_second, number)
 	_tick_length = 1.0 / simulation.rules.tick_rate
 	_half_height = simulation.rules.capsule.height / 2.0
-	if movement:
-		simulation.configure(movement)
+	_announcer = Announcer.new(self)
+	for property: String in settings:
+		_configure(property, settings[property])
 	if posing == Posing.BY_VISIBILITY and OS.has_feature("dedicated_server"):
 		posing = Posing.ON_DEMAND
 	yaw = yaw if yaw else Axes.yaw_of(-global_basis.z)
@@ -159,7 +165,7 @@ func _physics_process(delta: float) -> void:
 		view.jump()
 	elif view:
 		view.follow(now, _position)
-	_announce(now, events)
+	_announcer.announce(now, events)
 
 
 func _process(delta: float) -> void:
@@ -172,6 +178,36 @@ func _process(delta: float) -> void:
 
 func _get_configuration_warnings() -> PackedStringArray:
 	return Setup.warnings(self, pack)
+
+
+func _validate_property(property: Dictionary) -> void:
+	if property.name == &"weapon" and not weapon is String:
+		Inspector.choose_weapon(pack, property)
+
+
+func _get_property_list() -> Array[Dictionary]:
+	return Inspector.settings(pack)
+
+
+func _property_can_revert(property: StringName) -> bool:
+	return Inspector.usual(pack, property) != null
+
+
+func _property_get_revert(property: StringName) -> Variant:
+	return Inspector.usual(pack, property)
+
+
+func _get(property: StringName) -> Variant:
+	return settings.get(String(property), Inspector.usual(pack, property))
+
+
+func _set(property: StringName, value: Variant) -> bool:
+	var usual: Variant = Inspector.usual(pack, property)
+	if usual != null and (not simulation or _configure(property, value) == OK):
+		settings = settings.merged({String(property): value}, true)  # a copy, since a scene's instances share theirs
+		if is_same(value, usual):
+			settings.erase(String(property))
+	return usual != null
 
 
 ## Make it new at this global position: at rest, with full magazines, and aiming as the inputs say.
@@ -211,6 +247,12 @@ func receive(messages: Array) -> Error:
 	return _replica.receive(messages)
 
 
+func _configure(property: String, value: Variant) -> Error:
+	var result: Error = simulation.callv(&"configure", Inspector.tables(property, value))
+	_fit_capsule()
+	return result
+
+
 func _jumped() -> void:
 	_was_moved = false
 	_write_body(simulation.state)
@@ -233,50 +275,3 @@ func _read_inputs() -> void:
 	inputs.jump = jump
 	inputs.reload = reload
 	inputs.target = Axes.SWAP * target if target.is_finite() else Inputs.NONE
-
-
-## A listener may step or reset the simulation, so the events are read before any is told.
-func _announce(now: Simulation.State, events: Simulation.Events) -> void:
-	if events.shots or events.notices or events.links:
-		var shots := events.shots.duplicate()
-		var notices := events.notices.duplicate()
-		for set_name: String in events.links.duplicate():
-			linked.emit(set_name)
-		for each: WeaponEvents.Shot in shots:
-			_fire(Axes.SWAP * each.origin, Axes.SWAP * each.direction(), each.reach)
-		for each: WeaponEvents.WeaponNotice in notices:
-			weapon_notice.emit(WeaponEvents.Notice.keys()[each.kind].to_lower(), each.seconds)
-		_count_ammo()
-	elif now.weapons.reload_end < INF:
-		_count_ammo()
-	var before := _state_number
-	_state_number = now.locomotion.state
-	if before != _state_number and States.STATE_NAMES[before] != States.STATE_NAMES[_state_number]:
-		state_changed.emit(States.STATE_NAMES[_state_number])
-	if footstep.has_connections():
-		_count_steps()
-
-
-func _fire(origin: Vector3, direction: Vector3, reach: float) -> void:
-	shot.emit(origin, direction)
-	var result := trace(origin, direction, reach) if shot_mask and is_inside_tree() else {}
-	if result:
-		hit.emit(result)
-		if is_instance_valid(result.collider) and result.collider.has_signal(&"was_hit"):
-			result.collider.emit_signal(&"was_hit", result)
-
-
-func _count_ammo() -> void:
-	var ammo := simulation.ammo()
-	if Vector2i(ammo[0], ammo[1]) != _ammo:
-		_ammo = Vector2i(ammo[0], ammo[1])
-		ammo_changed.emit(ammo[0], ammo[1])
-
-
-func _count_steps() -> void:
-	var status := simulation.status()
-	var before := _planted
-	_planted = int(status.planted[0]) + 2 * int(status.planted[1])
-	for foot in 2:
-		if _planted & ~before & (1 << foot):
-			footstep.emit(foot == 0, Axes.SWAP * status.feet[foot])

@@ -8,8 +8,8 @@ extends ResourceFormatLoader
 const PackResource := preload("pack_resource.gd")
 
 
-## The editor lists a project's files before it has first found this class. So once it has imported the model, it is
-## told of the packs that it passed over. Its classes are not named here, since an exported game lacks them.
+# The editor lists a project's files before it has first found this class. So once it has imported the model, it is
+# told of the packs that it passed over. Its classes are not named here, since an exported game lacks them.
 func _init() -> void:
 	if Engine.is_editor_hint():
 		var files: Object = Engine.get_singleton(&"EditorInterface").get_resource_filesystem()
@@ -33,7 +33,7 @@ func _get_resource_script_class(path: String) -> String:
 	return "AimstridePack" if path.get_extension() == "aimpack" else ""
 
 
-## A pack is known by its path alone. The editor would give it an id that its first export leaves out.
+# A pack is known by its path alone. The editor would give it an id that its first export leaves out.
 func _get_resource_uid(_path: String) -> int:
 	return ResourceUID.INVALID_ID
 

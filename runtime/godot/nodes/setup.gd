@@ -18,6 +18,8 @@ static func warnings(character: Node3D, pack: PackResource) -> PackedStringArray
 			found.append(missing_bones(missing))
 	if not skeleton:
 		found.append("There is no Skeleton3D under it, so nothing shows. Add the model that was made with the pack.")
+	if not character.get_node_or_null(^"Capsule") is CollisionShape3D:
+		found.append("It has no CollisionShape3D named Capsule, so no shape is fitted to it as it crouches.")
 	if not character.scale.is_equal_approx(Vector3.ONE):
 		found.append("Its scale is ignored. Scale the rig in Blender, and make the character again.")
 	for node in character.find_children("*", "AnimationTree"):

@@ -1,5 +1,7 @@
 extends "match/host.gd"
 ## One character, played from a pack, in the runtime's axes: Z is up, and yaw 0 faces -Y.
+##
+## A point's (x, y, z) here is Godot's (-x, z, y). Respawns, snapshots, ammunition and hits are in its base class.
 
 const Bullets := preload("match/bullets.gd")
 const Events := preload("events.gd")
@@ -158,7 +160,7 @@ func configure(movement := {}, turn := {}, play := {}) -> Error:
 	return OK
 
 
-## Empties the events, and gives whether the inputs can be played.
+# Empties the events, and gives whether the inputs can be played.
 func _begin(inputs: Inputs) -> bool:
 	events.clear()
 	events.links.clear()

@@ -3,8 +3,9 @@ class_name AimstridePlayer
 extends Node
 ## Drives an [AimstrideCharacter] from the keyboard and mouse or a gamepad, with a camera and a crosshair.
 ##
-## To rebind a control, add its action to the project's Input Map: aimstride_forward, aimstride_fire and the others
-## that actions.gd lists.
+## To rebind a control, add its action to the project's Input Map. Each is [code]aimstride_[/code] and then one of:
+## forward, back, left, right, look_up, look_down, look_left, look_right, fire, ads, walk, sprint, crouch, jump, reload,
+## weapon and camera.
 
 const Actions := preload("actions.gd")
 const Axes := preload("../nodes/axes.gd")
@@ -135,7 +136,7 @@ func _get_configuration_warnings() -> PackedStringArray:
 	return [] if character else ["It drives nobody. Set Character to an AimstrideCharacter."]
 
 
-## The camera is beside the barrel, so the barrel is aimed at the point under the crosshair.
+# The camera is beside the barrel, so the barrel is aimed at the point under the crosshair.
 func _aim_at_crosshair(forward: Vector3, delta: float) -> void:
 	if first_person and camera.sighted > 0.0:  # the camera is on the sights
 		character.target = Vector3.INF
@@ -150,7 +151,7 @@ func _aim_at_crosshair(forward: Vector3, delta: float) -> void:
 	character.move = character.move.rotated(deg_to_rad(Axes.yaw_of(character.target - feet) - look.x))
 
 
-## Right and down, in degrees. A zoomed view turns more slowly.
+# Right and down, in degrees. A zoomed view turns more slowly.
 func _turn(by: Vector2) -> void:
 	by *= lerpf(1.0, FollowCamera.ADS_ZOOM, camera.sighted)
 	look.x = wrapf(look.x + by.x, -180.0, 180.0)

@@ -129,6 +129,12 @@ def test_the_game_may_move_the_body(game):
         assert play["position"][-1] == pytest.approx(place, abs=1e-3) == play["bones"][-1, 0, 3]
 
 
+def test_a_setting_can_change_before_and_during_play(game):
+    start = AHEAD | {"movement/jog_speed": 2.0}
+    (play,) = game.play({"frames": 90, "start": start, "at": {45: {"movement/jog_speed": 3.0}}})
+    assert -60 * np.diff(play["position"][:, 1])[[40, -1]] == pytest.approx([2, 3], abs=1e-3)
+
+
 def test_characters_block_each_other_and_are_hit_by_their_hitboxes(game):
     other = {"frames": 90, "level": TRACK_SCENE, "others": [{"name": "Other", "position": [20, 0, -3]}]}
     at_head = {"position": [20, 0, 0], "target": [20, 1.65, -3]}

@@ -38,5 +38,10 @@ def test_a_late_joiner_sees_what_the_server_does(game):
         assert here[:3] == there[:3] and here[3:] == pytest.approx(there[3:], abs=0.01)
 
 
-def test_the_editor_opens_the_scenes_without_a_word(game):
-    game.run(*game.editor, "--editor", "hero.tscn", "hero_course.tscn", "--quit-after", "30")
+def test_the_editor_shows_a_pose_and_settings_and_warnings_without_a_word(game):
+    game.add_scene("editing", Path(__file__).with_name("editing.gd"))
+    found = found_in(game.run(*game.editor, "--editor", "editing.tscn", "--quit-after", "600"))
+    assert found["weapons"].startswith("rifle,pistol,") and found["usual"] == pytest.approx(4, abs=0.5)
+    assert found["guns"] == [[True, False], [False, True]] and found["crouch sinks"] > 0.2
+    assert found["changed"] == {"movement/jog_speed": 5} and found["reverted"] == {} and found["saved at rest"]
+    assert found["warnings"][0] == [] and "no pack" in found["warnings"][1][0]

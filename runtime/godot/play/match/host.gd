@@ -131,7 +131,7 @@ func hitscan(origin: Vector3, direction: Vector3, reach := INF, at := INF) -> Hi
 	return hit
 
 
-## The poser, showing the present or a past state. It is made when first needed, so a server never pays for it.
+# The poser, showing the present or a past state. It is made when first needed, so a server never pays for it.
 func _posed(shown := state, handled := true) -> Poser:
 	if not _poser:
 		_poser = Poser.new(pack)
