@@ -15,7 +15,7 @@ from .sync import matched_entry, matched_time, synced_time
 from .turn.yaw_offset import BLEND_OUT
 
 HALF_TURN = 135.0  # degrees past which the 180° clip is used
-PUSH_TIME = 0.19  # seconds
+PUSH_TIME = 0.21  # seconds
 MOST_INERTIA = 1.5  # a faster play rate is not carried into a blend
 
 

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ..maths.arrays import Floats, anyone, smoothstep
+from ..maths.arrays import Floats, anyone
+from ..maths.vectors import TINY
 from ..model.body import REFERENCE_LEG
 from .entering import push_time
 from .locomotion import TickContext
 
-CATCH_UP = 0.28  # seconds after its push in which the body rejoins the movement
+CATCH_UP, EASING = 0.3, 1.3  # seconds after its push in which the body rejoins the movement, and by what power
 CARRIED_FALL, LONGEST_FLIGHT = 0.25, 0.9  # the share of a fall that the pelvis keeps, and seconds that count at most
 
 
@@ -15,9 +16,11 @@ def takeoff_lag(flight: Floats, now: TickContext) -> Floats:
     """Metres that the body is shown under the movement's height, `flight` seconds after that left the ground."""
     if not anyone(flight):
         return flight
-    risen = now.move.velocity[2] * flight + now.movement.gravity * flight**2 / 2
-    behind = 1 - smoothstep((flight - push_time(now)) / CATCH_UP)
-    return (np.minimum(np.maximum(risen, 0.0), now.move.height) * behind).astype(np.float32)
+    gravity, push = now.movement.gravity, np.minimum(flight, push_time(now))
+    aloft = np.maximum(2 * (now.move.velocity[2] / gravity + flight) - push, TINY)  # seconds left after the push
+    # It leaves at its fastest, since a body gains no speed in the air.
+    behind = np.maximum(1 - (flight - push) / np.minimum(aloft, CATCH_UP), 0.0) ** EASING
+    return np.minimum(gravity / 2 * push * aloft * behind, now.move.height).astype(np.float32)
 
 
 def landing_speed(flight: Floats, now: TickContext) -> Floats:

@@ -51,7 +51,8 @@ class Transition:
 TRANSITIONS = tuple(
     Transition(*row)
     for row in (
-        (GROUND, lambda f: f.airborne & (f.time_to_apex > 0), JUMP_START, 0.12),
+        (STANDING, lambda f: f.airborne & (f.time_to_apex > 0), JUMP_START, 0.14),
+        (GROUND, lambda f: f.airborne & (f.time_to_apex > 0), JUMP_START, 0.4),  # the stride goes on into a leap
         (GROUND, lambda f: f.airborne, JUMP_APEX, 0.3),
         (STANDING, lambda f: f.wants, START, 0.15),
         (STANDING, lambda f: f.turn_begins, TURN, 0.2),

@@ -34,7 +34,7 @@ class Response(NamedTuple):
     linger: float = 0.0  # leg lengths of sink that are given back slowly
 
 
-SETTING_OFF = Response((0, 0.1, 0.5, 1.2, 2.8), (0, 1, 0.75, 0.4, 0), 0.75, 27.0, 7.0, 17.0, sink=0.06, arms=8.0)
+SETTING_OFF = Response((0, 0.1, 0.5, 1.2, 2.8), (0, 1, 0.75, 0.4, 0), 0.75, 27.0, 7.0, 17.0, sink=0.035, arms=8.0)
 STOPPING = Response(
     (0, 0.25, 0.5, 1.0, 1.7, 2.7, 4.0),
     (0, 1, 0.8, 0.0, -0.2, -0.08, 0),
@@ -44,7 +44,7 @@ STOPPING = Response(
     15.0,
     0.12,
     0.04,
-    22.0,
+    14.0,
     9.0,
     0.06,
 )

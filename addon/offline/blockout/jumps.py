@@ -36,20 +36,20 @@ class JumpShape(NamedTuple):
 
 STAND = JumpShape()
 LOAD = JumpShape(rise=-0.24, lean=36, arms=-32, elbows=10, spread=8, split=5)
-PUSH = JumpShape(rise=0.112, lean=5, arms=22, elbows=54, spread=10, split=8, pitch=44)
-RISE = JumpShape(0.07, 3, 30, 66, 18, 14, 40, left_up=0.1, left_ahead=0.03, right_up=0.02, right_ahead=-0.04)
-TUCK = JumpShape(0.0, 12, 14, 56, 30, 12, 28, left_up=0.26, left_ahead=0.1, right_up=0.18, right_ahead=-0.06)
-FALL = JumpShape(0.02, 6, 12, 30, 44, 14, 22, left_up=0.17, left_ahead=0.08, right_up=0.12, right_ahead=-0.05)
+PUSH = JumpShape(rise=0.112, lean=1, arms=22, elbows=54, spread=10, split=8, pitch=44)
+RISE = JumpShape(0.06, 4, 30, 66, 16, 7, 42, left_up=0.04, right_up=0.02)
+TUCK = JumpShape(-0.04, 14, 16, 58, 26, 8, 28, left_up=0.16, left_ahead=0.08, right_up=0.15, right_ahead=-0.02)
+FALL = JumpShape(0.0, 9, 14, 40, 34, 8, 22, left_up=0.11, left_ahead=0.08, right_up=0.09, right_ahead=-0.02)
 ADRIFT = JumpShape(spread=5, split=-8, left_up=-0.03, right_up=0.04)  # added to a held shape, half-way through its loop
 TOUCH = JumpShape(rise=0.01, lean=8, arms=2, elbows=22, spread=36, split=6, pitch=34)
-ABSORB = JumpShape(-0.3, 30, arms=26, elbows=34, spread=18, split=24)  # scaled to the depth that the landing needs
+ABSORB = JumpShape(-0.3, 30, arms=26, elbows=34, spread=18, split=10)  # scaled to the depth that the landing needs
 
 
 class JumpTiming(NamedTuple):
     """Beats."""
 
-    load: float = 0.7
-    push: float = 0.5
+    load: float = 0.55
+    push: float = 0.65
     rise: float = 1.0  # at most, and no more than `rise_share` of the time to the apex
     rise_share: float = 0.6
     apex: float = 2.0  # at most, and no more than twice `rise_share` of that time
@@ -65,7 +65,7 @@ DEPTHS = (0.08, 0.36)  # leg lengths: the least and the most that a landing sink
 RECOVERY_SHARE = 0.6  # of that depth, for the additive, which also plays over a run
 LOWEST_FALL = 0.35  # leg lengths
 MOST_LAG = 0.5  # leg lengths a beat by which the pelvis may leave the ground more slowly than the root
-TRAIL = 0.3  # and the feet more slowly than the pelvis, so that the knees go on straightening
+TRAIL = 0.15  # and the feet more slowly than the pelvis, so that the knees go on straightening
 SIT = 0.004  # leg lengths that the hips go back for each degree of lean
 SPLIT_TURN = 0.35  # degrees that an unarmed chest turns for each of the arms' split
 ARM_LAGS: dict[Side, float] = {"left": 0.3, "right": 0.08}  # beats by which each arm follows, in mid-clip

@@ -19,8 +19,8 @@ from .legs import Feet, feet_of, shortfall, solve_legs
 from .torso import PELVIS_SHARE, carry, move_pelvis, steadied, tilt
 
 CROUCH_LEAN = 38.0  # degrees
-# Free arms at that lean: above the knee that is ahead, and outside the other.
-CROUCHED_ARMS: dict[Side, ArmMove] = {"left": ArmMove(34, 66, 10, 12), "right": ArmMove(14, 44, -6, 20)}
+# Free arms at that lean: each outside its knee.
+CROUCHED_ARMS: dict[Side, ArmMove] = {"left": ArmMove(26, 56, 0, 17), "right": ArmMove(14, 44, -6, 18)}
 
 
 class StanceShape(NamedTuple):

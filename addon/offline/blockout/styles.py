@@ -115,8 +115,8 @@ BACK_RUN = GaitStyle(
 )
 # A run with the hips turned toward the travel and the chest toward the aim.
 CROSS_RUN = RUN._replace(
-    haste=1.06,
-    feet=RUN.feet._replace(inset=-0.05, lift=0.14),
+    haste=1.16,
+    feet=RUN.feet._replace(inset=-0.05, lift=0.085, kick=14),
     trunk=RUN.trunk._replace(pelvis_turn=4.0, pelvis_list=4.0),
     arms=RUN.arms._replace(forward=(-10, 24), out=(10, -4)),
 )
@@ -127,7 +127,7 @@ SIDE_STEP = GaitStyle(
         0.5, 0.0, land=12, flat=0, leave=20, settle=0.3, peel=0.4, lift=0.04, kick=0, ramps=(0.2, 0.2), toe_out=12
     ),
     trunk=TrunkStyle(sway=0.0, sink=0.1, pelvis_turn=3.0, pelvis_list=3.5, chest_turn=5.0, lean=15.0, rock=1.8),
-    arms=ArmStyle(forward=(5, 14), elbow=(30, 16), across=(4, 10), out=(10, 0)),
+    arms=ArmStyle(forward=(5, 4), elbow=(30, 6), across=(4, 3), out=(10, 0)),
 )
 
 
@@ -141,7 +141,7 @@ class Strafe(NamedTuple):
     lean: float  # toward the travel, for each unit of pace
 
 
-TURNED = Strafe(feet=68.0, pelvis=50.0, chest=24.0, armed_chest=10.0, lean=4.5)
+TURNED = Strafe(feet=68.0, pelvis=50.0, chest=28.0, armed_chest=10.0, lean=4.5)
 SQUARE = Strafe(feet=12.0, pelvis=20.0, chest=8.0, armed_chest=2.0, lean=4.0)
 SIDE_STEP_GAP = 0.18  # leg lengths between the ankles as they close
 WIDE_HIPS_GAP = 1.5  # and half widths of the hips, if that is more

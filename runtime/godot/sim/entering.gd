@@ -11,7 +11,7 @@ const TickContext := preload("parts/tick_context.gd")
 
 const TINY := preload("../maths/vectors.gd").TINY
 const HALF_TURN := 135.0  # degrees past which the 180° clip is used
-const PUSH_TIME := 0.19  # seconds
+const PUSH_TIME := 0.21  # seconds
 const MOST_INERTIA := 1.5  # a faster play rate is not carried into a blend
 
 

@@ -42,7 +42,8 @@ static func yaw_mode(of_state: int) -> int:
 
 
 func _take_off(time_to_apex: float) -> Vector2:
-	return Vector2(JUMP_START, 0.12) if time_to_apex > 0.0 else Vector2(JUMP_APEX, 0.3)
+	var blend := 0.14 if state <= TURN else 0.4  # the stride goes on into a leap
+	return Vector2(JUMP_START, blend) if time_to_apex > 0.0 else Vector2(JUMP_APEX, 0.3)
 
 
 func _from_standing(turn_begins: bool) -> Vector2:

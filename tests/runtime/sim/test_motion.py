@@ -125,6 +125,7 @@ def test_a_jump_pushes_from_the_ground_while_the_movement_leaves_at_once():
         simulation.step(Inputs(jump=True))
     height, hips, lowest = np.transpose(rows)
     assert height[2] > 0.13 and hips[2] - hips[0] < 0.03 and abs(lowest[:3]).max() < 0.02
+    assert hips.min() < hips[0] - 0.08 and np.diff(hips[lowest > 0.15]).argmax() == 0  # fastest as it leaves
     assert np.diff(hips).max() < 0.11 and hips[-1] - hips[0] == pytest.approx(height[-1], abs=0.1)
 
 
