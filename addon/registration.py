@@ -10,6 +10,7 @@ from typing import Any
 import bpy
 
 from . import operators, ui
+from .bridge.stored import places
 from .bridge.stored import recipe as stored_recipe
 
 _undo = ExitStack()
@@ -23,7 +24,7 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
     if hasattr(bpy.types.Object, "aimstride"):
         return
     with ExitStack() as undo:
-        modules = [stored_recipe, *_modules(operators), *_modules(ui)]
+        modules = [stored_recipe, places, *_modules(operators), *_modules(ui)]
         classes = [cls for module in modules for cls in getattr(module, "CLASSES", ())]
         for cls in classes:
             bpy.utils.register_class(cls)

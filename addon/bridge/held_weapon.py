@@ -40,6 +40,10 @@ def key_weapons(armature: Any, action: Any, set_names: Sequence[str], first_fram
         points.insert(first_frame + frame, numbers[frame]).interpolation = "CONSTANT"
 
 
+def set_held_in(weapon: Any, set_name: str) -> None:
+    weapon[HELD_IN] = set_name
+
+
 def weapon_sets(armature: Any) -> set[str]:
     """The animation sets that have a weapon of their own."""
     return {weapon[HELD_IN] for weapon in _weapons(armature)}

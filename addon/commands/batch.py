@@ -80,7 +80,7 @@ def _attend(
             outcome, read = Outcome(**reply["outcome"]), reply["read"]
             if read is None or not (names := delivery.names()):
                 return outcome, False
-            delivery.inputs = [*inputs, *map(Path, read)]
+            delivery.inputs, delivery.continued = [*inputs, *map(Path, read)], reply["continued"]
             watched = {relative_place(Path(name), args.out): state for name, state in read.items()}
             said = {"warnings": list(outcome.warnings), "data": outcome.data}
             run = Receipt({}, "" if outcome.failures else request, watched, said) if resumable else None

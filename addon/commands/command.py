@@ -28,5 +28,4 @@ class Command:
     needs_blender: bool = True
     check_arguments: Callable[[Namespace], object] | None = None  # raises AimstrideError before any file is opened
     resumable: bool = True  # a file may be skipped while nothing that it read or wrote has changed
-    # A .blend of an earlier run to open in place of the input, where that saves work and gives the same result.
-    go_on_from: Callable[["Input", Namespace], Path | None] | None = None
+    open_job: Callable[["Input", Namespace, list[Path], Path], "Job"] | None = None  # in place of the usual one

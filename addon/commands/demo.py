@@ -42,7 +42,7 @@ def _demo(delivery: Delivery) -> Outcome:
     bpy.data.scenes[0].render.fps = 30
     rig, outcome = finish(run_demo(delivery, STEM))
     recipe = read_recipe(rig.object)
-    outcome.warnings += save_to_go_on_from(rig, "godot", delivery, STEM)
+    save_to_go_on_from(rig, "godot", delivery, STEM)
     out, aim_set = delivery.new, next(iter(recipe.aim))
     render_aim_sheet(rig, recipe, aim_set, out / "aim_grid.png")
     write_text(out / "aim_error.svg", aim_map_svg(rig.body.skeleton, built_grid(rig, recipe, aim_set), aim_set))

@@ -27,7 +27,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--name", help="what to call the hold, if not after the model; without --gun, the hold to pose again")
     add("--hand", choices=("right", "left"), help="the hand on the trigger (right)")
     add("--kind", choices=("long", "pistol"), help="how to hold it, if not as its shape says")
-    add("--weapon", metavar="PRESET_OR_FILE", help="how it fires, if not as the rifle or the pistol")
+    add("--weapon", metavar="PRESET_OR_FILE", help="how it fires, if not as its name or shape suggests")
     add("--discard-edits", action="store_true", help="also write the poses and moves that were edited by hand")
 
 

@@ -4,7 +4,9 @@ from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import bpy
 
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.weapon import PRESETS
@@ -35,6 +37,7 @@ class Job:
     alone: bool  # no other input or rig shares the output folder, so a file needs no stem to tell it apart
     opening: Outcome = field(default_factory=Outcome)  # what was found on the way in
     read: dict[str, str] = field(default_factory=dict)  # each file's state when it was first noted
+    order: Any = None  # whatever a command that opens its own files hands on to its work
     watcher: Callable[[Progress], None] | None = None
 
     @property
@@ -60,19 +63,33 @@ class Job:
                 self.read[str(path)] = state_of(path)
 
 
-def open_job(source: Input, args: Namespace, inputs: list[Path], scratch: Path, instead: Path | None = None) -> Job:
-    """Open the file, or one `instead`. Settings are those stored in it, then the recipe file's, then the flags'."""
+def asked_recipe(own: Recipe, args: Namespace) -> Recipe:
+    """Settings are those stored in the file, then the recipe file's, then the flags'."""
+    recipe = with_files_beside(load_recipe(args.recipe, own), args.recipe.parent) if args.recipe else own
+    flags = {"name": args.rig, "scale": args.scale, "fps": args.fps}
+    return replace(recipe, rig=replace(recipe.rig, **{key: value for key, value in flags.items() if value}))
+
+
+def open_armature(path: Path, args: Namespace) -> tuple[bpy.types.Object, Outcome]:
+    if path.is_dir():
+        raise AimstrideError(f"this folder holds no {', '.join(SUFFIXES)} files. Check the path.")
+    opening = Outcome(warnings=open_input(path, args.run_scripts))
+    return find_armature(args.rig or (load_recipe(args.recipe).rig.name if args.recipe else "")), opening
+
+
+def open_job(source: Input, args: Namespace, inputs: list[Path], scratch: Path) -> Job:
+    armature, opening = open_armature(source.path, args)
+    write_recipe(armature, asked_recipe(read_recipe(armature), args))
+    return job_on(armature, opening, source, args, inputs, scratch)
+
+
+def job_on(
+    armature: bpy.types.Object, opening: Outcome, source: Input, args: Namespace, inputs: list[Path], scratch: Path
+) -> Job:
+    """For an armature that has its settings."""
     from ..services.rig_summary import describe_rig
 
-    if source.path.is_dir():
-        raise AimstrideError(f"this folder holds no {', '.join(SUFFIXES)} files. Check the path.")
-    opening = Outcome(warnings=open_input(instead or source.path, args.run_scripts))
-    armature = find_armature(args.rig or (load_recipe(args.recipe).rig.name if args.recipe else ""))
-    recipe = load_recipe(args.recipe, read_recipe(armature)) if args.recipe else read_recipe(armature)
-    recipe = with_files_beside(recipe, args.recipe.parent) if args.recipe else recipe
-    flags = {"name": args.rig, "scale": args.scale, "fps": args.fps}
-    recipe = replace(recipe, rig=replace(recipe.rig, **{key: value for key, value in flags.items() if value}))
-    write_recipe(armature, recipe)
+    recipe = read_recipe(armature)
     if recipe.rig.fps:  # so that the saved copy plays at the speed that its sidecar states
         set_scene_rate(scene_of(armature), recipe.rig.fps)
     rig = open_rig(armature, recipe.rig)

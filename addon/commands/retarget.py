@@ -27,7 +27,7 @@ def _run_file(job: "Job") -> Outcome:
     from ..services.import_clips import retarget_clips
     from ..services.retarget.clips import retargeted_actions
 
-    job.note_read(*(Path(origin.path) for origin in retargeted_actions(job.rig.object).values()))
+    job.note_read(*(origin.path for origin in retargeted_actions(job.rig.object).values()))
     outcome = finish(retarget_clips(job.rig, job.recipe, () if job.args.clips else None))  # opening imported them
     job.save_blend()
     return outcome

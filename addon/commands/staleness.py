@@ -1,15 +1,12 @@
 """Tells whether a file's outputs are up to date, so that a second run skips it."""
 
 import hashlib
-import json
 from argparse import Namespace
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
-from urllib.parse import unquote
 
 from ...runtime.errors import AimstrideError
-from ..offline.writing.files import file_digest
+from ..offline.writing.files import code_digest, model_digest
 from ..services.folders import clip_files
 from ..services.outcome import Outcome
 from ..services.output.receipts import read_receipt, receipt_name, state_of
@@ -29,8 +26,8 @@ def request_digest(source: Input, args: Namespace) -> str:
             for path in (each for each in values if isinstance(each, Path)):
                 with suppress(AimstrideError):  # the work will say so
                     read += clip_files(path, args.out, source.path)
-    contents = [(each.resolve(), file_digest(each)) for path in read for each in (path, *_companions(path))]
-    return hashlib.sha256(ascii([_code_digest(), flags, contents]).encode()).hexdigest()
+    contents = [(path.resolve(), model_digest(path)) for path in read]
+    return hashlib.sha256(ascii([code_digest(), flags, contents]).encode()).hexdigest()
 
 
 def earlier_outcome(out: Path, job: str, request: str) -> Outcome | None:
@@ -40,22 +37,3 @@ def earlier_outcome(out: Path, job: str, request: str) -> Outcome | None:
         with suppress(TypeError):
             return Outcome(**receipt.outcome)
     return None
-
-
-def _companions(path: Path) -> list[Path]:
-    """A .gltf keeps its keys and pictures in other files, and an .obj its materials."""
-    if path.suffix.lower() == ".gltf" and path.is_file():
-        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            document = json.loads(path.read_bytes())
-            uris = [each["uri"] for key in ("buffers", "images") for each in document.get(key, ()) if "uri" in each]
-            return [path.parent / unquote(uri) for uri in uris if not uri.startswith("data:")]
-    return [path.with_suffix(".mtl")] if path.suffix.lower() == ".obj" else []
-
-
-@cache
-def _code_digest() -> str:
-    """Installs from git share a version number, so the code itself is what counts, with its scripts and presets."""
-    top = Path(__file__).parents[2]
-    paths = sorted(path for part in ("addon", "runtime") for path in (top / part).rglob("*"))
-    sources = [path for path in paths if path.is_file() and path.parent.name != "__pycache__"]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

@@ -71,16 +71,16 @@ def _work_on(
     command = command_named(args.command)
     assert command.run_file is not None
     outcome = Outcome()
-    read = None
+    read, continued = None, {}
     try:
-        job = open_job(source, args, inputs, scratch, command.go_on_from(source, args) if command.go_on_from else None)
+        job = (command.open_job or open_job)(source, args, inputs, scratch)
         outcome, job.watcher = job.opening, watcher
         with write_errors(args.out):
             done = command.run_file(job)
         job.note_read()
         outcome.absorb(Outcome("", done.notes, done.warnings, done.failures))
         outcome.headline, outcome.data = done.headline, done.data
-        read = job.read
+        read, continued = job.read, job.delivery.continued
     except AimstrideError as error:
         outcome.failures.append(str(error))
     except MemoryError:
@@ -91,4 +91,4 @@ def _work_on(
             f"a fault in Aimstride stopped this file ({type(error).__name__}: {error}). "
             "Run it again with --verbose, and report what that prints."
         )
-    return {"outcome": asdict(outcome), "read": read}
+    return {"outcome": asdict(outcome), "read": read, "continued": continued}

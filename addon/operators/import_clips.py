@@ -1,7 +1,6 @@
 """Import Clips: a folder, or the files selected in it."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ import bpy
 from ...runtime.errors import AimstrideError
 from ..bridge.importing.suffixes import SUFFIXES
 from ..bridge.rig.rig import open_rig
+from ..bridge.stored.places import remember_clip_folder
 from ..offline.recipe import Recipe
 from ..services.import_clips import import_clips
 from ..services.outcome import Outcome
@@ -62,15 +62,6 @@ def _are_all(chosen: list[Path], folder: Path) -> bool:
     """Whether the folder holds no other clip file, and no folder that might."""
     others = set(folder.glob("*")) - set(chosen)
     return not any(path.is_dir() or path.suffix.lower() in SUFFIXES for path in others)
-
-
-def remember_clip_folder(armature: Any, folder: Path, home: Path | None = None) -> None:
-    """Relative to the .blend where it can be, to hold on a colleague's machine. `home` is where it will be saved."""
-    if armature.library is None:
-        text, start = str(folder.absolute()), home or (Path(bpy.data.filepath).parent if bpy.data.filepath else None)
-        with suppress(ValueError):  # on another drive
-            text = bpy.path.relpath(text, start=str(start.absolute())) if start else text
-        armature.aimstride_clip_folder = text
 
 
 CLASSES = (AIMSTRIDE_OT_import_clips,)

@@ -1,11 +1,13 @@
 """The Make button."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
 
 from ..bridge.blend import blend_path
 from ..bridge.rig.rig import open_rig
+from ..bridge.stored.places import remember_clip_folder
 from ..offline.recipe import Recipe
 from ..services.check import file_label
 from ..services.folders import clip_files
@@ -16,7 +18,6 @@ from ..services.work import Work
 from .base import RigOperator
 from .check import show_check
 from .export import Exported, Exports
-from .import_clips import remember_clip_folder
 
 _ONCE = {"SKIP_SAVE", "HIDDEN"}
 
@@ -38,28 +39,31 @@ class AIMSTRIDE_OT_make(Exports, RigOperator):
         naming = Outcome()
         folder, stem = self.destination(armature, recipe, naming)
         gun = self.gun if self.gun in bpy.data.objects else Path(bpy.path.abspath(self.gun))
-        clips = self._clip_files(armature, folder, naming)
-        order = Order([gun] if self.gun else [], [path for path in clips if path != gun], self.chosen_engine(recipe))
+        clips, places = self._clip_files(armature, folder, naming)
+        clips = [path for path in clips if path != gun]
+        order = Order([gun] if self.gun else [], clips, self.chosen_engine(recipe), places)
         rig = open_rig(armature, recipe.rig)
         with staging(folder, f"{stem}.make") as delivery:
             made = yield from make(rig, order, stem, delivery, file_label())
+            delivery.drop_unchanged()
             made.outcome.warnings += delivery.commit()
         Exported.note(armature, self.chosen_engine(recipe))
-        show_check(context, made.rig, made.audit, made.findings)
+        show_check(context, replace(made.rig, bakes=None), made.audit, made.findings)
         made.outcome.absorb(naming)
         return made.outcome
 
-    def _clip_files(self, armature: bpy.types.Object, out: Path, outcome: Outcome) -> list[Path]:
+    def _clip_files(self, armature: bpy.types.Object, out: Path, outcome: Outcome) -> tuple[list[Path], list[Path]]:
+        """The files, and the folder whose clips they are all of."""
         if not (named := self.clips or armature.aimstride_clip_folder):  # type: ignore[attr-defined]
-            return []
+            return [], []
         source = Path(bpy.path.abspath(named))
         if not self.clips and not source.is_dir():
             outcome.warnings.append(f"The clip folder {source} is missing, so the clips stay as they were imported.")
-            return []
+            return [], []
         files = clip_files(source, out, blend_path() or Path())
         if source.is_dir():
             remember_clip_folder(armature, source)
-        return files
+        return files, [source]
 
 
 CLASSES = (AIMSTRIDE_OT_make,)

@@ -82,7 +82,7 @@ class AIMSTRIDE_OT_show_source(RigOperator):
             raise AimstrideError("This rig has no retargeted clip. Import some, or choose a clip file.")
         names = imported_names(action) if action else []
         number = names.index(action.name) if action and action.name in names else 0
-        path = Path(origin.path if origin else bpy.path.abspath(self.filepath))
+        path = origin.path if origin else Path(bpy.path.abspath(self.filepath))
         shown = compare(open_rig(armature, recipe.rig), recipe, path, number)
         Compared.current = shown
         own = {shown.skeleton: corrections_for(shown.skeleton, recipe.retarget)}  # a row for the panel to edit

@@ -58,7 +58,7 @@ def bake_clips(rig: Rig, recipe: Recipe, actions: Actions | None = None, only_st
     chosen = list(rig_actions(rig.object) if actions is None else actions)
     outcome = Outcome(warnings=[NO_FEET] * legless + (_unknown_clips(recipe) if actions is None else []))
     if only_stale:
-        chosen = [action for action in chosen if bake_state(rig.object, recipe, action, rig.rate) != "baked"]
+        chosen = [action for action in chosen if known_state(rig, recipe, action) != "baked"]
     records, changes = {}, {}
     with ClipReader(rig, only=measured_joints(rig.body)) as reader:
         bakes = _bakes_ahead(rig, recipe, reader, chosen)
@@ -181,15 +181,28 @@ def _write_curves(
     return names, warnings
 
 
-def bake_state(armature: bpy.types.Object, recipe: Recipe, action: bpy.types.Action, rate: float) -> BakeState:
+def bake_state(
+    armature: bpy.types.Object, recipe: Recipe, action: bpy.types.Action, rate: float, keys: Keys | None = None
+) -> BakeState:
     """A bake is stale once keys, range, rate, zero marker, rest pose or settings change, or a curve is gone."""
     record = stored_bake.peek_bake_record(action)
     if record is None:
         return "unbaked"
     whole = all(stored_bake.has_curve(action, armature, name) for name in record.curve_names.values())
-    keys, names = read_keys(action, armature), record.curve_names.values()
+    keys, names = keys or read_keys(action, armature), record.curve_names.values()
     inputs = _inputs(armature, recipe, action, rate, keys, names, shape_digest(armature))
     return "baked" if whole and record.inputs == inputs else "stale"
+
+
+def known_state(rig: Rig, recipe: Recipe, action: bpy.types.Action) -> BakeState:
+    """The same, from the rig's memory if it keeps one."""
+    if rig.bakes and action.name in rig.bakes:
+        return rig.bakes[action.name][2]
+    return bake_state(rig.object, recipe, action, rig.rate)
+
+
+def known_start(rig: Rig, action: bpy.types.Action) -> float:
+    return rig.bakes[action.name][1] if rig.bakes and action.name in rig.bakes else clip_range(action, rig.object)[0]
 
 
 def clip_settings(armature: bpy.types.Object, recipe: Recipe, action: bpy.types.Action, rate: float) -> ClipSettings:
@@ -212,8 +225,9 @@ def _read_baked(rig: Rig, recipe: Recipe, reader: ClipReader, action: bpy.types.
     if action.name not in known:
         keys = read_keys(action, rig.object)
         clip = _baked(rig, recipe, reader, action, reader.read(action, keys))
-        known[action.name] = clip, clip_range(action, rig.object, keys)[0]
-    return known[action.name]
+        state = None if rig.bakes is None else bake_state(rig.object, recipe, action, rig.rate, keys)
+        known[action.name] = clip, clip_range(action, rig.object, keys)[0], state
+    return known[action.name][:2]
 
 
 def _bakes_ahead(

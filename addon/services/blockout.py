@@ -1,6 +1,6 @@
 """Generates the clips that an animation set lacks."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import chain, count
 
@@ -9,11 +9,18 @@ import bpy
 from ...runtime.model.animation_set import DEFAULT_SET
 from ...runtime.model.clip import Clip
 from ...runtime.model.slots import SLOTS
-from ..bridge.actions.curves import rig_actions
+from ..bridge.actions.curves import actions_in_nla, rig_actions
 from ..bridge.actions.names import NAME_BYTES, fitted
 from ..bridge.blend import action_named, action_names, remove_action
 from ..bridge.rig.rig import Rig
-from ..bridge.stored.blockout import generated_basis, generated_slot, is_placeholder, is_untouched, mark_generated
+from ..bridge.stored.blockout import (
+    generated_basis,
+    generated_name,
+    generated_slot,
+    is_placeholder,
+    is_untouched,
+    mark_generated,
+)
 from ..bridge.stored.recipe import write_recipe
 from ..bridge.writing.clips import ClipWriter
 from ..offline.bake.names import weapon_of
@@ -43,7 +50,10 @@ def block_out(rig: Rig, recipe: Recipe, regenerate: bool = False, only_stale: bo
     yield Progress(0, len(SLOTS), "Reading the clips")
     clips = baked_clips(rig, recipe)
     filled = _own_slots(rig, recipe, clips, set_name)
-    again, edited = _generated(rig, recipe, set_name, filled) if regenerate or only_stale else ({}, [])
+    if only_stale:
+        filled, again, edited = _filled_afresh(rig, recipe, clips, set_name, filled)
+    else:
+        again, edited = _generated(rig, recipe, set_name, filled) if regenerate else ({}, [])
     kept = {slot: name for slot, name in filled.items() if slot not in again}
     bases = aim_bases(rig, recipe, set_name, kept)
     default = kept if set_name == DEFAULT_SET else resolved_slots(rig, recipe, clips)[DEFAULT_SET]
@@ -60,6 +70,15 @@ def block_out(rig: Rig, recipe: Recipe, regenerate: bool = False, only_stale: bo
     pistol = any(hold.kind == "pistol" and pose_name in hold.actions.values() for hold in recipe.holds.values())
     prefix = recipe.blockout.prefix or prefix_for(blockout, set_name, "pistol" if pistol else pose_name)
 
+    if only_stale:  # it gives up a name such as MM_Unarmed_Jog_Fwd along with its keys, unless the user refers to it
+        stale = {slot: action_named(again[slot]) for slot in empty if slot in again}
+        ours = {each.name for each in stale.values() if generated_name(each) == each.name}
+        ours -= {each.name for each in actions_in_nla(rig.object)} | set(kept.values())
+        renamed = {slot: each.name for slot, each in stale.items() if each.name in ours - {prefix + slot}}
+        recipe = _without(rig, recipe, set_name, renamed.values())
+        again = {slot: name for slot, name in again.items() if slot not in renamed}
+        clips = {name: clip for name, clip in clips.items() if name not in renamed.values()}
+
     made: dict[str, Clip] = {}
     try:
         with ClipWriter(rig) as writer:
@@ -73,11 +92,11 @@ def block_out(rig: Rig, recipe: Recipe, regenerate: bool = False, only_stale: bo
                 mark_generated(action, rig.object, set_name, slot, basis[slot])
                 made[slot] = clip
     finally:  # also when cancelled, so that the next run goes on from here
-        if made:
+        if made or only_stale:
             wanted = filled | {slot: clip.name for slot, clip in made.items()}
             _keep_slots(rig, recipe, set_name, wanted, clips | {clip.name: clip for clip in made.values()})
 
-    outcome = Outcome(warnings=list(dict.fromkeys(blockout.notes)))
+    outcome = Outcome(warnings=list(dict.fromkeys(blockout.notes)), data=list(made))
     outcome.headline = _headline(len(made), len(again) - len(fresh), len(kept) + len(fresh), set_name)
     outcome.notes += [f"Kept what you edited: {listed(edited)}"] if edited else []
     outcome.notes += [f'The upper body is that of "{pose_name}".'] if pose_name and made else []
@@ -110,7 +129,17 @@ def drop_replaced(rig: Rig, recipe: Recipe) -> Recipe:
     rivals = {
         slot: name for name, slot in made.items() if slot in theirs and not is_placeholder(action_named(theirs[slot]))
     }
-    if gone := set(_generated(rig, recipe, set_name, rivals)[0].values()):
+    return _without(rig, recipe, set_name, _generated(rig, recipe, set_name, rivals)[0].values())
+
+
+def drop_set(rig: Rig, recipe: Recipe, set_name: str) -> Recipe:
+    """The same for all of a set's unedited placeholders."""
+    made = {slot: each.name for each in rig_actions(rig.object) if (slot := generated_slot(each, set_name)) in SLOTS}
+    return _without(rig, recipe, set_name, _generated(rig, recipe, set_name, made)[0].values())
+
+
+def _without(rig: Rig, recipe: Recipe, set_name: str, gone: Collection[str]) -> Recipe:
+    if gone:
         own = recipe.sets.get(set_name, SetSettings())
         own = replace(own, slots={slot: name for slot, name in own.slots.items() if name not in gone})
         corrections = {name: each for name, each in recipe.clips.items() if name not in gone}
@@ -149,6 +178,25 @@ def _own_slots(rig: Rig, recipe: Recipe, clips: Mapping[str, Clip], set_name: st
         for slot, name in filled.items()
         if chosen.get(slot) == name or weapons[slot] == main or not weapons[slot]
     }
+
+
+def _filled_afresh(
+    rig: Rig, recipe: Recipe, clips: Mapping[str, Clip], set_name: str, filled: Mapping[str, str]
+) -> tuple[dict[str, str], dict[str, str], list[str]]:
+    """The slots as if the placeholders had come last, each to its own; and what `_generated` gives.
+
+    Otherwise a generated sprint would stand in for a jog that was taken away.
+    """
+    slots = {name: slot for name in clips if (slot := generated_slot(action_named(name), set_name)) in SLOTS}
+    ours = {slots[name]: name for name in sorted(slots, key=lambda name: filled.get(slots[name]) == name)}
+    again, edited = _generated(rig, recipe, set_name, ours)
+    others = _own_slots(
+        rig, recipe, {name: clip for name, clip in clips.items() if name not in again.values()}, set_name
+    )
+    chosen = recipe.sets.get(set_name, SetSettings()).slots
+    filled = ours | {slot: name for slot, name in others.items() if slots.get(name, slot) == slot}
+    filled |= {slot: name for slot, name in chosen.items() if slot in SLOTS and name in clips}
+    return filled, {slot: name for slot, name in again.items() if filled[slot] == name}, edited
 
 
 def _generated(rig: Rig, recipe: Recipe, set_name: str, filled: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:

@@ -92,7 +92,17 @@ def basis_digests(
     settings = recipe.blockout
     poses = [(state(base.settings.action), base.settings.frame) for base in bases.values()]
     chosen = [state(name) for name in (settings.weapon_pose, settings.ads_pose) if name]
-    shared = settings, recipe.movement, recipe.rig, round(float(rig.rate), 4), rig.shape, VERSION, poses, chosen
+    shared = (
+        settings,
+        recipe.movement,
+        recipe.bake,
+        recipe.rig,
+        round(float(rig.rate), 4),
+        rig.shape,
+        VERSION,
+        poses,
+        chosen,
+    )
     digests = {}
     for slot in (each for each in SLOTS if each not in filled):
         clips = [state(filled[each]) for each in _slots_under(slot) if each in filled]

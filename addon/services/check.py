@@ -11,6 +11,7 @@ from ...runtime.errors import AimstrideError
 from ...runtime.model.aim_grid import AimGrid
 from ...runtime.model.animation_set import DEFAULT_SET
 from ...runtime.model.clip import Clip, Marker
+from ...runtime.sim.movement.settings import Movement
 from ..bridge.actions.curves import clip_range, rig_actions
 from ..bridge.blend import blend_path, get_action
 from ..bridge.reading.clips import ClipReader
@@ -27,13 +28,15 @@ from ..offline.check.aim_rules import aim_findings
 from ..offline.check.body_rules import body_findings
 from ..offline.check.clip_rules import clip_findings
 from ..offline.check.findings import UNREADABLE, Audit, Finding, graded
+from ..offline.check.settings import CheckSettings
 from ..offline.check.subject import Subject
 from ..offline.mapping.needs import is_legless, require_feet
 from ..offline.recipe import Recipe
 from ..offline.reports.aim_map import aim_map_svg
 from ..offline.reports.spray import spray_picture
+from ..offline.writing.files import code_digest, digest_of
 from .aim.engine_grids import chosen_engine, engine_grids
-from .bake import bake_state, read_baked
+from .bake import known_start, known_state, read_baked
 from .pack.speeds import played_movement
 from .rig_summary import describe_rig
 from .slots import resolved_slots, set_line
@@ -43,8 +46,11 @@ from .work import Progress, Work
 _last_spray: dict[str, str] = {}  # a batch draws one weapon for every file
 
 
-def audit_rig(rig: Rig, recipe: Recipe, file: str = "") -> Work[Audit]:
-    """The findings of each clip and aim set. Those that compare clips come later, from `check.pack_rules`."""
+def audit_rig(rig: Rig, recipe: Recipe, file: str = "", known: dict[str, Audit] | None = None) -> Work[Audit]:
+    """The findings of each clip and aim set. Those that compare clips come later, from `check.pack_rules`.
+
+    `known` has single clips' audits by a digest of all that they depend on. It is left with this rig's.
+    """
     actions = [each for each in rig_actions(rig.object) if _is_a_clip(each)]
     findings, clips = list(_missing_feet(rig)), {}
     with ClipReader(rig) as reader:
@@ -62,7 +68,8 @@ def audit_rig(rig: Rig, recipe: Recipe, file: str = "") -> Work[Audit]:
     sets = resolved_slots(rig, recipe, clips)
     subjects = [_subject(rig, recipe, action, clips[action.name], sets) for action in actions if action.name in clips]
     movement = played_movement(rig, recipe, sets[DEFAULT_SET], clips)
-    findings += [found for subject in subjects for found in clip_findings(subject, recipe.check, movement)]
+    judged = _judged(subjects, recipe.check, movement, known)
+    findings += [found for each in judged for found in each.findings]
 
     problems: list[str] = []
     grids = engine_grids(rig, recipe, problems, chosen_engine)
@@ -70,7 +77,7 @@ def audit_rig(rig: Rig, recipe: Recipe, file: str = "") -> Work[Audit]:
     return Audit(
         file=file,
         findings=tuple(replace(each, file=file) for each in graded(findings, recipe.check.severities)),
-        clips=tuple(subject.summary(recipe.check.slide) for subject in subjects),
+        clips=tuple(each.clips[0] for each in judged),
         skeleton=hashlib.sha256(repr(sorted(rig.body.skeleton.names)).encode()).hexdigest()[:16],
         metres_per_unit=rig.placement.metres_per_unit,
         leg_length=rig.body.leg_length,
@@ -94,6 +101,21 @@ def file_label() -> str:
     return path.name if (path := blend_path()) else "Unsaved file"
 
 
+def _judged(
+    subjects: Sequence[Subject], settings: CheckSettings, movement: Movement, known: dict[str, Audit] | None
+) -> list[Audit]:
+    def judge(subject: Subject) -> Audit:
+        return Audit("", tuple(clip_findings(subject, settings, movement)), (subject.summary(settings.slide),))
+
+    if known is None:
+        return list(map(judge, subjects))
+    shared = digest_of(code_digest(), replace(settings, severities=CheckSettings().severities), movement)
+    now = {(key := digest_of(shared, each)): known.get(key) or judge(each) for each in subjects}
+    known.clear()
+    known |= now
+    return list(now.values())
+
+
 def _is_a_clip(action: bpy.types.Action) -> bool:
     """Aim poses are judged as a grid, recordings by the body's rules alone, and fire clips not at all."""
     return not is_recording(action) and read_aim_record(action) is None and not is_fire(action)
@@ -114,10 +136,10 @@ def _subject(
     return Subject(
         body=rig.body,
         clip=clip,
-        first_frame=clip_range(action, rig.object)[0],
+        first_frame=known_start(rig, action),
         slots=tuple(dict.fromkeys(slot for own in sets.values() for slot, name in own.items() if name == action.name)),
         imported_rate=imported_rate(action),
-        stale=bake_state(rig.object, recipe, action, rig.rate) == "stale",
+        stale=known_state(rig, recipe, action) == "stale",
         stored_curves=read_baked_curves(action, rig.object),
         stored_markers=record.markers if record else _own_markers(rig, action),
     )

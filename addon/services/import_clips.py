@@ -20,15 +20,14 @@ from ..bridge.writing.verify import holds_clip
 from ..offline.recipe import Recipe
 from ..offline.retarget.sources import SourceClips
 from ..offline.wording import counted, listed
-from ..offline.writing.files import file_digest
+from ..offline.writing.files import model_digest
 from ..version import VERSION
 from .bake import bake_clips
 from .folders import find_clip_files
 from .outcome import Outcome
 from .retarget.clips import Retargeter, is_outdated, origin_of, retargeted_actions, unused_corrections
+from .retarget.postures import Postures
 from .work import Progress, Work
-
-_SELF_CONTAINED = (".fbx", ".bvh", ".glb", ".vrm")  # the other types may keep their keys in a second file
 
 
 @dataclass(frozen=True)
@@ -53,21 +52,25 @@ class _Tally:
     written: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     retargeted: dict[str, list[str]] = field(default_factory=dict)  # by source skeleton; these are written too
+    files: dict[str, list[str]] = field(default_factory=dict)  # by stem, all the clips of each file that was keyed
     only: set[str] | None = None  # that may be written
 
 
 def import_clips(rig: Rig, recipe: Recipe, source: Path | Sequence[Path]) -> Work[Outcome]:
-    """From a folder, searched to any depth, or from a list of files. A bad file costs only itself."""
+    """From a folder, searched to any depth, or from a list of files. A bad file costs only itself.
+
+    The outcome's data has, by stem, the names of the clips of each file that was keyed.
+    """
     paths = find_clip_files(source, blend_path() or Path(), Path.is_file) if isinstance(source, Path) else list(source)
     tally, had = _Tally(), set(action_names())
-    outcome = yield from _import(rig, recipe, dict(zip(_stems(paths), paths, strict=True)), tally)
+    outcome = yield from _import(rig, recipe, by_stem(paths), tally)
     if replaced := [name for name in tally.written if name in had]:
         outcome.notes.insert(0, f"Replaced {listed(replaced, 12)}")
     outcome.headline = f"Imported {counted(len(tally.written), 'clip')}"
     outcome.headline += f" ({sum(map(len, tally.retargeted.values()))} retargeted)" if tally.retargeted else ""
     outcome.headline += f", skipped {len(tally.unchanged)} unchanged" if tally.unchanged else ""
     outcome.warnings += unused_corrections(rig.object, recipe) if tally.retargeted else []
-    return outcome
+    return replace(outcome, data=tally.files)
 
 
 def retarget_clips(rig: Rig, recipe: Recipe, source: Path | Sequence[Path] | None) -> Work[Outcome]:
@@ -93,8 +96,7 @@ def _redo(rig: Rig, recipe: Recipe) -> Work[Outcome]:
     outdated = {a: origin for a, origin in retargeted_actions(rig.object).items() if is_outdated(recipe, a)}
     kept = [a for a in outdated if not stored.is_as_imported(a, rig.object) or a.name not in stored.imported_names(a)]
     tally = _Tally(only={action.name for action in outdated if action not in kept})
-    # The files of kept clips are read too, since all of a skeleton's takes go into its standing pose.
-    paths = {origin.stem: Path(origin.path) for origin in outdated.values() if tally.only}
+    paths = {origin.stem: origin.path for action, origin in outdated.items() if action not in kept}
     outcome = yield from _import(rig, recipe, paths, tally)
     outcome.headline = f"Retargeted {counted(len(tally.written), 'clip')} again" if tally.written else ""
     if kept:
@@ -104,17 +106,27 @@ def _redo(rig: Rig, recipe: Recipe) -> Work[Outcome]:
 
 def _import(rig: Rig, recipe: Recipe, paths: dict[str, Path], tally: _Tally) -> Work[Outcome]:
     """`paths` are by the stem of their clips' names."""
-    outcome, standing, files = Outcome(), stored.whole_imports(), []
+    outcome, standing = Outcome(), stored.whole_imports()
+    files, unchanged = list[_File](), dict[str, list[str]]()
     for done, (stem, path) in enumerate(paths.items()):
         yield Progress(done, 2 * len(paths), f"Reading {path.name}")
-        digest = file_digest(path) if path.suffix.lower() in _SELF_CONTAINED else ""
-        names = standing.get(_source(rig, recipe, digest, stem), [])
+        names = standing.get(_source(rig, recipe, model_digest(path), stem), [])
         if names and not any(is_outdated(recipe, action_named(name)) for name in names):
+            unchanged[stem] = names
+            for name in names:
+                stored.mark_file(action_named(name), path, stem)
+        else:
+            files += _read(rig, path, stem, outcome)
+    postures = Postures(rig, {file.stem: (file.path, file.found) for file in files if file.found.differs})
+    for stem, names in unchanged.items():
+        origin = stored.retarget_origin(action_named(names[0]))
+        stale = origin and not postures.is_current(origin)
+        if stale and all(stored.is_as_imported(action_named(name), rig.object) for name in names):
+            yield Progress(len(paths), 2 * len(paths), f"Reading {paths[stem].name}")
+            files += _read(rig, paths[stem], stem, outcome)
+        else:
             tally.unchanged += names
-        elif found := _read(rig, path, outcome):
-            # A file with a bad take is read every time, so that its failure is told every time.
-            files.append(_File(path, stem, "" if found.failures else digest, found))
-    retargeter = Retargeter(rig, recipe, [file.found for file in files])
+    retargeter = Retargeter(rig, recipe, postures)
     files = [usable for file in files if (usable := _opened(file, retargeter, outcome))]
     rates = [recipe.rig.fps or clip.rate for file in files for clip in file.found.takes.clips]
     rig = _adopt_rate(rig, recipe, rates, outcome)
@@ -148,7 +160,7 @@ def _write(
 ) -> Iterator[str]:
     """Yields after each take: why it failed, or nothing."""
     found, source, names = file.found, file.source, [action_name(name) for name in file.names]
-    origin = origin_of(recipe, file.path, file.stem, found) if source else None
+    origin = origin_of(recipe, file.path, file.stem, found, source) if source else None
     made_from = _source(rig, recipe, file.digest, file.stem)
     for number, name in enumerate(names):
         existing = get_action(name)
@@ -164,9 +176,11 @@ def _write(
                 tally.unchanged.append(name)
                 continue
             action = writer.write(clip)
-            stored.mark_imported(action, rig.object, file.path.name, clip.rate, made_from, names)
+            stored.mark_imported(action, rig.object, clip.rate, made_from, names)
+            stored.mark_file(action, file.path, file.stem)
             stored.mark_retargeted(action, origin)
             tally.written.append(action.name)
+            tally.files[file.stem] = names
             if origin:
                 tally.retargeted.setdefault(origin.skeleton, []).append(action.name)
             write_extras(action, rig.object, found.extras[number], clip.rate, rig.rate)
@@ -186,8 +200,8 @@ def _source(rig: Rig, recipe: Recipe, digest: str, stem: str) -> str:
     return digest and hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 
-def _stems(paths: list[Path]) -> list[str]:
-    """Files of one name take on their folder's, and then their type."""
+def by_stem(paths: Sequence[Path]) -> dict[str, Path]:
+    """By the stem of their clips' names. Files of one name take on their folder's, and then their type."""
     counts = Counter(path.stem for path in paths)
     in_folder = Counter((path.parent.name, path.stem) for path in paths)
     stems: list[str] = []
@@ -196,21 +210,24 @@ def _stems(paths: list[Path]) -> list[str]:
         parts = (path.parent.name * (counts[path.stem] > twins), path.stem, path.suffix[1:] * (twins > 1))
         stem = "_".join(filter(None, parts))
         stems.append(f"{stem}_{len(stems) + 1}" if stem in stems else stem)
-    return stems
+    return dict(zip(stems, paths, strict=True))
 
 
-def _read(rig: Rig, path: Path, outcome: Outcome) -> FileClips | None:
+def _read(rig: Rig, path: Path, stem: str, outcome: Outcome) -> list[_File]:
+    """The file, or nothing."""
+    digest = model_digest(path)
     try:
         found = read_clip_file(rig, path)
     except AimstrideError as error:
         outcome.failures.append(f"{path.name}: {error}")
-        return None
+        return []
     if not (found.takes.clips or found.failures or found.by_name is None):  # such as the character's own file
         outcome.warnings.append(f"{path.name}: holds no clips.")
-        return None
+        return []
     outcome.warnings += [f"{path.name}: {line}" for line in found.warnings]
     outcome.failures += [f"{path.name}: {line}" for line in found.failures]
-    return found
+    # A file with a bad take is read every time, so that its failure is told every time.
+    return [_File(path, stem, "" if found.failures or found.linked else digest, found)]
 
 
 def _adopt_rate(rig: Rig, recipe: Recipe, rates: list[float], outcome: Outcome) -> Rig:

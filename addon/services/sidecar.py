@@ -14,6 +14,7 @@ from ...runtime.formats.weapon import ignored_settings
 from ...runtime.model.aim_grid import AimGrid
 from ...runtime.model.animation_set import STANCES
 from ...runtime.model.clip import Bake, RootTrack
+from ...runtime.sim.movement.settings import Movement
 from ..bridge.actions.curves import clip_range, rig_actions
 from ..bridge.blend import armature_names
 from ..bridge.files import save_copy
@@ -26,10 +27,11 @@ from ..offline.set_settings import SetSettings
 from ..offline.writing.files import safe_stem
 from ..offline.writing.sidecar import findings_entry, grid_entry, rounded, save_sidecar
 from .aim.build import aim_grids
-from .bake import bake_state
+from .bake import known_state
 from .export.changes import export_sections, rig_described
 from .outcome import Outcome
 from .output.delivery import Delivery
+from .pack.speeds import rig_movement
 from .weapon.arsenal import recipe_weapons
 
 _STALE = "was edited after this bake. Bake it again."
@@ -50,9 +52,13 @@ def save_blend(rig: Rig, recipe: Recipe, delivery: Delivery, stem: str) -> list[
     blend, sidecar = delivery.path(f"{stem}.blend"), delivery.path(stem + SUFFIX)
     beside = export_sections(delivery.folder / sidecar.name) | {"blend": blend.name}
     warnings = write_sidecar(rig, recipe, sidecar, beside)
-    save_copy(delivery.draft)  # Blender makes texture paths relative to the folder that it saves to
-    delivery.draft.replace(blend)
+    deliver_blend(delivery, blend.name)
     return warnings
+
+
+def deliver_blend(delivery: Delivery, name: str) -> None:
+    save_copy(delivery.draft)  # Blender makes texture paths relative to the folder that it saves to
+    delivery.draft.replace(delivery.path(name))
 
 
 def write_sidecar(rig: Rig, recipe: Recipe, path: Path, beside: Table | None = None) -> list[str]:
@@ -65,7 +71,7 @@ def write_sidecar(rig: Rig, recipe: Recipe, path: Path, beside: Table | None = N
     }
     clips = {name: entry for name, entry in entries.items() if entry}
     sets = set_entries(recipe, {name: each.slots for name, each in recipe.sets.items()})
-    save_sidecar(path, sections(rig, recipe, clips, grids, sets, warnings) | (beside or {}))
+    save_sidecar(path, sections(rig, recipe, clips, grids, sets, rig_movement(rig, recipe), warnings) | (beside or {}))
     return warnings
 
 
@@ -75,6 +81,7 @@ def sections(
     clips: Table,
     grids: Mapping[str, AimGrid],
     sets: Table,
+    movement: Movement,
     warnings: list[str],
 ) -> Table:
     """Whatever has to be left out is added to `warnings`."""
@@ -91,7 +98,7 @@ def sections(
         "aim_grids": {name: grid_entry(grid, names) for name, grid in grids.items()},
         "sets": sets,
         "holds": {name: _hold_entry(hold) for name, hold in recipe.holds.items()},
-        "movement": asdict(recipe.movement.for_body(rig.body)),
+        "movement": asdict(movement),
         "turn": to_table(recipe.turn),
         "weapons": _weapons(rig, recipe, warnings),
         "warnings": warnings,
@@ -126,7 +133,7 @@ def _clip_entry(rig: Rig, recipe: Recipe, action: bpy.types.Action, is_aim_pose:
     entry = findings_entry(record, record.duration, record.rate, finite)
     entry["warnings"] += [f'has a key that is not a number on its curve "{name}".' for name in curves.keys() - finite]
     try:
-        fresh = bake_state(rig.object, recipe, action, rig.rate) == "baked"
+        fresh = known_state(rig, recipe, action) == "baked"
     except AimstrideError:
         fresh = False
     entry["warnings"] += [] if fresh else [_STALE]

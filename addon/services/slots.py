@@ -28,10 +28,13 @@ def resolved_slots(rig: Rig, recipe: Recipe, clips: Mapping[str, Clip]) -> Sets:
     return _filled(recipe, {name: clip.baked for name, clip in clips.items()})
 
 
-def recorded_slots(armature: bpy.types.Object, recipe: Recipe, without: Collection[str] = ()) -> Sets:
-    """The same from the last bake's records, without reading any keys."""
+def recorded_slots(
+    armature: bpy.types.Object, recipe: Recipe, without: Collection[str] = (), unbaked: Mapping[str, Clip] = {}
+) -> Sets:
+    """The same from the last bake's records, without reading any keys. `unbaked` are clips that have no record."""
     records = {action.name: peek_bake_record(action) for action in rig_actions(armature) if action.name not in without}
-    return _filled(recipe, {name: record for name, record in records.items() if record is not None})
+    known = {name: unbaked[name].baked if name in unbaked else record for name, record in records.items()}
+    return _filled(recipe, {name: each for name, each in known.items() if each is not None})
 
 
 def set_line(recipe: Recipe, name: str) -> list[str]:

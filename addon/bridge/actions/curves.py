@@ -95,10 +95,12 @@ def assigned(holder: Any) -> Any:
 
 def actions_in_use(holder: Any) -> set[bpy.types.Action]:
     """The assigned action, and those in the NLA."""
-    data = holder.animation_data
-    if data is None:
-        return set()
-    return {data.action, *(strip.action for track in data.nla_tracks for strip in track.strips)} - {None}
+    return {assigned(holder), *actions_in_nla(holder)} - {None}
+
+
+def actions_in_nla(holder: Any) -> set[bpy.types.Action]:
+    tracks = holder.animation_data.nla_tracks if holder.animation_data else ()
+    return {strip.action for track in tracks for strip in track.strips}
 
 
 def rig_actions(armature: bpy.types.Object, among: Iterable[Any] | None = None) -> list[bpy.types.Action]:

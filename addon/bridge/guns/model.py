@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -141,6 +142,7 @@ def _read(shapes: list[Any], things: list[Any], metres: float, read: Reader) -> 
     triangles = [triangles_of(each, each.matrix_world) * metres for each in shapes]
     named = {point: place * metres for point, place in named_points(things).items()}
     reading = read(np.concatenate([np.zeros((3, 3, 0)), *triangles], axis=2), named)
+    reading = replace(reading, parts=tuple(without_number(each.name) for each in things))
     return reading, np.split(reading.kept, np.cumsum([each.shape[2] for each in triangles])[:-1])
 
 

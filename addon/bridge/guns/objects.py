@@ -3,8 +3,11 @@
 Its children's places are in metres. Its parent inverse holds where it sits in the hand, and the rig's units.
 """
 
+import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import bpy
@@ -26,8 +29,30 @@ from ..rig.rig import Rig, scene_of
 from .shape import family, is_seen, triangles_of
 
 _POSED = "aimstride_posed"  # on a gun: a digest of its points' places when the body was last posed
+_GUESSED = "aimstride_guessed"  # on a gun
+_PUT_ASIDE = "aimstride_put_aside"  # on a prop that was hidden for a gun
 _LOOKS = {"muzzle": "PLAIN_AXES", "grip": "SINGLE_ARROW"}  # the others are spheres
 _PROP_SIZE = 0.25  # metres for a person: something longer than this on a hand is not a glove or a ring
+
+
+@dataclass(frozen=True)
+class GunGuesses:
+    """What was made of a gun as it was read, to tell from the user's choices."""
+
+    kind: GunKind | None = None
+    weapon: str = ""
+    clue: str = ""  # the name that suggested the weapon
+    notes: list[str] = field(default_factory=list)
+
+
+def mark_guesses(top: Any, guesses: GunGuesses) -> None:
+    top[_GUESSED] = json.dumps(asdict(guesses))
+
+
+def guesses_of(top: Any) -> GunGuesses:
+    with suppress(KeyError, TypeError, ValueError):
+        return GunGuesses(**json.loads(top[_GUESSED]))
+    return GunGuesses()
 
 
 def new_gun(rig: Rig, name: str, gun: Gun, empties: Mapping[str, Any]) -> bpy.types.Object:
@@ -122,6 +147,33 @@ def remove_gun(top: Any, with_model: bool) -> None:
         remove_blocks(unused)
 
 
+@contextmanager
+def names_freed(top: Any, with_model: bool) -> Iterator[None]:
+    """In the block, a gun that is to replace this one can take its names, which an engine's scenes may refer to."""
+    blocks = set(family(top) if with_model else [top, *points_of(top).values()])
+    blocks |= {each.data for each in blocks if each.data}
+    users = bpy.data.user_map(key_types={"MATERIAL", "IMAGE", "NODETREE"})
+    while more := {block for block, by in users.items() if by and by <= blocks} - blocks:
+        blocks |= more
+    names = [(block, block.name) for block in blocks if not block.library]
+    try:
+        for block, name in names:
+            block.name = f"~{name}"
+        yield
+    finally:
+        for block, name in names:
+            with suppress(ReferenceError):  # it was replaced
+                block.name = name
+
+
+def put_away(rig: Rig) -> None:
+    """For a rig whose last gun has gone: its props show again, and its aiming eye goes."""
+    for each in scene_of(rig.object).objects:
+        if each.pop(_PUT_ASIDE, None):
+            each.hide_render = each.hide_viewport = False
+    remove_blocks(filter(None, [eye_of(rig.object)]))
+
+
 def hide_props(rig: Rig, skinned: set[int], size: float) -> list[str]:
     """Hide what the hands already carry, and give the names. On a hand with no skin, a mesh is the hand itself."""
     skeleton = rig.body.skeleton
@@ -137,7 +189,7 @@ def hide_props(rig: Rig, skinned: set[int], size: float) -> list[str]:
         and carrier_of(each, rig.object, skeleton.names, set()) in bones
     ]
     for each in props:
-        each.hide_render = each.hide_viewport = True
+        each.hide_render = each.hide_viewport = each[_PUT_ASIDE] = True
     return [each.name for each in props]
 
 

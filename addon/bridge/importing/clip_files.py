@@ -44,6 +44,7 @@ class FileClips:
     differs: bool  # in its names or its build, so that it needs a retarget
     warnings: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
+    linked: bool = False  # it keeps some of its data in other .blend files
 
     @property
     def all_failed(self) -> bool:
@@ -71,6 +72,7 @@ def read_clip_file(rig: Rig, path: Path) -> FileClips:
             return played, len(names.intersection(bones)) // _FEW_BONES, len(bones)
 
         found = _read_clips(rig, max(armatures, key=likelihood), new_actions, rate)
+        found.linked = any(each.library for each in (*armatures, *new_actions))
     found.warnings[:0] = warnings
     return found
 

@@ -15,6 +15,7 @@ from ...offline.bake.marker_edits import Timing
 from ..actions.curves import clip_frames, clip_range, curve_path, fcurves, find_curve, write_curve
 from ..actions.keys import CONSTANT, is_user_curve, key_values
 from ..stored.bake import peek_bake_record, read_pins, write_pins
+from ..stored.curve_edits import edited_curves
 
 _CARRIED = "aimstride_carried"  # on an action: what the last import put there, to tell it from the user's edits
 
@@ -64,6 +65,17 @@ def write_extras(action: Any, armature: Any, extras: ClipExtras, file_rate: floa
                 keys.foreach_set("interpolation", np.full(len(keys), CONSTANT, np.uint8))
             old_curves[name] = _checksum(action, armature, name)
     action[_CARRIED] = json.dumps({"format": 1, "markers": list(pins.elements()), "curves": old_curves})
+
+
+def has_edited_extras(action: Any, armature: Any) -> bool:
+    """Whether its markers or curves are other than its import and its bake left them."""
+    (pins, curves), record = _carried(action), peek_bake_record(action)
+    _, moved, added = record.ledger.sort(read_pins(action)) if record else ([], [], read_pins(action))
+    if moved or Counter(added) - pins or (record and record.ledger.withheld) or edited_curves(action, armature, record):
+        return True
+    return any(
+        _checksum(action, armature, name) != curves.get(name) for name in read_extras(action, armature, 1).curves
+    )
 
 
 def _checksum(action: Any, armature: Any, name: str) -> int | None:

@@ -39,8 +39,8 @@ class Rig:
     rate: float  # frames a second
     warnings: tuple[str, ...]
     binding: Binding  # for the bridge alone
-    # Baked clips and their first frames by action name, for a job of several steps. `store_bake` forgets one.
-    bakes: dict[str, tuple[Clip, float]] | None = None
+    # For a job of several steps, by action name: the baked clip, its first frame, and its stored bake's state.
+    bakes: dict[str, tuple[Clip, float, Any]] | None = None
 
     @cached_property
     def shape(self) -> str:

@@ -15,8 +15,8 @@ FORMAT = 1
 
 def mark_generated(action: Any, armature: bpy.types.Object, set_name: str, slot: str, basis: str = "") -> None:
     """`basis` is a digest of what it was built on."""
-    digest = _digest(action, armature)
-    action[RECORD] = json.dumps({"format": FORMAT, "set": set_name, "slot": slot, "digest": digest, "basis": basis})
+    table = {"set": set_name, "slot": slot, "digest": _digest(action, armature), "basis": basis, "name": action.name}
+    action[RECORD] = json.dumps({"format": FORMAT, **table})
 
 
 def is_placeholder(action: bpy.types.Action) -> bool:
@@ -25,6 +25,10 @@ def is_placeholder(action: bpy.types.Action) -> bool:
 
 def generated_basis(action: bpy.types.Action) -> str:
     return str(_record(action).get("basis", ""))
+
+
+def generated_name(action: bpy.types.Action) -> str:
+    return str(_record(action).get("name", ""))
 
 
 def generated_slot(action: bpy.types.Action, set_name: str) -> str:

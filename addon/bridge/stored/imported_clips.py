@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 import bpy
 
 from ..actions.curves import motion_digest
 from ..rig.home import IMPORTED, RETARGETED
+from .places import place_of, stored_place
 
 
 @dataclass(frozen=True)
@@ -17,38 +20,49 @@ class _Record:
     keys: str = ""
     source: str = ""
     clips: list[str] = field(default_factory=list)
-    file: str = ""
+    path: str = ""
+    stem: str = ""
 
 
 @dataclass(frozen=True)
 class RetargetOrigin:
     """What a retargeted action needs to be made again."""
 
-    path: str  # of its file, absolute
+    path: Path  # of its file
     stem: str  # that its name starts with
     skeleton: str  # the source's name in the recipe
     corrections: str  # a digest of those that it was made with
+    posture: str = ""  # a digest of the files that its source's standing pose was made from, if any
 
 
-def mark_imported(action: Any, armature: Any, file_name: str, rate: float, source: str, clips: Sequence[str]) -> None:
-    """Record where an action came from. `source` is a digest of that; `clips` names all of the file's actions."""
+def mark_imported(action: Any, armature: Any, rate: float, source: str, clips: Sequence[str]) -> None:
+    """`source` is a digest of what it came from; `clips` names all of the file's actions."""
     keys = motion_digest(action, armature)
-    table = {"format": 1, "file": file_name, "rate": rate, "keys": keys, "source": source, "clips": list(clips)}
+    table = {"format": 1, "rate": rate, "keys": keys, "source": source, "clips": list(clips)}
     action[IMPORTED] = json.dumps(table)
+
+
+def mark_file(action: Any, path: Path, stem: str) -> None:
+    """Record where an imported action's file is now, and the stem that its name starts with."""
+    for key in (IMPORTED, RETARGETED):
+        if key in action:
+            with suppress(TypeError, ValueError):
+                action[key] = json.dumps(json.loads(action[key]) | {"path": stored_place(path), "stem": stem})
 
 
 def mark_retargeted(action: Any, origin: RetargetOrigin | None) -> None:
     if origin is None:
         action.pop(RETARGETED, None)
     else:
-        action[RETARGETED] = json.dumps({"format": 1, **asdict(origin)})
+        action[RETARGETED] = json.dumps({"format": 1, **asdict(origin), "path": stored_place(origin.path)})
 
 
 def retarget_origin(action: Any) -> RetargetOrigin | None:
     """None for an action that was not retargeted, or whose record is damaged."""
     try:
         table = json.loads(action[RETARGETED])
-        return RetargetOrigin(*(str(table[key]) for key in ("path", "stem", "skeleton", "corrections")))
+        path, *others = (str(table[key]) for key in ("path", "stem", "skeleton", "corrections"))
+        return RetargetOrigin(place_of(path), *others, str(table.get("posture", "")))  # type: ignore[call-arg]
     except (KeyError, TypeError, ValueError):
         return None
 
@@ -63,9 +77,10 @@ def whole_imports() -> dict[str, list[str]]:
     }
 
 
-def imported_files() -> set[str]:
-    """The names of the files that the open file's actions came from."""
-    return {_read(action).file for action in bpy.data.actions}
+def imported_file(action: Any) -> tuple[Path, str] | None:
+    """What `mark_file` recorded."""
+    record = _read(action)
+    return (place_of(record.path), record.stem) if record.path else None
 
 
 def is_imported(action: Any) -> bool:
@@ -91,8 +106,7 @@ def _read(action: Any) -> _Record:
     try:
         table = json.loads(action[IMPORTED])
         clips = list(map(str, table.get("clips", ())))
-        return _Record(
-            float(table["rate"]), str(table["keys"]), str(table.get("source", "")), clips, str(table.get("file", ""))
-        )
+        source, path, stem = (str(table.get(key, "")) for key in ("source", "path", "stem"))
+        return _Record(float(table["rate"]), str(table["keys"]), source, clips, path, stem)
     except (AttributeError, KeyError, TypeError, ValueError):
         return _Record()

@@ -73,6 +73,13 @@ def weapon_of(name: str, set_names: Collection[str] = ()) -> str:
     return next((word for word in words if word in WEAPONS), "")
 
 
+def named_plain_walk(name: str) -> bool:
+    """Whether it names an upright walk that neither starts, stops, turns nor does anything else."""
+    words = set(words_of(name))
+    others = DEEDS.union(_CHANGES, _JUMPS, JOGS, SPRINTS, CROUCHES, SLOPES, {"turn"})
+    return bool(words & {"walk", "walking"}) and not words & others
+
+
 def named_loop(name: str) -> bool:
     return not (LOOP_WORDS | _IDLES).isdisjoint(words_of(name))
 

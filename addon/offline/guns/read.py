@@ -45,6 +45,7 @@ class Reading:
     scale: float  # the part of that which resizes it; 1 if its size was plausible
     kept: Bools  # for each triangle, whether it is of the gun and not a stray
     named: tuple[str, ...]  # the named points that were used
+    parts: tuple[str, ...] = ()  # what the model calls its objects
 
 
 def read_gun(

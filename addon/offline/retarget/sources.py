@@ -1,6 +1,6 @@
 """Turns the skeleton and takes of clip files into source bodies, and their clips in character space."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,18 +36,22 @@ class SourceTakes:
 class SourceClips:
     body: Body
     clips: list[Clip]  # in character space
+    posture: str = ""  # names the takes that its standing pose was made from, if its rest pose does not stand
+
+
+Choices = Callable[[SourceTakes], Iterable[tuple[str, Sequence[SourceTakes]]]]
 
 
 class SourceOpener:
     """Opens the files that are imported together.
 
-    Where a rest pose does not stand, a standing pose is made from the takes. Those of all files with the same bones
-    are used, since one run shows no flat foot, and since clips must agree on a posture to blend.
+    Where a rest pose does not stand, a standing pose is made from takes: the first of the named `choices` that has the
+    same bones. One run shows no flat foot, and clips must agree on a posture to blend.
     """
 
-    def __init__(self, files: Sequence[SourceTakes] = ()) -> None:
-        self._files = files
-        self._shared: list[Body] = []
+    def __init__(self, choices: Choices = lambda _: ()) -> None:
+        self._choices = choices
+        self._shared: list[tuple[Body, str]] = []
 
     def open(self, takes: SourceTakes, settings: RetargetSettings) -> SourceClips:
         if not any(_moves(takes.skeleton, clip) for clip in takes.clips):
@@ -59,20 +63,23 @@ class SourceOpener:
                 f"holds another skeleton, which is no humanoid: {cause}. If it is one, name its hips and feet under "
                 f"[retarget.{skeleton_name(takes.skeleton)}.roles] in a recipe."
             )
+        posture = ""
         if any(reason.startswith(MADE_STANDING) for reason in placement.reasons):
-            body = self._shared_body(takes, settings, body)
+            body, posture = self._shared_body(takes, settings, body)
         clips = [replace(clip, pose=placement.to_character(clip.pose)) for clip in takes.clips]
-        return SourceClips(body, [near_origin(body, clip) for clip in clips])
+        return SourceClips(body, [near_origin(body, clip) for clip in clips], posture)
 
-    def _shared_body(self, takes: SourceTakes, settings: RetargetSettings, own: Body) -> Body:
-        for body in self._shared:
+    def _shared_body(self, takes: SourceTakes, settings: RetargetSettings, own: Body) -> tuple[Body, str]:
+        for body, posture in self._shared:
             if body.humanoid.joints == own.humanoid.joints and _same_bones(own.skeleton, body.skeleton, own):
-                return body
-        alike = [file for file in self._files if _same_bones(takes.skeleton, file.skeleton, own)] or [takes]
-        clips = [clip for file in alike for clip in file.clips]
-        body, _ = find_source_body(replace(takes, clips=clips[:: -(-len(clips) // MOST_TAKES)]), settings)
-        self._shared.append(body if body.humanoid.joints == own.humanoid.joints else own)
-        return self._shared[-1]
+                return body, posture
+        for posture, files in self._choices(takes):
+            alike = [file for file in files if _same_bones(takes.skeleton, file.skeleton, own)]
+            if clips := [clip for file in alike for clip in file.clips]:
+                body, _ = find_source_body(replace(alike[0], clips=clips[:: -(-len(clips) // MOST_TAKES)]), settings)
+                self._shared.append((body if body.humanoid.joints == own.humanoid.joints else own, posture))
+                return self._shared[-1]
+        return own, ""
 
 
 def find_source_body(takes: SourceTakes, settings: RetargetSettings) -> tuple[Body, Placement]:

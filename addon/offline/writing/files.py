@@ -1,11 +1,18 @@
 """Writes a file whole, names it safely, and tells whether it has changed."""
 
 import hashlib
+import json
 import re
 import unicodedata
 import zlib
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import fields, is_dataclass
+from functools import cache
 from pathlib import Path
+from urllib.parse import unquote
+
+import numpy as np
 
 from ....runtime.formats.files import replacing
 
@@ -20,6 +27,39 @@ def file_digest(path: Path) -> str:
             with path.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()
     return ""
+
+
+def model_digest(path: Path) -> str:
+    """The same, with the files in which a .gltf keeps its keys and pictures, or an .obj its materials."""
+    others = [path.with_suffix(".mtl")] if path.suffix.lower() == ".obj" else []
+    if path.suffix.lower() == ".gltf" and path.is_file():
+        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            document = json.loads(path.read_bytes())
+            uris = [each["uri"] for key in ("buffers", "images") for each in document.get(key, ()) if "uri" in each]
+            others = [path.parent / unquote(uri) for uri in uris if not uri.startswith("data:")]
+    return "".join(map(file_digest, (path, *others)))
+
+
+@cache
+def code_digest() -> str:
+    """Installs from git share a version number, so the code itself is what counts, with its scripts and presets."""
+    top = Path(__file__).parents[3]
+    paths = sorted(path for part in ("addon", "runtime") for path in (top / part).rglob("*"))
+    sources = [path for path in paths if path.is_file() and path.parent.name != "__pycache__"]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+
+
+def digest_of(*values: object) -> str:
+    """Of plain values, arrays and dataclasses, to any depth."""
+
+    def plain(value: object) -> object:
+        if isinstance(value, np.ndarray):
+            return value.shape, hashlib.sha256(value.tobytes()).hexdigest()
+        if is_dataclass(value):
+            return [getattr(value, each.name) for each in fields(value)]
+        return list(value.items()) if isinstance(value, Mapping) else repr(value)
+
+    return hashlib.sha256(json.dumps(values, default=plain).encode()).hexdigest()[:20]
 
 
 def safe_stem(name: str) -> str:

@@ -1,5 +1,6 @@
 """Writes a set's poses as actions and reads them back. A pose that the user has edited is theirs, and stays."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -97,18 +98,23 @@ def write_poses(
     axes = grid.yaws.tolist(), grid.pitches.tolist()
     record = AimRecord("", base.prefix, base.settings.action, *axes, bool(grid.grip), grid.ads, {})
     record = replace(record, headline=headline, summary=summary, source=source_digest(rig.object, base.settings))
-    earlier = dict(aim_actions(base.prefix))
     if base.settings.output == "strip":
-        notes = _set_aside_strip(rig, earlier, grid_codes(grid))
+        notes = _set_aside_strip(rig, dict(aim_actions(base.prefix)), grid_codes(grid))
         written = [_write_strip(rig, record, grid, poses, fixes)]
     else:
         notes = []
         with ClipWriter(rig) as writer:
             written = [_write_pose(rig, writer, record, grid, poses, place, fixes) for place in range(len(grid))]
-    for action, old in earlier.items():
-        if action in written or action.library:
+    return notes + remove_poses(rig.object, base.prefix, written)
+
+
+def remove_poses(armature: bpy.types.Object, prefix: str, but: Collection[bpy.types.Action] = ()) -> list[str]:
+    """Returns a note on each that was kept."""
+    notes = []
+    for action, old in list(aim_actions(prefix)):
+        if action in but or action.library:
             continue
-        if _edited_frames(rig.object, action, old) if old.frames else _is_users(rig.object, action):
+        if _edited_frames(armature, action, old) if old.frames else _is_users(armature, action):
             write_aim_record(action, replace(old, yaws=[], pitches=[]))
             notes.append(f'"{action.name}" is no longer in the set, but was kept, since you edited it')
         else:

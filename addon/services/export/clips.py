@@ -7,7 +7,7 @@ import bpy
 
 from ....runtime.errors import AimstrideError
 from ....runtime.model.clip import Clip
-from ...bridge.actions.curves import clip_range, rig_actions
+from ...bridge.actions.curves import rig_actions
 from ...bridge.export.curves import property_curves
 from ...bridge.reading.clips import read_clip
 from ...bridge.rig.rig import Rig
@@ -19,7 +19,7 @@ from ...offline.bake.motion import FEET
 from ...offline.export.settings import ExportSettings
 from ...offline.recipe import Recipe
 from ...offline.wording import listed
-from ..bake import bake_state, baked_clips
+from ..bake import baked_clips, known_start, known_state
 from ..outcome import Outcome
 from ..work import Progress, Work
 
@@ -74,12 +74,12 @@ def _chosen_actions(rig: Rig, settings: ExportSettings, outcome: Outcome) -> lis
 def _with_edits(rig: Rig, recipe: Recipe, action: bpy.types.Action, clip: Clip) -> Clip:
     bake, record = clip.baked, peek_bake_record(action)
     names, warnings = recipe.bake.curve_names(), list(bake.warnings)
-    fresh = record is None or bake_state(rig.object, recipe, action, rig.rate) == "baked"
+    fresh = record is None or known_state(rig, recipe, action) == "baked"
     outdated = () if record is None or fresh else record.curve_names.values()
     curves = {names[standard]: values for standard, values in bake.curves.items()}
     curves |= {name: values for name, values in property_curves(rig, action).items() if name not in outdated}
 
-    timing = Timing(clip_range(action, rig.object)[0], rig.rate)
+    timing = Timing(known_start(rig, action), rig.rate)
     own = [timing.marker(pin) for pin in read_pins(action) if pin[0] not in FEET]
     inside = [marker for marker in own if -1e-6 <= marker.time <= clip.duration + 1e-6]
     if outside := [marker.name for marker in own if marker not in inside]:

@@ -65,8 +65,8 @@ def _export_pack(rig: Rig, recipe: Recipe, stem: str, delivery: Delivery) -> Wor
     entries = {name: clip_entry(clip) for name, clip in clips.items()}
     sets = {name: asdict(each) for name, each in pack.sets.items()}
     weapons = {weapon.name: to_table(weapon) for weapon in reversed(list(pack.weapons.values()))}
-    played = {"weapons": weapons, "movement": asdict(pack.compiled.movement(recipe.movement))}
-    described = sections(rig, recipe, entries, pack.grids, sets, outcome.warnings) | played
+    movement = pack.compiled.movement(recipe.movement)
+    described = sections(rig, recipe, entries, pack.grids, sets, movement, outcome.warnings) | {"weapons": weapons}
     save_pack(delivery.path(path.name), pack)
     save_sidecar(delivery.path(sidecar.name), described | export_sections(sidecar))
     outcome.headline = f"Exported {counted(len(pack.clips), 'clip')} to {path}"
@@ -118,8 +118,7 @@ class _Export:
         clips = {name: ready_to_ship(self.target, clip, self.settings.root_motion) for name, clip in clips.items()}
         grids = {each.name: replace(each.grid, clips=each.clips, frames=()) for each in blends}
         entries = {name: clip_entry(clip) for name, clip in clips.items()}
-        sidecar = sections(rig, recipe, entries, grids, set_entries(recipe, slots), outcome.warnings)
-        sidecar["movement"] = asdict(movement)
+        sidecar = sections(rig, recipe, entries, grids, set_entries(recipe, slots), movement, outcome.warnings)
 
         yield Progress(0, 1, "Exporting the skeleton and meshes")
         muzzles = {each.muzzle for each in recipe.aim.values()}

@@ -49,7 +49,7 @@ def write_project(rig: Rig, recipe: Recipe, stem: str, delivery: Delivery, faile
             delivery.path(name).write_bytes(text.encode())
 
     outcome.headline = f"Wrote {character} and the Godot add-on to {folder}"
-    outcome.notes.append(_how_to_play(folder, course))
+    outcome.notes.append(how_to_play(folder, stem))
     if outer := next((each for each in folder.resolve().parents if (each / SETTINGS).is_file()), None):
         outcome.warnings.append(f"the Godot project in {outer} ignores this one inside it. To add to it, write there.")
     return outcome
@@ -63,8 +63,8 @@ def write_addon(delivery: Delivery) -> None:
     delivery.write_changed(scenes.COURSE, course_scene(demo_course()).encode())
 
 
-def _how_to_play(folder: Path, course: str) -> str:
-    settings = folder / SETTINGS
+def how_to_play(folder: Path, stem: str) -> str:
+    settings, course = folder / SETTINGS, f"{stem}_course.tscn"
     if settings.is_file() and course.encode() not in settings.read_bytes():
         return f"In your Godot project, open {course} and press F6 to play."
     return f"Open {settings} in Godot 4.5 or later, and press F5 to play."

@@ -1,6 +1,7 @@
 """Poses a body on its gun as that now stands, and writes the poses and moves. An action that the user edited stays."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
@@ -16,13 +17,23 @@ from ....runtime.model.pose import Pose
 from ....runtime.posing.kinematics import to_model
 from ...bridge.actions.names import free_name
 from ...bridge.blend import action_names, get_action
-from ...bridge.guns.objects import add_eye, add_points, attach, eye_of, find_gun, mark_posed, points_of, read_placed
-from ...bridge.held_weapon import HELD_IN, key_weapons, show_weapon
+from ...bridge.guns.objects import (
+    add_eye,
+    add_points,
+    attach,
+    eye_of,
+    find_gun,
+    has_moved,
+    mark_posed,
+    points_of,
+    read_placed,
+)
+from ...bridge.held_weapon import key_weapons, set_held_in, show_weapon
 from ...bridge.reading.clips import read_attachment
 from ...bridge.reading.live_pose import switch_action
 from ...bridge.reading.skin import skin_points
 from ...bridge.rig.rig import Rig
-from ...bridge.stored.blockout import is_untouched, mark_generated
+from ...bridge.stored.blockout import generated_basis, is_untouched, mark_generated
 from ...bridge.stored.recipe import write_recipe
 from ...bridge.timeline import show_frame
 from ...bridge.writing.clips import ClipWriter
@@ -35,6 +46,7 @@ from ...offline.holds.poses import pose_hold
 from ...offline.recipe import Recipe
 from ...offline.set_settings import SetSettings
 from ...offline.wording import counted, listed
+from ...offline.writing.files import digest_of
 from ..aim.base import prefix_of
 from ..aim.build import build_aim_sets
 from ..aim.store import built_record, is_stale
@@ -82,6 +94,24 @@ def pose_body(rig: Rig, recipe: Recipe, name: str, skin: Skin | None = None, kee
     return outcome
 
 
+def needs_posing(rig: Rig, recipe: Recipe, name: str) -> bool:
+    """Whether its gun's points or its settings have changed since it was posed, or an action or the gun is gone."""
+    hold = recipe.holds[name]
+    gun, actions = find_gun(rig, hold.gun), [get_action(each) for each in hold.actions.values()]
+    if gun is None or has_moved(gun) or not actions or not all(actions):
+        return True
+    current = "", _basis(rig, recipe, name)
+    return any(generated_basis(each) not in current and is_untouched(each, rig.object) for each in actions if each)
+
+
+def _basis(rig: Rig, recipe: Recipe, name: str) -> str:
+    """A digest of what a hold's actions are made from, beside its gun."""
+    hold, reload_time = recipe.holds[name], 0.0
+    with suppress(AimstrideError):  # whatever needs the weapon says what is wrong with it
+        reload_time = named_weapon(rig.object, recipe, name, None).ammo.reload_time
+    return digest_of(hold.kind, hold.hand, hold.set, round(reload_time, 4), round(float(rig.rate), 4), rig.shape)
+
+
 def show_hold(rig: Rig, recipe: Recipe, name: str, key: str = "hip") -> None:
     """Put the rig in one of the hold's actions, with its gun showing."""
     if action := get_action(recipe.holds[name].actions.get(key, "")):
@@ -109,8 +139,11 @@ def with_aim_sets(recipe: Recipe, name: str, muzzle: str, hands: Literal["auto",
     for stance in STANCES:
         action, key = hold.actions[stance], getattr(own, f"aim_{stance}")
         if key not in aim or (aim[key].action != action and aim[key].muzzle != muzzle):
-            key = free_name(f"{name}_{stance}", aim)
-            aim[key] = AimSettings(action, stance="ads" if stance == "ads" else "hip", hands=hands)
+            # An entry of this name with no action is a recipe's settings for it.
+            key = free_name(f"{name}_{stance}", [each for each in aim if aim[each].action not in ("", action)])
+            given = aim.get(key, AimSettings())
+            held = hands if given.hands == "auto" else given.hands
+            aim[key] = replace(given, action=action, stance="ads" if stance == "ads" else "hip", hands=held)
         prefix = prefix_of(aim[key]) if aim[key].action != action else aim[key].prefix  # its poses keep their names
         aim[key] = replace(aim[key], action=action, muzzle=muzzle, prefix=prefix)
         own = replace(own, **{f"aim_{stance}": key})
@@ -126,7 +159,8 @@ def store_hold(
     """
     hold, actions, edited = recipe.holds[name], {}, []
     top = find_gun(rig, hold.gun)
-    top[HELD_IN] = hold.set
+    basis = _basis(rig, recipe, name)
+    set_held_in(top, hold.set)
     add_points(top, name, gun)
     mark_posed(top)
     with ClipWriter(rig) as writer:
@@ -140,6 +174,6 @@ def store_hold(
                 action = writer.write(clip, _FIRST_FRAME)
                 key_weapons(rig.object, action, [hold.set], _FIRST_FRAME)
                 store_bake(rig, recipe, action, clip)
-                mark_generated(action, rig.object, hold.set, ending)
+                mark_generated(action, rig.object, hold.set, ending, basis)
             actions[key] = action.name
     return replace(recipe, holds=recipe.holds | {name: replace(hold, actions=actions)}), edited

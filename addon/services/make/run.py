@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ....runtime.errors import AimstrideError
+from ....runtime.formats.sidecar import SUFFIX, load_sidecar
 from ...bridge.rig.rig import Rig, open_rig
 from ...bridge.stored.recipe import read_recipe, write_recipe
 from ...offline.check.findings import Audit, Finding
@@ -16,15 +17,18 @@ from ...offline.recipe import Recipe
 from ...offline.reports.audit import PAGE_NAME
 from ...offline.reports.audit_page import report_page
 from ...offline.writing.files import write_text
-from ..check import audit_rig
+from ...offline.writing.sidecar import save_sidecar
 from ..export.ship import export
 from ..godot.project import write_project
-from ..import_clips import import_clips
 from ..outcome import Outcome
 from ..output.delivery import Delivery
-from ..sidecar import save_blend
+from ..sidecar import deliver_blend
 from ..work import Progress, Work
-from .steps import aim_stale_sets, bake_stale_clips, block_out_missing, hold_guns, with_idle_aim
+from .asked import Asked
+from .clips import follow_files, take_clips_rate
+from .guns import hold_guns
+from .report import check_stale_clips
+from .steps import aim_stale_sets, bake_stale_clips, block_out_missing, update_recipe, with_idle_aim
 from .summary import PLAYED_BY_RUNTIME, Steps, summarise
 
 T = TypeVar("T")
@@ -37,14 +41,19 @@ class Order:
     """What to make a character from, beside what its rig already has."""
 
     guns: Sequence[Path | str] = ()  # model files, or names of objects; the character starts with the first
-    clips: Path | Sequence[Path] = ()  # a folder, or files
+    clips: Sequence[Path] = ()  # files
     engine: EngineName | None = None  # by default the recipe's
+    places: Sequence[Path] = ()  # files and folders: a clip from there goes unless `clips` still has its file
+    asked: Asked | None = None  # of the command
+    last: Asked | None = None  # of its last run, whose .blend is open
+    edited: bool = False  # that .blend has the user's edits
+    exported: bool = False  # the engine's files stand, unless a step finds work to do
 
 
 @dataclass(frozen=True)
 class Made:
     outcome: Outcome
-    rig: Rig  # opened again, since clips can change the scene's frame rate
+    rig: Rig  # opened again, since clips can change the scene's frame rate; it remembers its baked clips
     audit: Audit
     findings: list[Finding]
 
@@ -58,13 +67,16 @@ def make(rig: Rig, order: Order, stem: str, delivery: Delivery, file: str) -> Wo
         judged = _for_engine(recipe, "runtime")
     else:
         judged = recipe = with_idle_aim(rig, recipe)
-    audit = yield from _step("Check", audit_rig(rig, judged, file))
+    changed = any(each.headline for each in said.in_order())
+    audit, said.check = yield from _step("Check", check_stale_clips(rig, judged, stem, delivery, file))
     findings, report = all_findings([audit], recipe.check), f"{stem}.{PAGE_NAME}"
     write_text(delivery.path(report), report_page([audit], findings))
     ship = write_project if recipe.export.engine == "godot" else export
-    said.export = yield from _step("Export", ship(rig, recipe, stem, delivery, said.clips.failures))
-    outcome = summarise(rig, recipe, said, findings, delivery.folder / report)
-    return Made(outcome, replace(rig, bakes=None), audit, findings)
+    if changed or not order.exported:
+        failed = () if order.last else said.clips.failures  # a .blend that goes on still has those files' clips
+        said.export = yield from _step("Export", ship(rig, recipe, stem, delivery, failed))
+    outcome = summarise(rig, recipe, said, findings, delivery.folder, stem)
+    return Made(outcome, rig, audit, findings)
 
 
 def prepare(rig: Rig, order: Order) -> Work[tuple[Rig, Steps]]:
@@ -76,23 +88,38 @@ def prepare(rig: Rig, order: Order) -> Work[tuple[Rig, Steps]]:
     def stored() -> Recipe:
         return read_recipe(rig.object)
 
-    if order.clips:
-        said.clips = yield from _step("Retarget", import_clips(rig, stored(), order.clips))
-        rig = open_rig(rig.object, stored().rig)
+    if order.asked and order.last:
+        update_recipe(rig, order.last.recipe, order.asked.recipe, order.edited)
+    if order.clips or order.places:
+        rig, said.clips = yield from _step("Retarget", _import(rig, order))
     said.bake = yield from _step("Bake", bake_stale_clips(rig, stored()))
-    said.holds = yield from _step("Hold", hold_guns(rig, order.guns))
+    said.holds = yield from _step("Hold", hold_guns(rig, order.guns, order.asked, order.last))
     said.aim = yield from _step("Aim", aim_stale_sets(rig, stored()))
     rig = replace(rig, bakes={})
     said.blockout = yield from _step("Block out", block_out_missing(rig, stored()))
     return rig, said
 
 
-def save_to_go_on_from(rig: Rig, engine: EngineName | None, delivery: Delivery, stem: str) -> list[str]:
-    """A .blend whose Make button writes to the same folder, for the same engine. Returns warnings."""
+def save_to_go_on_from(rig: Rig, engine: EngineName | None, delivery: Delivery, stem: str) -> None:
+    """After `make`: a .blend whose Make button writes to the same folder, for the same engine."""
     recipe = read_recipe(rig.object)
     recipe = replace(recipe, export=replace(recipe.export, engine=engine or recipe.export.engine, folder="//", name=""))
     write_recipe(rig.object, recipe)
-    return save_blend(rig, recipe, delivery, stem)
+    deliver_blend(delivery, f"{stem}.blend")
+    if (sidecar := delivery.new / (stem + SUFFIX)).is_file():  # the export's, which its engine reads
+        save_sidecar(sidecar, load_sidecar(sidecar) | {"blend": f"{stem}.blend"})
+
+
+def _import(rig: Rig, order: Order) -> Work[tuple[Rig, Outcome]]:
+    own = order.asked.start.clips if order.asked else ()
+    outcome = yield from follow_files(rig, order.clips, order.places, own)
+    settings = read_recipe(rig.object).rig
+    rig = open_rig(rig.object, settings)
+    if order.last and not (own or settings.fps or order.edited) and take_clips_rate(rig, order.last.start.rate):
+        if order.clips:
+            outcome = yield from follow_files(open_rig(rig.object, settings), order.clips, order.places, own)
+        rig = open_rig(rig.object, settings)
+    return rig, outcome
 
 
 def _for_engine(recipe: Recipe, engine: EngineName) -> Recipe:

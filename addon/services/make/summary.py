@@ -7,14 +7,18 @@ from pathlib import Path
 from ....runtime.model.animation_set import DEFAULT_SET
 from ....runtime.model.slots import SLOTS
 from ...bridge.blend import action_named
+from ...bridge.guns.objects import find_gun, guesses_of
 from ...bridge.rig.rig import Rig
 from ...bridge.stored.blockout import is_placeholder
 from ...offline.check.findings import UNREADABLE, Finding, tally
 from ...offline.recipe import Recipe
+from ...offline.reports.audit import PAGE_NAME
 from ...offline.reports.digest import finding_lines, merged
 from ...offline.wording import counted, first_few, listed
 from ..bake import listed_clips
 from ..blockout import UNARMED_CLIPS
+from ..godot.project import how_to_play
+from ..hold.add import guessed_weapon
 from ..outcome import Outcome
 from ..rig_summary import describe_rig
 from ..slots import Sets, recorded_slots
@@ -26,26 +30,27 @@ _MOST_NAMED = 6
 
 @dataclass
 class Steps:
-    """What each step said. A step that had nothing to do has no headline, or one that says so."""
+    """What each step said. A step that had nothing to do has no headline."""
 
     clips: Outcome = field(default_factory=Outcome)
     bake: Outcome = field(default_factory=Outcome)
     holds: Outcome = field(default_factory=Outcome)
     aim: Outcome = field(default_factory=Outcome)
     blockout: Outcome = field(default_factory=Outcome)
+    check: Outcome = field(default_factory=Outcome)
     export: Outcome = field(default_factory=Outcome)
 
     def in_order(self) -> list[Outcome]:
         return list(vars(self).values())
 
 
-def summarise(rig: Rig, recipe: Recipe, said: Steps, findings: Sequence[Finding], report: Path) -> Outcome:
+def summarise(rig: Rig, recipe: Recipe, said: Steps, findings: Sequence[Finding], folder: Path, stem: str) -> Outcome:
     steps = said.in_order()
     made = [each.headline for each in steps if each.headline]
     sets = recorded_slots(rig.object, recipe)
     played = {name for each in sets.values() for name in each.values()}
     spare = [each.name for each in listed_clips(rig.object) if each.name not in played and not is_placeholder(each)]
-    guessed = [*describe_rig(rig), *said.holds.notes, _weapon_line(rig, recipe), *_slot_lines(sets, spare)]
+    guessed = [*describe_rig(rig), *_gun_lines(rig, recipe), *_slot_lines(sets, spare)]
     # The check has what the bake said of each clip, and is there on a run that baked nothing.
     warnings = [line for each in steps for line in each.warnings if not line.startswith('clip "')]
     if recipe.export.engine in PLAYED_BY_RUNTIME:
@@ -60,20 +65,22 @@ def summarise(rig: Rig, recipe: Recipe, said: Steps, findings: Sequence[Finding]
         [
             *(f"Made: {line}" for line in made),
             *(f"Guessed: {line}" for line in guessed),
-            f"Look at: {report} ({tally(findings)})",
-            *(said.export.notes[-1:] if recipe.export.engine == "godot" else ()),  # how to play it
+            f"Look at: {folder / f'{stem}.{PAGE_NAME}'} ({tally(findings)})",
+            *([how_to_play(folder, stem)] if recipe.export.engine == "godot" else ()),
         ],
         [*merged(warnings), *finding_lines(pressing)],
         list(dict.fromkeys(failures)),
     )
 
 
-def _weapon_line(rig: Rig, recipe: Recipe) -> str:
+def _gun_lines(rig: Rig, recipe: Recipe) -> Iterator[str]:
     if not recipe.holds:
-        return "There is no hold, so it aims as its own poses do. Give it a gun with --gun, or under Weapon"
-    guns = {hold.set: name for name, hold in recipe.holds.items()}
-    weapons = recipe_weapons(rig.object, recipe).items()
-    return ", ".join(f'{guns.get(each.animation_set, "no gun")} fires as "{name}"' for name, each in weapons)
+        yield "There is no hold, so it aims as its own poses do. Give it a gun with --gun, or under Weapon"
+    names = {each.animation_set: name for name, each in reversed(recipe_weapons(rig.object, recipe).items())}
+    for name, hold in sorted(recipe.holds.items(), key=lambda each: each[1].set != DEFAULT_SET):
+        said = [*guesses_of(find_gun(rig, hold.gun)).notes, *guessed_weapon(rig, hold)]
+        said += [f'The game calls it "{names[hold.set]}"'] if hold.set in names else []
+        yield f"{name}: {'. '.join(said)}"
 
 
 def _slot_lines(sets: Sets, spare: Sequence[str]) -> Iterator[str]:

@@ -10,7 +10,7 @@ import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -38,6 +38,7 @@ class Delivery:
     job: str  # names its receipt
     source: Path | None = None
     inputs: Sequence[Path] = ()  # none may be replaced
+    continued: dict[str, str] = field(default_factory=dict)  # the state of each output that the job went on from
 
     @property
     def new(self) -> Path:
@@ -69,6 +70,17 @@ class Delivery:
         written = {each.digest for each in self._receipts.versions(name)}
         return self._stands(name) and bool(written) and state_of(self.folder / name) not in written
 
+    def has_edits(self, name: str) -> bool:
+        """The same, or whether it was made from such a file."""
+        present = state_of(self.folder / name)
+        return all(each.edited for each in self._receipts.versions(name) if each.digest == present)
+
+    def drop_unchanged(self) -> None:
+        """Takes back what is already there, byte for byte, so that an engine does not import it again."""
+        for name in self.names():
+            if file_digest(self.new / name) == file_digest(self.folder / name):
+                (self.new / name).unlink()
+
     def names(self) -> list[str]:
         """What has been written so far. Sidecars are last, so that none tells of a file that has yet to arrive."""
         names = sorted(path.relative_to(self.new).as_posix() for path in self.new.rglob("*") if path.is_file())
@@ -87,11 +99,13 @@ class Delivery:
         for name in names:
             self.require_free(name)
             found, cause = self._earlier(name, watched[name])
-            files[name] = [Version(watched[name], source), *found]
-            if cause:
+            went_on = name in self.continued and self.continued[name] == state_of(self.folder / name)
+            files[name] = [Version(watched[name], source, went_on and bool(cause)), *found]
+            if cause and (not went_on or self.was_edited(name)):
                 target = self.folder / name
                 kept[name] = (self.folder / KEPT / name).with_stem(f"{target.stem}.{file_digest(target)[:8]}")
-                causes.setdefault(cause, []).append(name)
+                if not went_on:
+                    causes.setdefault(cause, []).append(name)
         self._move_in(names, kept, replace(run, files=files, watched=watched | run.watched))
         return [
             f"the earlier {first_few(names, 4)} {cause}. "
@@ -124,7 +138,7 @@ class Delivery:
         if present in ("", coming) or not any(self._receipts.versions(name)):
             return [], ""
         found = next((each for each in self._receipts.versions(name) if each.digest == present), None)
-        if found is None:
+        if found is None or found.edited:
             return [], "was edited after it was written"
         other = self.folder / found.source
         is_model = Path(name).suffix.lower() in SUFFIXES

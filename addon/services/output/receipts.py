@@ -20,7 +20,7 @@ from ..export.changes import files_described
 
 FORMAT = 1
 CACHE = ".aimstride-cache"
-_DAMAGED = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
+DAMAGED = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _IMPORT_SETTINGS = ".import"  # Godot rewrites these, so their contents tell nothing
 _OUR_NAMES = re.compile(r"aimstride|\.aimpack$|\.aim-error\.svg$|\.aim\.png$", re.IGNORECASE)
 _DEMO_PICTURES = ("aim_grid.png", "aim_error.svg")
@@ -36,6 +36,7 @@ class Version:
 
     digest: str
     source: str  # the input, as `relative_place` gives it; empty for a button or a command that has none
+    edited: bool = False  # it has the user's edits to an earlier version
 
 
 @dataclass
@@ -56,10 +57,10 @@ def receipt_name(job: str) -> str:
 
 def read_receipt(path: Path) -> Receipt:
     """An empty one if it is absent or damaged."""
-    with suppress(*_DAMAGED):
+    with suppress(*DAMAGED):
         table = json.loads(path.read_bytes())
         files = {
-            name: [Version(str(each["digest"]), str(each["source"])) for each in versions]
+            name: [Version(str(each["digest"]), str(each["source"]), bool(each.get("edited"))) for each in versions]
             for name, versions in table["files"].items()
         }
         return Receipt(files, table["request"], dict(table["watched"]), table["outcome"])
@@ -96,7 +97,7 @@ class Receipts:
             for known, versions in self._read(path).files.items():
                 if known == name or (known.casefold() == name.casefold() and self._is_one_file(known, name)):
                     yield from versions
-        with suppress(*_DAMAGED):  # the record that 0.1.0 kept
+        with suppress(*DAMAGED):  # the record that 0.1.0 kept
             table = json.loads((self._folder / CACHE / f"{name}.origin").read_bytes())
             yield Version(str(table["digest"]), str(table["source"]))
 

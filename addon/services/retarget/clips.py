@@ -1,7 +1,6 @@
 """Retargets the takes of clip files onto a rig, and tells which retargeted clips are out of date."""
 
 import zlib
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -21,14 +20,15 @@ from ...offline.retarget.settings import EVERY_SKELETON, corrections_for, skelet
 from ...offline.retarget.shape import BodyShape, measure_shape
 from ...offline.retarget.sources import SourceClips, SourceOpener
 from ...offline.wording import listed
+from .postures import Postures
 
 
 class Retargeter:
     """For the files of one import."""
 
-    def __init__(self, rig: Rig, recipe: Recipe, files: Sequence[FileClips]) -> None:
+    def __init__(self, rig: Rig, recipe: Recipe, postures: Postures) -> None:
         self._rig, self._recipe = rig, recipe
-        self._opener = SourceOpener([file.takes for file in files if file.differs])
+        self._opener = SourceOpener(postures.takes_for)
 
     @cached_property
     def _shape(self) -> BodyShape:
@@ -52,9 +52,9 @@ class Retargeter:
         return replace(clip, pose=with_other_bones(self._rig.body, clip.pose, file.by_name[number].pose, file.matched))
 
 
-def origin_of(recipe: Recipe, path: Path, stem: str, file: FileClips) -> RetargetOrigin:
+def origin_of(recipe: Recipe, path: Path, stem: str, file: FileClips, source: SourceClips) -> RetargetOrigin:
     skeleton = skeleton_name(file.takes.skeleton)
-    return RetargetOrigin(str(path.absolute()), stem, skeleton, _digest(recipe, skeleton))
+    return RetargetOrigin(path, stem, skeleton, _digest(recipe, skeleton), source.posture)
 
 
 def is_outdated(recipe: Recipe, action: bpy.types.Action) -> bool:

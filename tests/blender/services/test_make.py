@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import bpy
 import numpy as np
@@ -9,14 +10,23 @@ import pytest
 
 from aimstride.addon import cli
 from aimstride.addon.bridge.actions.curves import fcurves, motion_digest
-from aimstride.addon.bridge.files import open_input
+from aimstride.addon.bridge.files import open_input, save_copy
 from aimstride.addon.bridge.rig.rig import find_armature
+from aimstride.addon.offline.aiming.settings import AimSettings
+from aimstride.addon.offline.bake.settings import ClipSettings
+from aimstride.addon.offline.check.settings import CheckSettings
+from aimstride.addon.offline.recipe import Recipe
 from aimstride.addon.operators.base import JobStatus
 from aimstride.addon.services import import_clips
 from aimstride.addon.services.demo import write_inputs
-from aimstride.addon.services.output.delivery import staging
+from aimstride.addon.services.make.asked import updated
+from aimstride.addon.services.make.clips import follow_files
+from aimstride.addon.services.output.delivery import KEPT, staging
+from aimstride.addon.services.work import finish
 from aimstride.runtime import Inputs, Simulation, load_pack
 from tests.blender import rigs
+from tests.blender.bridge.checks import opened
+from tests.blender.making import differences, made, make, outputs
 
 
 @pytest.fixture(scope="module")
@@ -58,13 +68,36 @@ def test_the_button_redoes_only_what_is_stale(inputs, tmp_path, monkeypatch):
     slow_down(clips / "run_stop.bvh")
     shutil.copy(inputs / "clips" / "walk.bvh", clips)
     bpy.ops.aimstride.make(engine="runtime", directory=str(out))
-    assert read == ["run.bvh", "run_stop.bvh", "run_stop.bvh", "walk.bvh"]
+    assert read[2:4] == ["run_stop.bvh", "walk.bvh"]
     redone = changed(edited, digests())
     assert {name for name in redone if "_Walk_" not in name and "Idle_ADS" not in name} == {"run_stop", "walk"}
     assert "MM_Unarmed_Walk_Fwd_Start" in redone and "MM_Unarmed_Walk_Fwd_Stop" not in redone
     assert "MM_Unarmed_Walk_Fwd" in first and "MM_Unarmed_Walk_Fwd" not in bpy.data.actions
     slots = load_pack(next(out.glob("*.aimpack"))).sets["default"].slots
     assert (slots["Walk_Fwd"], slots["Jog_Fwd"], slots["Jog_Fwd_Stop"]) == ("walk", "run", "run_stop")
+
+
+def test_a_clip_goes_with_its_file_unless_the_user_has_touched_it(inputs, tmp_path):
+    names = ["plain", "keyed", "marked", "renamed", "stacked"]
+    paths = [shutil.copy(inputs / "clips" / "run.bvh", tmp_path / f"{name}.bvh") for name in names]
+    rig = opened(rigs.base_rig())
+    finish(follow_files(rig, [*paths, inputs / "clips" / "run.bvh"], [], ()))
+    actions = bpy.data.actions
+    fcurves(actions["keyed"], rig.object)[0].keyframe_points[0].co.y += 0.01
+    actions["marked"].pose_markers.new("Shout").frame = 3
+    actions["renamed"].name = "mine"
+    rig.object.animation_data_create().nla_tracks.new().strips.new("Strip", 1, actions["stacked"])
+    outcome = finish(follow_files(rig, [], [tmp_path], ()))
+    assert set(actions.keys()) == {"keyed", "marked", "mine", "stacked", "run"}
+    assert '"plain"' in outcome.headline and '"marked"' in outcome.warnings[0]
+
+
+def test_a_recipe_key_that_differs_replaces_only_itself():
+    old = Recipe(weapon="smg", clips={"Walk": ClipSettings(kind="cycle")}, aim={"gun_hip": AimSettings(grid="3x3")})
+    built = {"gun_hip": AimSettings("Hip", grid="3x3")}
+    now = replace(old, weapon="burst", aim=built)
+    new = Recipe(weapon="smg", check=CheckSettings(slide=0.05))
+    assert updated(now, old, new) == replace(new, weapon="burst", aim={"gun_hip": AimSettings("Hip")})
 
 
 @pytest.mark.parametrize("what", ["clips", "gun"])
@@ -96,16 +129,31 @@ def test_the_command_makes_a_character_and_goes_on_from_it(inputs, tmp_path, cap
     assert simulation.status().held_set[0] == "default"
     barrel = np.ravel(simulation.muzzle()[1])
     assert np.degrees(np.arctan2(-barrel[0], -barrel[1])) == pytest.approx(30, abs=0.5)
-    open_input(out / "hero.blend")
-    first = digests()
 
+    # A clip is edited, one is removed and one added; the guns change places, one is replaced, and the recipe has keys.
     slow_down(clips / "run_stop.bvh")
     (clips / "broken.bvh").unlink()
-    assert cli.main(arguments) == 0
-    said = capfd.readouterr().out
-    assert "Imported 1 clip (1 retargeted), skipped 4 unchanged" in said and "Posed" not in said
-    open_input(out / "hero.blend")
-    assert changed(first, digests()) == {"run_stop"}
+    (clips / "run.bvh").rename(clips / "sprint.bvh")
+    (tmp_path / "recipe.toml").write_text('[holds.sidearm]\nhand = "left"\n[movement]\nwalk_speed = 1.2\n')
+    shotgun = shutil.copy(inputs / "carbine.glb", tmp_path / "pump_shotgun.glb")
+    guns = ["--gun", inputs / "sidearm.glb", "--gun", shotgun, "--recipe", tmp_path / "recipe.toml"]
+    arguments = [inputs / "hero.glb", *guns, "--clips", clips, "--engine", "godot", "--out"]
+    outcome = make(*arguments, out)
+    assert made(outcome)[0].startswith('Imported 2 clips (2 retargeted), skipped 3 unchanged. Removed "run"')
+    assert any("Fires as the shotgun preset" in line for line in outcome.notes) and not outcome.failures
+    ours = outputs(out, "hero")
+    assert not make(*arguments, tmp_path / "fresh").failures
+    assert not list(differences(ours, outputs(tmp_path / "fresh", "hero")))
+    assert make(*arguments, out).notes == []  # it was up to date
 
-    assert cli.main(arguments) == 0
-    assert "up to date" in capfd.readouterr().out
+    open_input(out / "hero.blend")
+    fcurves(bpy.data.actions["walk"], find_armature())[0].keyframe_points[0].co.y += 0.001
+    save_copy(out / "hero.blend")
+    edited = digests()["walk"]
+    outcome = make(*arguments, out, "--engine", "unity")
+    assert digests()["walk"] == edited and not any("edited after" in line for line in outcome.warnings)
+    assert not [line for line in made(outcome) if line.startswith(("Imported", "Posed", "Built"))]
+    assert json.loads((out / "hero.aimstride.json").read_text())["export"]["engine"] == "unity"
+    with staging(out, "hero.make") as delivery:  # as a run that starts over does
+        delivery.path("hero.blend").write_bytes(b"afresh")
+        assert "was edited" in delivery.commit()[0] and len(list((out / KEPT).glob("*.blend"))) == 2

@@ -14,6 +14,7 @@ from aimstride.addon.bridge.mannequin import create_mannequin
 from aimstride.addon.bridge.reading.clips import ClipReader
 from aimstride.addon.bridge.rig.rig import find_armature
 from aimstride.addon.bridge.stored.bake import peek_bake_record
+from aimstride.addon.bridge.stored.imported_clips import retarget_origin
 from aimstride.addon.bridge.stored.recipe import read_recipe, stored, write_recipe
 from aimstride.addon.offline.recipe import Recipe
 from aimstride.addon.offline.retarget.settings import RetargetSettings
@@ -216,3 +217,23 @@ def test_captured_takes_become_locomotion(data, target):
         assert found.legs < 7, found
         assert not arms_in_trunk(armature, path.stem) if "kaykit" in target else found.arms < 5, found
         assert found.added_slide < 0.005 and found.sunk < 0.002 and found.ankle < 0.01, found
+
+
+def test_a_blend_names_its_sources_relative_to_itself(tmp_path):
+    home = tmp_path / "private"
+    (home / "game").mkdir(parents=True)
+    (home / "clips").mkdir()
+    save_walk(home / "clips" / "Stroll.blend", rename=alien)
+    armature = mannequin()
+    bpy.ops.aimstride.import_clips(directory=str(home / "clips"))
+    save_copy(home / "hero.blend")
+    assert retarget_origin(bpy.data.actions["Stroll"]).path == home / "clips" / "Stroll.blend"
+    open_input(home / "hero.blend")
+    bpy.ops.wm.save_as_mainfile(filepath=str(home / "game" / "hero.blend"))
+
+    open_input(home.rename(tmp_path / "moved") / "game" / "hero.blend")
+    armature = find_armature()
+    assert "private" not in repr(bpy.data.actions["Stroll"].items()) and armature.aimstride_clip_folder == "//../clips"
+    write_recipe(armature, replace(read_recipe(armature), retarget={"all": RetargetSettings(stance_width=0.2)}))
+    bpy.ops.aimstride.retarget()
+    assert "Retargeted 1 clip again" in JobStatus.outcome.notes and not JobStatus.outcome.failures
