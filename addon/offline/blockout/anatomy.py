@@ -18,6 +18,7 @@ GRAVITY = 9.81
 OUTWARD: dict[Side, float] = {"left": -1.0, "right": 1.0}  # along the character's right
 SHORTEST_FOOT, NARROWEST_HIP = 0.05, 0.08  # leg lengths: from heel to ball, and from the middle to a hip joint
 MOST_SPLAY = 45.0  # degrees of a standing foot's yaw that are taken for splay
+LONG_TRUNK = 0.9  # leg lengths from the hips to the head
 PRE_BEND = 30.0  # degrees that a thigh comes forward before its leg is solved
 
 
@@ -83,6 +84,15 @@ class Anatomy:
     def beat(self) -> float:
         """The leg's time scale as a pendulum, in seconds, which all durations scale with."""
         return float(np.sqrt(self.size / GRAVITY))
+
+    @cached_property
+    def stoop(self) -> float:
+        """The share of a person's stoop that keeps the head over the feet: less than 1 for a long trunk."""
+        head, thigh = (self.body.humanoid.joints.get(role) for role in ("head", "left_thigh"))
+        if head is None or thigh is None:
+            return 1.0
+        trunk = float(np.ptp(self.standing.positions[2, [head, thigh], 0])) / self.body.leg_length
+        return LONG_TRUNK / max(trunk, LONG_TRUNK)
 
     @cached_property
     def half_width(self) -> float:

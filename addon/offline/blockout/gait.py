@@ -187,7 +187,8 @@ def _trunk(anatomy: Anatomy, upper_body: UpperBodyPose, plan: StridePlan, shares
     offset = direction(90.0 + facing)[:, None] * -np.cos(phase - SWAY_DELAY) * style.sway * anatomy.size
     offset[1] += CROUCHED.sit * plan.drop * anatomy.size * anatomy.has_root
     offset[2] = -timing.bounce * anatomy.size / 2 * np.cos(beat)
-    lean = (CROUCH.lean if plan.drop else min(style.lean * plan.pace, MOST_LEAN)) * np.cos(np.radians(facing))
+    lean = CROUCH.lean if plan.drop else min(style.lean * plan.pace, MOST_LEAN)
+    lean *= anatomy.stoop * np.cos(np.radians(facing))
     forward = lean + upper_body.lean + style.rock * plan.amplitude * np.cos(beat - ROCK_DELAY)
     right = min(strafe.lean * plan.pace, MOST_LEAN) * sideways
     pelvis = tilt(facing - style.pelvis_turn * left_back, PELVIS_SHARE * forward, PELVIS_SHARE * right + lists)

@@ -192,7 +192,7 @@ class Blockout:
             return upper_body_of(self.anatomy, own, hands=sources.hands)
         pose = chosen or self._idle_pose(gait) or sources.weapon_pose
         pose = pose or self._idle_pose("Jog") or self._idle_pose("Walk")
-        return upper_body_of(self.anatomy, pose, CROUCH_LEAN if gait == "Crouch" else 0.0, sources.hands)
+        return upper_body_of(self.anatomy, pose, CROUCH_LEAN * self.anatomy.stoop * (gait == "Crouch"), sources.hands)
 
     def _drop(self, gait: Gait) -> float:
         """A gait's depth of crouch, in leg lengths. The set's own crouched idle overrules the setting."""

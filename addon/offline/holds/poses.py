@@ -86,7 +86,8 @@ def pose_hold(
     sighted = _down_the_sights(fitter, usual)
 
     hip = replace(usual.but({row: float(sighted[row, 0]) for row in ON_HANDGUARD}), fixed=BARREL + ON_HANDGUARD)
-    crouch = replace(hip.but({Row.LEAN: CROUCH_LEAN, Row.NECK_AHEAD: -8.0}), legs=_legs(build, side, 1.0))
+    stooped = hip.but({Row.LEAN: CROUCH_LEAN * build.anatomy.stoop, Row.NECK_AHEAD: -8.0})
+    crouch = replace(stooped, legs=_legs(build, side, 1.0))
     lowered = replace(hip.but(_LONG_LOWERED if gun.kind == "long" else _PISTOL_LOWERED), fixed=ON_HANDGUARD, butt=None)
     fitted: dict[PoseName, tuple[Goal, Floats]] = {
         "hip": (hip, fitter.fit_clear(hip, sighted)),
@@ -123,7 +124,7 @@ def _legs(build: Build, side: Side, crouched: float) -> Pose:
     """The stance that Blockout's idles have, with the support hand's foot ahead."""
     if len(build.body.humanoid.legs()) < 2 or "hips" not in build.body.humanoid.joints:
         return build.body.standing
-    upright = UpperBodyPose(build.standing, (), CROUCH_LEAN * crouched)
+    upright = UpperBodyPose(build.standing, (), CROUCH_LEAN * build.anatomy.stoop * crouched)
     pose = ready_stance(build.anatomy, upright, BlockoutSettings().crouch_depth * crouched).pose
     return pose if side == "right" else mirror_image(build.body, pose, build.anatomy.model_of(pose))
 

@@ -34,6 +34,14 @@ def test_each_is_known_by_its_motion_wherever_its_travel_is(clips, where):
             assert bake.curves["Distance"] == pytest.approx(clip.baked.curves["Distance"], abs=0.03), name
 
 
+def test_a_short_step_is_found_though_the_body_is_faster_than_the_foot():
+    clip, _ = walker.walk(strides=3, phase=0.2)
+    clip.pose.positions[1, walker.LEFT] -= np.interp(np.arange(clip.frames), [42, 48, 55, 65], [0, 0.2, 0.2, 0])
+    clip.pose.positions[2, walker.LEFT] += np.interp(np.arange(clip.frames), [42, 45, 48], [0, 0.05, 0])
+    downs = [each.down * 30 for each in bake_clip(walker.body(), clip).baked.contacts if each.foot == "L"]
+    assert downs == pytest.approx([6, 36, 48, 66], abs=0.5)
+
+
 def test_a_jolt_over_planted_feet_is_no_stop():
     jolt = walker.way(180) * 0.1 * (1 - 0.6 ** np.arange(31))
     assert bake_clip(walker.body(), walker.glide(np.zeros((3, 31)), hips=jolt)).baked.kind not in ("start", "stop")

@@ -167,6 +167,13 @@ def test_a_crouch_lowers_the_head_by_about_a_third_and_keeps_the_knees_off_the_f
         assert min(at(clip(slot), f"calf_{side}")[2].min() for side in "lr") > 0.09, slot
 
 
+def test_a_long_trunk_stoops_less_so_that_its_head_stays_over_its_feet():
+    standing = BODY.standing.copy()
+    standing.positions[:, [*BODY.humanoid.spine, BODY.humanoid.joints["head"]]] *= 3
+    for made in generate_clips(replace(BODY, standing=standing), Movement(), slots=["Crouch_Walk_Fwd"]).values():
+        assert (at(made, "root") - at(made, "head"))[1].max() < 0.6
+
+
 def test_an_idle_shifts_its_weight():
     assert 0.04 < np.ptp(at(clip("Idle_Hipfire"), "pelvis")[0]) < 0.09
 
