@@ -7,12 +7,14 @@ import numpy as np
 
 from ..maths import quaternions
 from ..maths.angles import wrap, yaw_of
-from ..maths.vectors import length
+from ..maths.vectors import length, unit
 from ..model.body import Body
 from ..model.pose import Pose
 from ..posing.kinematics import to_model
 from .clips import PlayClip
 from .rig import foot_roll, knee_hinges
+
+LEAST_SLOPE = 0.3  # a sine: a flatter leg is taken to be this steep
 
 
 def leg_columns(body: Body, clips: Sequence[PlayClip]) -> dict[str, Any]:
@@ -22,8 +24,10 @@ def leg_columns(body: Body, clips: Sequence[PlayClip]) -> dict[str, Any]:
         return {"legs": np.zeros((pose.count, 21), np.float32), "leg_bones": np.zeros(3, np.float32)}
     model = to_model(body.skeleton, pose)
     at, thighs = model.positions, model.rotations[:, humanoid.either("thigh")]
-    knee_yaws = wrap(yaw_of(quaternions.rotate(thighs, knee_hinges(body, model))) + 90)
     hips, knees, ankles = (at[:, humanoid.either(part)] for part in ("thigh", "shin", "foot"))
+    # Slid along the leg until it is level, a hinge still gives the knee the same pole.
+    hinges, ways = quaternions.rotate(thighs, knee_hinges(body, model)), unit(ankles - hips)
+    knee_yaws = wrap(yaw_of(hinges - ways * hinges[2] / np.minimum(ways[2], -LEAST_SLOPE)) + 90)
     tilt, base, yaw = (
         np.concatenate([getattr(clip.feet, name) for clip in clips], axis=-1) for name in ("tilt", "base", "yaw")
     )

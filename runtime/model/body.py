@@ -18,7 +18,6 @@ ROLES = ("root", "hips", "neck", "head", *(f"{side}_{part}" for side in SIDES fo
 ALONG = np.array([0, 1, 0], np.float32)  # the way that an attachment points, in its own frame
 REFERENCE_LEG = 0.85  # metres: lengths and speeds are given for a person with such a leg, and scale with the body
 STRAIGHTEST = 0.99  # of its length: a leg is not stretched past this, unless its clip is
-SHALLOWEST = 0.3  # of its length: a leg that is folded flatter would swing wildly at the least move
 
 
 def other(side: Side) -> Side:

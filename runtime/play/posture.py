@@ -8,13 +8,14 @@ import numpy as np
 from ..maths import quaternions
 from ..maths.angles import aim_rotation, turned, yaw_rotation
 from ..maths.arrays import Bools, Floats, Ints, anyone, clamp, smoothstep
-from ..maths.vectors import dot, length
+from ..maths.vectors import dot, length, unit
 from ..model.pose import ModelPose
 from ..model.skeleton import OBJECT
 from ..posing.aim.joints import AimJoints
 from ..posing.foot_roll import FootRoll
 from ..posing.legs import Legs
 from ..sim.clip_table import GRIP_HEIGHT
+from ..sim.legs import knee_poles
 from ..sim.step import State
 from .frames import LayerWeights, Sampled
 from .in_level import on_own_ground
@@ -102,16 +103,17 @@ class Posture:
 
     def _plant(self, model: ModelPose, shift: Floats, sampled: Sampled, state: State) -> Floats:
         assert self._legs is not None and self.roll is not None
-        feet, body_yaw = state.feet, state.body_yaw
+        feet, legs, body_yaw = state.feet, state.legs, state.body_yaw
         place = turned((feet.place - state.move.position[:2, None]).astype(np.float32), (-body_yaw).astype(np.float32))
         yaw, lift = (feet.yaw - body_yaw).astype(np.float32), feet.lift.astype(np.float32)
-        ankles, soles = self.roll.ankles(place, yaw, lift + state.legs.rise + sampled.base, sampled.tilt)
+        ankles, soles = self.roll.ankles(place, yaw, lift + legs.rise + sampled.base, sampled.tilt)
         if state.ground:
             ankles, soles = on_own_ground(state.ground.feet, state, place, ankles, soles)
         # Well clear of the ground, a leg takes the very line whose speed was limited.
-        ankles, limited = ankles - shift[:, None], model.positions[:, self._legs.thighs] + state.legs.lines
-        ankles += (limited - ankles) * smoothstep((lift - GRIP_HEIGHT) / SWINGING)
-        rotations = self._legs.solve(model, ankles, soles, np.degrees(state.legs.swivel))
+        ankles, limited = ankles - shift[:, None], model.positions[:, self._legs.thighs] + legs.lines
+        clear = lift + np.minimum(limited[2] - ankles[2], 0.0) - GRIP_HEIGHT
+        ankles += (limited - ankles) * smoothstep(clear / SWINGING)
+        rotations = self._legs.solve(model, ankles, soles, knee_poles(unit(legs.lines), legs.knees, legs.swivel))
         if feet.ik.min() < 0.5:
             return quaternions.nlerp(model.rotations, rotations, smoothstep(2 * feet.ik).astype(np.float32))
         return rotations

@@ -3,13 +3,11 @@
 import numpy as np
 
 from ..maths import quaternions
-from ..maths.arrays import Floats, Number
-from ..maths.vectors import cross, dot, length, unit
-from ..model.body import SHALLOWEST, STRAIGHTEST, Body, Limb
+from ..maths.arrays import Floats
+from ..maths.vectors import cross, length, unit
+from ..model.body import STRAIGHTEST, Body, Limb
 from ..model.pose import ModelPose
 from .two_bone import solve
-
-LEAST_SLOPE = 0.6  # of a leg that is out to the side. Along its hinge, a knee would have no way to point
 
 
 class Legs:
@@ -20,7 +18,6 @@ class Legs:
         self.thighs, self.shins, self.feet = (
             np.array([getattr(limb, part) for limb in limbs]) for part in ("upper", "lower", "end")
         )
-        self._leg = body.leg_length
         part_of = np.full(len(body.skeleton), -1)
         for part, joint in enumerate([*self.thighs, *self.shins, *self.feet]):
             part_of[body.skeleton.subtree(joint)] = part
@@ -28,22 +25,13 @@ class Legs:
         self._parts = part_of[self._joints]
         self._hinges = hinges
 
-    def solve(self, model: ModelPose, ankles: Floats, soles: Floats, swivel: Number = 0.0) -> Floats:
-        """The model-space rotations that put the feet at `ankles`, turned as `soles`.
-
-        Each knee is turned to the right about its leg's line by `swivel` degrees.
-        """
+    def solve(self, model: ModelPose, ankles: Floats, soles: Floats, poles: Floats) -> Floats:
+        """The model-space rotations that put the feet at `ankles`, turned as `soles`, with knees toward `poles`."""
         hips, knees, feet = (model.positions.take(joints, axis=1) for joints in (self.thighs, self.shins, self.feet))
         upper, lower, line = knees - hips, feet - knees, ankles - hips
         hinge = quaternions.rotate(model.rotations.take(self.thighs, axis=1), self._hinges)
-        depth = np.sqrt(np.maximum((SHALLOWEST * self._leg) ** 2 - line[0] ** 2 - line[1] ** 2, 0.0))
-        line[2] = np.minimum(line[2], -depth)
-        line[2] = np.minimum(line[2], -abs(dot(line, hinge)) * LEAST_SLOPE)
         way, longest = unit(line), np.maximum(length(feet - hips), STRAIGHTEST * (length(upper) + length(lower)))
-
-        # The pole that tips the hinge least. The shortest arc would spin a thigh that swings far.
-        pole = quaternions.rotate(quaternions.about(way, swivel), cross(way, hinge))
-        turns = solve(upper, lower, way * np.minimum(length(line), longest), cross(feet - hips, hinge), pole)
+        turns = solve(upper, lower, way * np.minimum(length(line), longest), cross(feet - hips, hinge), poles)
         tip = quaternions.multiply(soles, quaternions.inverse(model.rotations.take(self.feet, axis=1)))
         turns = np.concatenate([turns[:, 0], turns[:, 1], tip], axis=1).take(self._parts, axis=1)
         rotations = model.rotations.copy()

@@ -7,8 +7,8 @@ from ..maths.arrays import Bools, Floats, Ints
 FORWARD, BACKWARD, LEFT, RIGHT = range(4)  # in the order of `CARDINAL_YAWS`
 NO_DIRECTION = -1
 DEAD_ZONE = 10.0
-# With no clips for a side, forward and backward share it. A plain strafe stays forward.
-LEAVE_FORWARD, LEAVE_BACKWARD = 115.0, 100.0
+# With no clips for a side, forward and backward share it. A plain strafe stays as it was.
+LEAVE_FORWARD, LEAVE_BACKWARD = 115.0, 80.0
 
 
 def cardinal_of(angle: Floats, previous: Ints, has_side: Bools | bool = True) -> Ints:

@@ -7,6 +7,7 @@ import numpy as np
 from ..maths.angles import turned, wrap
 from ..maths.arrays import Floats, Ints, picked
 from ..maths.vectors import TINY, length
+from .clip_table import GRIP_HEIGHT
 from .direction import NO_DIRECTION, cardinal_of
 from .distance_matching import split_pace
 from .locomotion import LocomotionState, TickContext
@@ -16,6 +17,7 @@ from .turn.yaw_offset import BLEND_OUT
 
 HALF_TURN = 135.0  # degrees past which the 180° clip is used
 PUSH_TIME = 0.21  # seconds
+STEP_AHEAD = 0.12  # seconds: a stop or pivot is chosen for the step that is under way
 MOST_INERTIA = 1.5  # a faster play rate is not carried into a blend
 
 
@@ -42,7 +44,7 @@ def entered(old: LocomotionState, now: TickContext, who: Ints, state: Ints, blen
     restarts = (clip != old.clip[who]) | ((state <= PIVOT) & ~clip_table.loops[clip]) | (state == PIVOT)
     time = np.where(restarts, _entry_times(old, now, who, state, clip), old.time[who])
     if now.techniques.sync and (brakes := ((state == STOP) | (state == PIVOT)) & ~clip_table.loops[clip]).any():
-        feet, speed = _feet_along(old, now, who[brakes], clip[brakes]), now.move.speed[who[brakes]]
+        feet, speed = _feet_along(old, now, who[brakes], clip[brakes], STEP_AHEAD), now.move.speed[who[brakes]]
         clip[brakes], time[brakes] = matched_entry(clip_table, clip[brakes], time[brakes], feet, speed)
     matched = now.techniques.distance_matching and now.techniques.stride_warping
     setting_off = (state == START) | (state == PIVOT)
@@ -101,7 +103,13 @@ def _cycle_times(old: LocomotionState, now: TickContext, who: Ints, state: Ints,
     return time
 
 
-def _feet_along(old: LocomotionState, now: TickContext, who: Ints, clip: Ints) -> tuple[Floats, Floats]:
-    """The feet's places and lifts, as a clip that travels the character's way would have them."""
-    reach = now.feet[..., who] - now.move.position[:2, None, who]
+def _feet_along(
+    old: LocomotionState, now: TickContext, who: Ints, clip: Ints, ahead: float = 0.0
+) -> tuple[Floats, Floats]:
+    """The feet's places and lifts, as a clip that travels the character's way would have them.
+
+    With one foot down, it is taken back and the other forward, by `ahead` seconds of travel.
+    """
+    up = (now.lift[:, who] > GRIP_HEIGHT) * ahead
+    reach = now.feet[..., who] - now.move.position[:2, None, who] + now.move.velocity[:2, None, who] * (up - up[::-1])
     return turned(reach, now.clip_table.direction[clip] - old.heading[who]), now.lift[:, who]

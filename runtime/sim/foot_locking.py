@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from ..maths.angles import turned, wrap
+from ..maths.angles import ground_direction, turned, wrap
 from ..maths.arrays import Bools, Floats, Ints, anyone, clamp, smoothstep
 from ..maths.damping import settled, spring
 from ..maths.vectors import TINY, length
@@ -21,7 +21,7 @@ FASTEST = 1.4  # times the jog's speed
 FASTEST_TURN = 700.0  # degrees a second
 FASTEST_SPIN = 500.0  # degrees a second that the body turns over its feet
 IK_FADE_IN, IK_FADE_OUT = 0.04, 0.36  # seconds; IK keeps its full weight for half of that, while offsets die away
-MOST_TWIST = 50.0  # degrees; beyond it a planted foot swivels on its ball
+MOST_TWIST = 35.0  # degrees; beyond it a planted foot swivels on its ball
 TOUCHING = 0.01  # metres of lift under which a foot can take the weight
 FASTEST_WALK, SIDEWAYS = 2.4, 0.9  # m/s for a leg of 1 m, and a sine
 SPENT = 0.35  # of the leg: a runner's foot that is this far behind has to leave
@@ -107,12 +107,14 @@ def step_feet(
     wanted: ClipFeet,
     slid_from: ClipFeet | None,
     jumped: Bools,
+    rise: Floats,
     loco: LocomotionState,
     now: TickContext,
 ) -> FeetState:
     """`jumped` marks those whose wanted feet did not move on smoothly from the last tick's.
 
     With locking off, a foot that is down moves as its clip does, from `slid_from`. Its offset waits for it to lift.
+    `rise` is what each leg added to its foot's lift a tick ago.
     """
     # With no clip to travel by, the character glides, which is more honest than a scramble of made-up steps.
     gliding = now.clip_table.is_idle[loco.clip] & (now.move.speed > 0)
@@ -134,7 +136,7 @@ def step_feet(
     if step.min() < 1:
         feet = _stepped(state, feet, _step_goal(target, loco, now), step, now)
     loose = ~grounded | (wanted.disable_ik > 0.5)
-    if slid_from is None and anyone(bears := _bears_alone(state, feet, target, loco, now) & ~loose):
+    if slid_from is None and anyone(bears := _bears_alone(state, feet, target, rise, loco, now) & ~loose):
         feet[3, bears], lift[bears], drift[3, bears], step[bears] = 0.0, 0.0, 0.0, 1.0
 
     change, clip_change = _difference(feet, state.feet), _difference(target, state.feet - state.offset) * ~jumped
@@ -153,23 +155,25 @@ def step_feet(
     return FeetState(feet, change, settled(offset), settled(drift), step, ik)
 
 
-def _bears_alone(state: FeetState, feet: Floats, target: Floats, loco: LocomotionState, now: TickContext) -> Bools:
+def _bears_alone(
+    state: FeetState, feet: Floats, target: Floats, rise: Floats, loco: LocomotionState, now: TickContext
+) -> Bools:
     """Whether a foot must wait for the other to land, since `feet` would be a hop."""
-    table, bears = now.clip_table, (state.lift <= GRIP_HEIGHT) & (feet[3] > 0) & (feet[3, ::-1] > TOUCHING)
+    table, bears = now.clip_table, (state.lift <= GRIP_HEIGHT) & (feet[3] > 0) & (feet[3] + rise > TOUCHING)[::-1]
     if not anyone(bears):
         return bears
     bears[0] &= ~bears[1]
     leg, speed = table.leg_length, now.move.speed
     walks = np.maximum(table.speed[loco.clip], speed) < FASTEST_WALK * math.sqrt(leg)
     # A run, or a gallop to the side, keeps its own flight.
-    flies = (target[3, ::-1] > TOUCHING) & (~walks | (abs(table.way[0, loco.clip]) > SIDEWAYS))
+    flies = (target[3, ::-1] > FREE_HEIGHT) & (~walks | (abs(table.way[0, loco.clip]) > SIDEWAYS))
     astray = (length(feet[:2] - target[:2]) > UNTIDY * leg) | (feet[3] < target[3] - GRIP_HEIGHT)
-    return bears & (astray | ~flies) & (walks | (_falling_behind(state, now) <= SPENT * leg * speed))
+    return bears & (astray | ~flies) & (walks | (_behind(state, now, now.move.velocity[:2]) <= SPENT * leg * speed))
 
 
-def _falling_behind(state: FeetState, now: TickContext) -> Floats:
-    """Metres that each foot is behind the body, times the body's speed."""
-    return ((now.move.position[:2, None] - state.place) * now.move.velocity[:2, None]).sum(axis=0)
+def _behind(state: FeetState, now: TickContext, way: Floats) -> Floats:
+    """Metres that each foot is behind the body along `way`, times the length of that."""
+    return ((now.move.position[:2, None] - state.place) * way[:, None]).sum(axis=0)
 
 
 def _limit_speed(change: Floats, clip_change: Floats, now: TickContext) -> None:
@@ -212,8 +216,9 @@ def _steps_due(state: FeetState, target: Floats, loco: LocomotionState, now: Tic
         due &= (reach > STRANDED_REACH * leg) & (reach > length(target[:2] - now.move.position[:2, None]))
         due &= (loco.state != PIVOT) | ~now.clip_table.is_cycle[loco.clip]  # a stand-in pivot comes back over that foot
         due |= down & (astray > 2 * STRANDED * leg) & (state.step[::-1] == 1)
-        # A stop first stands on the foot that is ahead.
-        due &= (loco.state != STOP) | (now.now - loco.entered > STEP_TIME) | (_falling_behind(state, now) > 0)
+        # A stop or pivot first stands on the foot that is ahead.
+        braking = ((loco.state == STOP) | (loco.state == PIVOT)) & (now.now - loco.entered <= STEP_TIME)
+        due &= ~braking | (_behind(state, now, ground_direction(loco.heading)) > 0)
 
     untidiness = np.maximum(astray / (UNTIDY * leg), abs(state.offset[2]) / UNTIDY_TWIST)
     tidies = (loco.state == IDLE) & down[0] & down[1] & (np.maximum(untidiness[0], untidiness[1]) > 1)

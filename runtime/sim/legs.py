@@ -12,7 +12,7 @@ import numpy as np
 from ..maths.angles import ground_direction, turned
 from ..maths.arrays import Floats, clamp, smoothstep, which
 from ..maths.vectors import TINY, cross, length, pelvis_drop, unit
-from ..model.body import REFERENCE_LEG, SHALLOWEST, STRAIGHTEST
+from ..model.body import REFERENCE_LEG
 from .clip_table import ClipLegs
 from .flight import landing_speed, takeoff_lag
 from .foot_locking import FeetState, held_back
@@ -28,7 +28,9 @@ KNEE_FOLLOWS = 0.7  # of a foot's yaw
 OUTWARD = np.array([[0.5], [-0.5], [0.0]], np.float32)  # for the rows of `ClipLegs.hips`
 ROUNDING = 1e-5  # metres
 # Shares of the leg.
-MOST_DROP = 0.14  # how far the pelvis may sink for a foot
+STRAIGHT = 0.98  # unless its clip is straighter: the last hundredths would snap the knee
+SHALLOWEST = 0.3  # a leg that is folded flatter would swing wildly at the least move
+MOST_DROP = 0.2  # how far the pelvis may sink for a foot
 DROP_HEIGHT = 0.11  # a foot this high does not pull the pelvis down
 SQUAT = 0.3  # how far the pelvis sinks in a crouch made from standing clips
 
@@ -76,11 +78,13 @@ def step_legs(
     if ground:  # the pelvis keeps its speed in the world, and so its limit holds on stairs too
         lines += ground.ankle_shift(clips.ankles, feet, now.move, body_yaw)
         state = replace(state, height=state.height - ground.climbed, wanted=state.wanted - ground.climbed)
-    longest, lift = np.maximum(clips.span, STRAIGHTEST * (thigh + shin)), feet.lift.astype(np.float32)
+    longest, lift = np.maximum(clips.span, STRAIGHT * (thigh + shin)), feet.lift.astype(np.float32)
 
     crouch = ((smoothstep(warp.squat) * SQUAT + warp.sink) * leg).astype(np.float32)
-    wanted = hips[2, 2] - _needed_drop(lines, longest, lift, crouch, leg) * feet.ik.astype(np.float32)
-    velocity = _pelvis_velocity(state, wanted, now.dt) - landing_speed(state.flight, now)
+    short = pelvis_drop(lines, longest)
+    wanted = hips[2, 2] - _needed_drop(lines, short, lift, crouch, leg) * feet.ik.astype(np.float32)
+    highest = hips[2, 2] - np.maximum(*np.where(feet.planted, short, -leg))
+    velocity = _pelvis_velocity(state, wanted, np.maximum(highest, wanted), now.dt) - landing_speed(state.flight, now)
     height = state.height + velocity * now.dt
     drop = hips[2, 2] - height
     lines[2] += drop
@@ -107,6 +111,13 @@ def step_legs(
     return LegsState(height, velocity, wanted, drop + lag, lines, rise - lag, knees, swivel, flight), feet
 
 
+def knee_poles(ways: Floats, knees: Floats, swivel: Floats) -> Floats:
+    """The way that each knee points, square to the unit line of its leg. See `LegsState`."""
+    x, y = ground_direction(knees)
+    forward = unit(np.array([-x * ways[2], -y * ways[2], x * ways[0] + y * ways[1]]))
+    return forward * np.cos(swivel) + cross(ways, forward) * np.sin(swivel)
+
+
 def _warped_hips(hips: Floats, width: float, warp: WarpState, hip_twist: float) -> Floats:
     """Turned with the stride, and tipped into a curve about the ground."""
     across = hips[:, 0] - hips[:, 1]  # a blend of pelvises that face different ways narrows it
@@ -123,18 +134,21 @@ def _ankles(clips: ClipLegs, feet: FeetState, centre: Floats, body_yaw: Floats) 
     return np.concatenate([place, (clips.ankles[2] + feet.lift.astype(np.float32))[None]])
 
 
-def _needed_drop(lines: Floats, longest: Floats, lift: Floats, crouch: Floats, leg: float) -> Floats:
+def _needed_drop(lines: Floats, short: Floats, lift: Floats, crouch: Floats, leg: float) -> Floats:
     """By `crouch`, or further if a foot on or near the ground would be out of reach, but never onto a foot."""
-    needed = clamp(pelvis_drop(lines, longest), 0.0, MOST_DROP * leg) * (1 - smoothstep(lift / (DROP_HEIGHT * leg)))
+    needed = clamp(short, 0.0, MOST_DROP * leg + crouch) * (1 - smoothstep(lift / (DROP_HEIGHT * leg)))
     room = lift - lines[2] - SHALLOWEST * leg
     return np.minimum(np.maximum(np.maximum(*needed), crouch), np.minimum(*room))
 
 
-def _pelvis_velocity(state: LegsState, wanted: Floats, dt: float) -> Floats:
-    """It follows a height exactly if that is gentle enough, and otherwise closes in without overshooting."""
-    gap = state.wanted - state.height
-    closing = np.minimum(abs(gap) / dt, np.sqrt(2 * PELVIS_BRAKING * PELVIS_ACCELERATION * abs(gap)))
-    change = (wanted - state.wanted) / dt + np.copysign(closing, gap) - state.velocity
+def _pelvis_velocity(state: LegsState, wanted: Floats, highest: Floats, dt: float) -> Floats:
+    """It follows a height exactly if that is gentle enough, and otherwise closes in without overshooting.
+
+    It rises no faster than lets it stop at `highest`, where it would pull a planted foot off the ground.
+    """
+    gaps = np.array([state.wanted, highest]) - state.height
+    closing = np.minimum(abs(gaps) / dt, np.sqrt(2 * PELVIS_BRAKING * PELVIS_ACCELERATION * abs(gaps))) * np.sign(gaps)
+    change = np.minimum((wanted - state.wanted) / dt + closing[0], np.maximum(closing[1], 0.0)) - state.velocity
     return state.velocity + clamp(change, -PELVIS_ACCELERATION * dt, PELVIS_ACCELERATION * dt)
 
 
@@ -147,12 +161,9 @@ def _within_speeds(
     spans = np.maximum(length(both), TINY)
     ways, spans = both / spans, clamp(spans, SHALLOWEST * leg, longest)
     bends = np.arccos(clamp((spans**2 - thigh**2 - shin**2) / (2 * thigh * shin), -1.0, 1.0))
-    x, y = ground_direction(np.array([before.knees, knees]))
-    forward = unit(np.array([-x * ways[2], -y * ways[2], x * ways[0] + y * ways[1]]))
     # Where the clips turn a knee too fast, the swivel takes the turn back, and gives it out later.
     start = before.swivel - (knees - before.knees) * (np.pi / 180) * -ways[2, 1]
-    swivels = np.array([before.swivel, swivel])
-    forward = forward * np.cos(swivels) + cross(ways, forward) * np.sin(swivels)
+    forward = knee_poles(ways, np.array([before.knees, knees]), np.array([before.swivel, swivel]))
     thighs = (ways * (thigh + shin * np.cos(bends)) + forward * (shin * np.sin(bends))) / spans
     fold, swing = bends[1] - bends[0], length(thighs[:, 1] - thighs[:, 0])
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..maths.angles import yaw_of
+from ..maths.angles import wrap, yaw_of
 from ..maths.arrays import Bools, Floats, anyone, clamp, which
 from ..maths.vectors import TINY, length
 from .distance_matching import ADVANCE_RATES, advance_rate, approach_rate, split_pace
-from .entering import directions, entered, last_direction
+from .entering import HALF_TURN, directions, entered, last_direction
 from .gait import SPRINT
 from .locomotion import LocomotionState, TickContext
 from .movement.prediction import predict_pivot, predict_stop
@@ -31,7 +31,9 @@ def step_locomotion(before: LocomotionState, now: TickContext) -> LocomotionStat
 
     rate, stride = _pace(before, now, length(predicted), reversing & ~pivoted)
     time = _played_on(before, now, rate)
-    variant = directions(now, slice(None), before.state, heading, last_direction(before))
+    # A reversal keeps the hips as they are: whoever strafed on forward steps comes back on backward ones.
+    previous = last_direction(before) ^ (abs(wrap(heading - before.heading)) > HALF_TURN)
+    variant = directions(now, slice(None), before.state, heading, previous)
     variant = np.where(before.state == TURN, before.variant, variant)
     switched = abs(stride - before.stride) > SUDDEN_STRIDE
     kept, playing = (before.state, before.entered, before.slot, before.clip), (time, rate, stride, variant)

@@ -194,7 +194,7 @@ def step(state: State, inputs: TickInputs, rules: Rules) -> tuple[State, WeaponE
     warp = step_warp(state.warp, loco, now, body_yaw, yaw_change)
     feet = spun(state.feet, move.position[:2], wrap(body_yaw - state.body_yaw), dt)
     wanted, slid_from = warped_feet(warp, loco, now, body_yaw), unlocked_feet(warp, loco, now, state.body_yaw)
-    feet = step_feet(feet, wanted, slid_from, jumped(state.warp, warp, loco, dt), loco, now)
+    feet = step_feet(feet, wanted, slid_from, jumped(state.warp, warp, loco, dt), state.legs.rise, loco, now)
 
     under_way = (wish.strength > 0) | move.airborne
     landing = step_landing(state.landing, state.move, now, inputs.crouch | under_way)

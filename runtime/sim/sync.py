@@ -9,7 +9,7 @@ CANDIDATES = np.arange(24)[:, None] / 24
 LIFT_SEEN = 0.04  # metres: higher than this, a foot is simply "up"
 LIFT_WEIGHT, FLIGHT_WEIGHT = 8.0, 100.0
 DELAYS = np.arange(9)[:, None] * 0.05  # seconds
-DELAY_WEIGHT = 0.04  # a second, at 1 m/s
+DELAY_WEIGHT = 0.2
 Feet = tuple[Floats, Floats]  # places and lifts
 
 
@@ -39,7 +39,7 @@ def matched_entry(clip_table: ClipTable, clip: Ints, time: Floats, feet: Feet, s
     clips = np.repeat([clip, clip_table.mirror[clip]], len(DELAYS), axis=0)
     delays = np.tile(DELAYS, (2, 1))
     times = np.clip(time + delays + (clip_table.zero[clips] - clip_table.zero[clip]), 0.0, clip_table.exit[clips])
-    cost = _cost(clip_table.feet_at(clips, times), feet) + delays * speed**2 * DELAY_WEIGHT
+    cost = _cost(clip_table.feet_at(clips, times), feet) + (delays * speed**2) ** 2 * DELAY_WEIGHT
     best = np.argmin(cost, axis=0), np.arange(len(clip))
     return clips[best], times[best]
 

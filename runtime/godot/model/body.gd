@@ -10,7 +10,6 @@ const RIGHT := 1
 ## Of its length: a leg is not stretched past this, unless its clip is.
 const STRAIGHTEST := 0.99
 ## Of its length: a leg that is folded flatter would swing wildly at the least move.
-const SHALLOWEST := 0.3
 
 var skeleton: Skeleton
 var leg_length: float

@@ -182,12 +182,11 @@ func _plant(state: State, body_yaw: float) -> void:
 				var normal := facing * Vector3(-grade.x, -grade.y, 1.0)
 				slope = Quaternion(-normal.y, normal.x, 0.0, 1.0 + normal.length()).normalized()
 		# Well clear of the ground, a leg takes the very line whose speed was limited.
-		var line := limits.line
 		var parent := _parents[_thighs[side]]
-		if lift < ClipTable.GRIP_HEIGHT + SWINGING:
-			var above := turn * roll.ankle_above(tilt)
-			above.z += limits.rise + _positions[Frames.LEFT_TILT + side].x
-			var ankle := facing * (place + Vector3(foot.x - move.x, foot.y - move.y, lift)) + slope * above
-			var hip := _model_positions[parent] + _model_rotations[parent] * _positions[_thighs[side]]
-			line = (ankle - hip).lerp(line, smoothstep(ClipTable.GRIP_HEIGHT, ClipTable.GRIP_HEIGHT + SWINGING, lift))
-		_legs[side].solve(_model_rotations[parent], line, slope * turn * tilt * roll.flat, limits.swivel, weight)
+		var above := turn * roll.ankle_above(tilt)
+		above.z += limits.rise + _positions[Frames.LEFT_TILT + side].x
+		var line := facing * (place + Vector3(foot.x - move.x, foot.y - move.y, lift)) + slope * above
+		line -= _model_positions[parent] + _model_rotations[parent] * _positions[_thighs[side]]
+		var clear := lift + minf(limits.line.z - line.z, 0.0) - ClipTable.GRIP_HEIGHT
+		line = line.lerp(limits.line, smoothstep(0.0, SWINGING, clear))
+		_legs[side].solve(_model_rotations[parent], line, slope * turn * tilt * roll.flat, limits.pole(), weight)

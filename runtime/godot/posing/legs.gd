@@ -6,9 +6,6 @@ const Pose := preload("../model/pose.gd")
 const Quaternions := preload("../maths/quaternions.gd")
 const TwoBone := preload("two_bone.gd")
 
-## Of a leg that is out to the side. Along its hinge, a knee would have no way to point.
-const LEAST_SLOPE := 0.6
-
 var _rotations: Array[Quaternion]
 var _positions: PackedVector3Array
 var _thigh: int
@@ -18,7 +15,6 @@ var _foot: int
 var _above_knee: PackedInt32Array
 var _below_knee: PackedInt32Array
 var _hinge: Vector3
-var _least_span_squared: float
 
 
 ## `hinge` is the knee's axis in the thigh's frame. A positive turn about it folds the leg.
@@ -32,14 +28,13 @@ func _init(body: Body, limb: Body.Limb, hinge: Vector3, pose: Pose) -> void:
 	_above_knee = line.slice(line.find(_thigh) + 1, line.find(_shin))
 	_below_knee = line.slice(line.find(_shin) + 1, -1)
 	_hinge = hinge.normalized()
-	_least_span_squared = (Body.SHALLOWEST * body.leg_length) ** 2
 
 
 ## Turn the leg so that it runs along `line` from hip to ankle, with its foot turned as `sole`. These are in model
 ## space, as `pelvis` is: the rotation of the thigh's parent.
 ##
-## The knee is turned to the right about that line by `swivel` radians. `weight` blends from the leg as it is.
-func solve(pelvis: Quaternion, line: Vector3, sole: Quaternion, swivel: float, weight: float) -> void:
+## The knee points to `pole`. `weight` blends from the leg as it is.
+func solve(pelvis: Quaternion, line: Vector3, sole: Quaternion, pole: Vector3, weight: float) -> void:
 	var thigh := pelvis * _rotations[_thigh]
 	var hinge := (thigh * _hinge).normalized()
 	var upper := Vector3.ZERO
@@ -56,14 +51,7 @@ func solve(pelvis: Quaternion, line: Vector3, sole: Quaternion, swivel: float, w
 		over_ankle *= _rotations[joint]
 	lower += over_ankle * _positions[_foot]
 
-	if line.z > 0.0 or line.length_squared() < _least_span_squared:
-		line.z = -sqrt(maxf(_least_span_squared - line.x * line.x - line.y * line.y, 0.0))
-	line.z = minf(line.z, absf(line.dot(hinge)) * -LEAST_SLOPE)
-	var way := line.normalized()
 	var longest := maxf((upper + lower).length(), Body.STRAIGHTEST * (upper.length() + lower.length()))
-
-	# The pole that tips the hinge least. The shortest arc would spin a thigh that swings far.
-	var pole := way.cross(hinge).rotated(way, swivel)
 	var turns := TwoBone.solve(upper, lower, line.limit_length(longest), (upper + lower).cross(hinge), pole)
 	var swing := turns[0]
 	var fold := turns[1]

@@ -5,9 +5,9 @@ enum { FORWARD, BACKWARD, LEFT, RIGHT }
 
 const NO_DIRECTION := -1
 const DEAD_ZONE := 10.0
-# With no clips for a side, forward and backward share it. A plain strafe stays forward.
+# With no clips for a side, forward and backward share it. A plain strafe stays as it was.
 const LEAVE_FORWARD := 115.0
-const LEAVE_BACKWARD := 100.0
+const LEAVE_BACKWARD := 80.0
 
 
 ## The direction for travel at `angle` degrees to the right. Forward and backward have a wider range once chosen.

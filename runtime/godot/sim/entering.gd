@@ -12,6 +12,7 @@ const TickContext := preload("parts/tick_context.gd")
 const TINY := preload("../maths/vectors.gd").TINY
 const HALF_TURN := 135.0  # degrees past which the 180° clip is used
 const PUSH_TIME := 0.21  # seconds
+const STEP_AHEAD := 0.12  # seconds: a stop or pivot is chosen for the step that is under way
 const MOST_INERTIA := 1.5  # a faster play rate is not carried into a blend
 
 
@@ -43,8 +44,9 @@ func _enter(now: TickContext, target: int, blend: float) -> void:
 	if new != clip or (target <= PIVOT and not table.loops[new]) or target == PIVOT:
 		time = _entry_time(now, target, new)
 		if techniques.sync and (target == STOP or target == PIVOT) and not table.loops[new]:
-			var left := _foot_along(now, now.left, new)
-			var entry := Sync.matched_entry(table, new, time, left, _foot_along(now, now.right, new), now.move.speed)
+			var left := _foot_along(now, now.left, now.right, new, STEP_AHEAD)
+			var right := _foot_along(now, now.right, now.left, new, STEP_AHEAD)
+			var entry := Sync.matched_entry(table, new, time, left, right, now.move.speed)
 			new = entry[0]
 			time = entry[1]
 		var setting_off := target == START or target == PIVOT
@@ -77,12 +79,15 @@ func _cycle_time(now: TickContext, target: int, new: int) -> float:
 	var alike := absf(Angles.wrapped(table.direction[new] - table.direction[clip])) < HALF_TURN
 	if table.has_phase[clip] and table.has_phase[new] and alike and pivoted and target == CYCLE:
 		return Sync.synced_time(table, clip, time, new)
-	var left := _foot_along(now, now.left, new)
-	return Sync.matched_time(table, new, left, _foot_along(now, now.right, new), target != CYCLE)
+	var left := _foot_along(now, now.left, now.right, new, 0.0)
+	return Sync.matched_time(table, new, left, _foot_along(now, now.right, now.left, new, 0.0), target != CYCLE)
 
 
 ## A foot's place and lift, as a clip that travels the character's way would have them.
-func _foot_along(now: TickContext, foot: Footprint, new: int) -> Vector3:
-	var reach := Vector2(foot.x - now.move.x, foot.y - now.move.y)
+## With one foot down, it is taken back and the other forward, by `ahead` seconds of travel.
+func _foot_along(now: TickContext, foot: Footprint, other: Footprint, new: int, ahead: float) -> Vector3:
+	var move := now.move
+	var seconds := ahead * (int(foot.lift > ClipTable.GRIP_HEIGHT) - int(other.lift > ClipTable.GRIP_HEIGHT))
+	var reach := Vector2(foot.x - move.x + move.vx * seconds, foot.y - move.y + move.vy * seconds)
 	reach = Angles.turned(reach, now.clip_table.direction[new] - heading)
 	return Vector3(reach.x, reach.y, foot.lift)

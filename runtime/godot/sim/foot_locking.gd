@@ -54,7 +54,10 @@ func carry(x: float, y: float) -> void:
 
 
 ## It `jumped` if the wanted feet did not move on smoothly from the last tick's, when the body was at `last_yaw`.
-func step_feet(warp: WarpState, jumped: bool, loco: LocomotionState, now: TickContext, last_yaw: float) -> void:
+## `rise` is what each leg added to its foot's lift then.
+func step_feet(
+	warp: WarpState, jumped: bool, rise: Vector2, loco: LocomotionState, now: TickContext, last_yaw: float
+) -> void:
 	var frame := now.clip_table.frame(loco.clip, loco.time)
 	var move := now.move
 	var table := now.clip_table
@@ -82,33 +85,34 @@ func step_feet(warp: WarpState, jumped: bool, loco: LocomotionState, now: TickCo
 	var loose := not grounded or disable_ik > 0.5
 	left.plan(jumped, lead, now)
 	right.plan(jumped, lead, now)
-	if now.techniques.foot_locking and not loose and left.goal.w > 0.0 and right.goal.w > 0.0:
-		_prevent_hop(loco, now)
+	if now.techniques.foot_locking and not loose:
+		_prevent_hop(rise, loco, now)
 	left.step_foot(loose, now)
 	right.step_foot(loose, now)
 
 
 ## A foot waits for the other to land, where their goals would be a hop.
-func _prevent_hop(loco: LocomotionState, now: TickContext) -> void:
-	var on_right := right.lift <= ClipTable.GRIP_HEIGHT and left.goal.w > TOUCHING
+func _prevent_hop(rise: Vector2, loco: LocomotionState, now: TickContext) -> void:
+	var on_right := right.lift <= ClipTable.GRIP_HEIGHT and right.goal.w > 0.0 and left.goal.w + rise.x > TOUCHING
+	if not (on_right or left.lift <= ClipTable.GRIP_HEIGHT and left.goal.w > 0.0 and right.goal.w + rise.y > TOUCHING):
+		return
 	var foot := right if on_right else left
 	var other := left if on_right else right
-	if foot.lift > ClipTable.GRIP_HEIGHT or other.goal.w <= TOUCHING:
-		return
 	var table := now.clip_table
 	var leg := table.leg_length
 	var walks := maxf(table.speed[loco.clip], now.move.speed) < FASTEST_WALK * sqrt(leg)
 	# A run, or a gallop to the side, keeps its own flight.
 	var sideways := absf(sin(deg_to_rad(table.direction[loco.clip]))) > SIDEWAYS
-	var flies := other.wanted.w > TOUCHING and (sideways or not walks)
+	var flies := other.wanted.w > ClipTable.FREE_HEIGHT and (sideways or not walks)
 	var astray := (foot.goal * ON_GROUND).length() > UNTIDY * leg or foot.goal.w < foot.wanted.w - ClipTable.GRIP_HEIGHT
-	if (astray or not flies) and (walks or _falling_behind(foot, now) <= SPENT * leg * now.move.speed):
+	var spent := _behind(foot, now, Vector2(now.move.vx, now.move.vy)) > SPENT * leg * now.move.speed
+	if (astray or not flies) and (walks or not spent):
 		foot.stay_down()
 
 
-## Metres that it is behind the body, times the body's speed.
-static func _falling_behind(foot: Foot, now: TickContext) -> float:
-	return (now.move.x - foot.x) * now.move.vx + (now.move.y - foot.y) * now.move.vy
+## Metres that it is behind the body along `way`, times the length of that.
+static func _behind(foot: Foot, now: TickContext, way: Vector2) -> float:
+	return way.dot(Vector2(now.move.x - foot.x, now.move.y - foot.y))
 
 
 func _begin_steps(loco: LocomotionState, now: TickContext) -> void:
@@ -136,12 +140,10 @@ func _begin_steps(loco: LocomotionState, now: TickContext) -> void:
 
 
 static func _stranded(foot: Foot, other: Foot, astray: float, loco: LocomotionState, now: TickContext) -> bool:
-	if (
-		loco.state == LocomotionState.STOP
-		and now.now - loco.entered <= Foot.STEP_TIME
-		and _falling_behind(foot, now) <= 0.0
-	):
-		return false  # a stop first stands on the foot that is ahead
+	var brakes := loco.state == LocomotionState.STOP or loco.state == LocomotionState.PIVOT
+	var way := Angles.turned(Vector2(0.0, -1.0), loco.heading)
+	if brakes and now.now - loco.entered <= Foot.STEP_TIME and _behind(foot, now, way) <= 0.0:
+		return false  # a stop or pivot first stands on the foot that is ahead
 	if astray > 2.0 * STRANDED and other.step == 1.0:
 		return true
 	if loco.state == LocomotionState.PIVOT and now.clip_table.is_cycle[loco.clip]:

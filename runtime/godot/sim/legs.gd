@@ -89,11 +89,13 @@ func step_legs(feet: FeetState, warp: WarpState, body_yaw: float, ground: Ground
 		wanted -= ground.climbed
 
 	var pelvis := (tipped * _pelvis).z
-	var left_needs := left.needed_drop(feet.left.lift)
-	var right_needs := right.needed_drop(feet.right.lift)
 	var crouch := (smoothstep(0.0, 1.0, warp.squat) * SQUAT + warp.sink) * _length
+	var left_needs := left.needed_drop(feet.left.lift, crouch)
+	var right_needs := right.needed_drop(feet.right.lift, crouch)
 	var needed := minf(maxf(maxf(left_needs.x, right_needs.x), crouch), minf(left_needs.y, right_needs.y))
-	_make_for(pelvis - needed * feet.ik, dt)
+	var short := left_needs.z if feet.planted(feet.left) else -_length
+	short = maxf(short, right_needs.z if feet.planted(feet.right) else -_length)
+	_make_for(pelvis - needed * feet.ik, pelvis - short, dt)
 	if flight and not move.airborne:
 		velocity -= Flight.landing_speed(flight, now)
 		flight = 0.0
@@ -115,8 +117,14 @@ func step_legs(feet: FeetState, warp: WarpState, body_yaw: float, ground: Ground
 
 
 ## The pelvis follows a height exactly if that is gentle enough, and otherwise closes in without overshooting.
-func _make_for(goal: float, dt: float) -> void:
-	var gap := wanted - height
-	var closing := minf(absf(gap) / dt, sqrt(2.0 * PELVIS_BRAKING * PELVIS_ACCELERATION * absf(gap)))
-	velocity = move_toward(velocity, (goal - wanted) / dt + closing * signf(gap), PELVIS_ACCELERATION * dt)
+## It rises no faster than lets it stop at `highest`, where it would pull a planted foot off the ground.
+func _make_for(goal: float, highest: float, dt: float) -> void:
+	var speed := (goal - wanted) / dt + _closing(wanted - height, dt)
+	if speed > 0.0:
+		speed = minf(speed, _closing(maxf(maxf(highest, goal) - height, 0.0), dt))
+	velocity = move_toward(velocity, speed, PELVIS_ACCELERATION * dt)
 	wanted = goal
+
+
+static func _closing(gap: float, dt: float) -> float:
+	return minf(absf(gap) / dt, sqrt(2.0 * PELVIS_BRAKING * PELVIS_ACCELERATION * absf(gap))) * signf(gap)

@@ -19,6 +19,7 @@ func step_locomotion(now: TickContext) -> void:
 	var speed := move.speed
 	_wants = move.strength > 0.0
 	_reversing = move.vx * move.way_x + move.vy * move.way_y < OPPOSED * speed
+	var last_heading := heading
 	predicted = Vector2.ZERO
 	if _reversing:
 		heading = Angles.yaw_of(move.way_x, move.way_y)
@@ -40,6 +41,8 @@ func step_locomotion(now: TickContext) -> void:
 	var played := now.now + idle_phase * table.duration[clip] if table.is_idle[clip] else time + rate * now.dt
 	time = table.within(clip, played)
 	if state != TURN:
+		# A reversal keeps the hips as they are: whoever strafed on forward steps comes back on backward ones.
+		variant ^= int(absf(wrapf(heading - last_heading, -180.0, 180.0)) > HALF_TURN)
 		variant = _direction(now, state)
 
 	var chosen := _transition(now)

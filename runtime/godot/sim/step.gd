@@ -92,7 +92,8 @@ func step(inputs: Inputs, events: WeaponEvents) -> void:
 	locomotion.step_locomotion(context)
 
 	var facing := yaw - context.yaw_offset
-	feet.step_feet(warp, warp.step_warp(locomotion, context, facing, yaw_change), locomotion, context, last_body_yaw)
+	var jumped := warp.step_warp(locomotion, context, facing, yaw_change)
+	feet.step_feet(warp, jumped, Vector2(legs.left.rise, legs.right.rise), locomotion, context, last_body_yaw)
 	var under_way := move.strength > 0.0 or move.airborne
 	if was_airborne:
 		landing.step_landing(last_vz, context, crouch or under_way)

@@ -10,7 +10,7 @@ const LIFT_WEIGHT := 8.0
 const FLIGHT_WEIGHT := 100.0
 const DELAYS := 9
 const DELAY := 0.05  # seconds from each to the next
-const DELAY_WEIGHT := 0.04  # a second, at 1 m/s
+const DELAY_WEIGHT := 0.2
 
 
 ## The time at which `follower` is as far between the same two markers as `leader` is.
@@ -48,7 +48,7 @@ static func matched_entry(
 		for number in DELAYS:
 			var delay := number * DELAY
 			var at := clampf(time + delay + (table.zero[each] - table.zero[clip]), 0.0, table.exit[each])
-			var cost := _cost(table, table.frame(each, at), left, right) + delay * speed * speed * DELAY_WEIGHT
+			var cost := _cost(table, table.frame(each, at), left, right) + (delay * speed * speed) ** 2 * DELAY_WEIGHT
 			if cost < least:
 				least = cost
 				best = [each, at]

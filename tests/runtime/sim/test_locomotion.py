@@ -12,6 +12,7 @@ from aimstride.runtime.maths import angles, quaternions, vectors
 from aimstride.runtime.model.body import SIDES
 from aimstride.runtime.posing.kinematics import ray_of, to_model, turn_joints
 from aimstride.runtime.posing.legs import Legs
+from aimstride.runtime.sim.legs import knee_poles
 from aimstride.runtime.sim.states import STATE_NAMES
 from tests.oracles.foot_slide import step_slides
 from tests.runtime.packs import IDLES, mannequin_pack, random_inputs
@@ -280,7 +281,8 @@ def test_leg_ik_does_not_spin_a_thigh_as_its_foot_passes_under_the_hip(kicked_ba
         turn_joints(model, body.skeleton.subtree(limb.upper), back, model.positions[:, limb.upper].copy())
     path = np.array([np.full(count, 0.05), np.linspace(0.8, -0.8, count), np.full(count, -0.2)])
     ankles = model.positions[:, legs.thighs] + path[:, None]
-    rotations = legs.solve(model, ankles, model.rotations[:, legs.feet])
+    poles = knee_poles(vectors.unit(path)[:, None], np.zeros((2, count)), 0.0)
+    rotations = legs.solve(model, ankles, model.rotations[:, legs.feet], poles)
     thighs = rotations[:, legs.thighs]
     assert quaternions.angle_between(thighs[..., 1:], thighs[..., :-1]).max() < 6
 

@@ -15,6 +15,7 @@ from tests.runtime import manoeuvres
 from tests.runtime.packs import IDLES, mannequin_pack
 
 FORWARD_ONLY = (*IDLES, "Jog_Fwd", "Walk_Fwd")
+ONE_SIDED = (*FORWARD_ONLY, "Jog_Left", "Jog_Left_Stop", "Jog_Left_Pivot", "Walk_Fwd_Stop", "Walk_Fwd_Pivot")
 CASES = manoeuvres.manoeuvres(gaits=("jog", "walk"), phases=1)
 SPRINT = Inputs(move=(0, 1), sprint=True)
 
@@ -36,19 +37,24 @@ def test_with_locking_off_good_clips_hardly_slide_and_a_wrong_pace_shows():
     assert manoeuvres.play(mannequin_pack(), CASES[:16], unmatched).ninetieth_slide() > 0.1
 
 
-@pytest.mark.parametrize("then", [0, -1], ids=["stop", "pivot"])
-@pytest.mark.parametrize("way", [1, -1])
-def test_half_a_stride_later_a_stop_or_pivot_plays_on_the_other_foot(then, way):
-    pack, count = mannequin_pack(), 12
-    cycle = pack.clips["MM_Rifle_Jog_Fwd" if way > 0 else "MM_Rifle_Jog_Bwd"]
-    begins = 80 + np.round(np.arange(count) / count * cycle.duration * 60).astype(int)
-    simulation, planted = Simulation(pack, count), []
-    for tick in range(begins[-1] + 16):
-        simulation.step(Inputs(move=(np.zeros(count), way * np.where(tick < begins, 1, then))))
-        planted.append(simulation.status().planted)
-    after = np.array([np.array(planted)[tick : tick + 16, :, who] for who, tick in enumerate(begins)])
-    first, second = np.split(after, 2)
-    assert (first == second[..., ::-1]).mean() > 0.8 > (first == second).mean()
+@pytest.mark.parametrize(
+    ("slots", "phases"),
+    [(None, 2), *(pytest.param(slots, 12, marks=pytest.mark.slow) for slots in (None, FORWARD_ONLY, ONE_SIDED))],
+)
+def test_no_stop_or_pivot_hops(slots, phases):
+    pack, cases = mannequin_pack(slots), manoeuvres.manoeuvres(("stop", "pivot"), phases=phases)
+    played, steady = (manoeuvres.play(pack, each) for each in (cases, manoeuvres.going_on(cases)))
+    assert [cases[who] for who in np.flatnonzero(np.any(manoeuvres.hops(cases, played, steady), axis=0))] == []
+
+
+def test_with_no_sideways_clips_a_sideways_pivot_does_not_wring_the_hips_round():
+    simulation, yaws = Simulation(mannequin_pack(FORWARD_ONLY)), []
+    simulation.advance(1.0, Inputs(move=(1, 0)))
+    for _ in range(12):
+        left, right = simulation.model_pose().positions[:, simulation.pack.body.humanoid.either("thigh"), 0].T
+        yaws.append(angles.yaw_of(right - left))
+        simulation.advance(0.1, Inputs(move=(-1, 0)))
+    assert np.ptp(np.unwrap(yaws, period=360)) < 30
 
 
 @pytest.mark.parametrize("way", [(0, 1), (-1, 0), (1, 0)])

@@ -12,7 +12,7 @@ const LIFT_CATCH_UP := 30.0
 const FREQUENCIES := Vector4(CATCH_UP, CATCH_UP, CATCH_UP, LIFT_CATCH_UP)
 const FASTEST := 1.4  # times the jog's speed
 const FASTEST_TURN := 700.0  # degrees a second
-const MOST_TWIST := 50.0  # degrees; beyond it a planted foot swivels on its ball
+const MOST_TWIST := 35.0  # degrees; beyond it a planted foot swivels on its ball
 # A step of our own, for a foot that the clip has left behind.
 const STEP_TIME := 0.26
 const STEP_HEIGHT := 0.07  # of the leg

@@ -6,11 +6,11 @@ const ClipTable := preload("../clip_table.gd")
 const Foot := preload("foot.gd")
 const MoveState := preload("../movement/capsule.gd")
 
-const STRAIGHTEST := 0.99  # of its length: a leg is not stretched past this, unless its clip is
+const STRAIGHT := 0.98  # of its length, unless its clip is straighter: the last hundredths would snap the knee
 const SHALLOWEST := 0.3  # a leg that is folded flatter would swing wildly at the least move
 const KNEE_FOLLOWS := 0.7  # of a foot's yaw
 const ROUNDING := 1e-5  # metres
-const MOST_DROP := 0.14  # of the leg: how far the pelvis may sink for a foot
+const MOST_DROP := 0.2  # of the leg: how far the pelvis may sink for a foot
 const DROP_HEIGHT := 0.11  # of the leg: a foot this high does not pull the pelvis down
 
 var line := Vector3.ZERO
@@ -51,16 +51,22 @@ func reach(from: Vector3, foot: Foot, move: MoveState, body_yaw: float) -> void:
 	var place := Vector2(foot.x - move.x, foot.y - move.y).rotated(body_yaw * Angles.RADIANS)
 	place += Vector2(ankle.x, ankle.y).rotated((body_yaw - foot.yaw) * Angles.RADIANS)
 	asked = Vector3(place.x, place.y, ankle.z + foot.lift) - from
-	_longest = maxf(own.x, STRAIGHTEST * (_thigh + _shin))
+	_longest = maxf(own.x, STRAIGHT * (_thigh + _shin))
 
 
 ## How far the pelvis must sink for a foot on or near the ground to be in reach, and how far it can at most.
-func needed_drop(lift: float) -> Vector2:
-	var down := sqrt(maxf(_longest * _longest - asked.x * asked.x - asked.y * asked.y, 0.0))
+## Last, by how much the leg falls short of its foot.
+func needed_drop(lift: float, crouch: float) -> Vector3:
+	var short := -asked.z - sqrt(maxf(_longest * _longest - asked.x * asked.x - asked.y * asked.y, 0.0))
 	var needed := (
-		clampf(-asked.z - down, 0.0, MOST_DROP * _length) * (1.0 - smoothstep(0.0, DROP_HEIGHT * _length, lift))
+		clampf(short, 0.0, MOST_DROP * _length + crouch) * (1.0 - smoothstep(0.0, DROP_HEIGHT * _length, lift))
 	)
-	return Vector2(needed, lift - asked.z - SHALLOWEST * _length)
+	return Vector3(needed, lift - asked.z - SHALLOWEST * _length, short)
+
+
+## The way that the knee points, square to the line.
+func pole() -> Vector3:
+	return _pole(line.normalized(), knee, swivel)
 
 
 ## Goes as far toward `asked` as knee and thigh can in a tick: `most` is the radians that each may turn.
@@ -110,7 +116,10 @@ func _within_speeds(wanted: Vector3, new_knee: float, followed: float, most: Vec
 
 ## The thigh's direction, times the leg's span.
 func _thigh_way(way: Vector3, bend: float, yaw: float, turn: float) -> Vector3:
+	return way * (_thigh + _shin * cos(bend)) + _pole(way, yaw, turn) * (_shin * sin(bend))
+
+
+static func _pole(way: Vector3, yaw: float, turn: float) -> Vector3:
 	var across := Vector2.from_angle(yaw * Angles.RADIANS)
 	var forward := Vector3(across.y * way.z, across.x * way.z, -across.y * way.x - across.x * way.y).normalized()
-	forward = forward * cos(turn) + way.cross(forward) * sin(turn)
-	return way * (_thigh + _shin * cos(bend)) + forward * (_shin * sin(bend))
+	return forward * cos(turn) + way.cross(forward) * sin(turn)
