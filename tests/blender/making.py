@@ -1,12 +1,14 @@
 """Runs `make` as the command does, but in this process, and describes what it wrote."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 
 import bpy
 import numpy as np
 
+from aimstride.addon.bridge.actions.names import without_number
 from aimstride.addon.bridge.export.gltf_takes import Glb
 from aimstride.addon.bridge.held_weapon import HELD
 from aimstride.addon.bridge.rig.rig import find_armature
@@ -38,20 +40,22 @@ def made(outcome):
 
 def outputs(out, stem):
     """The pack, the sidecar, the model's nodes, the report, and the .blend, which must be the open file."""
-    armature = find_armature()
+    armature, report = find_armature(), (out / f"{stem}.report.html").read_text("utf-8")
     found = {
         "recipe": to_table(read_recipe(armature)),
         "objects": {each.name: [each.hide_render, each.parent and each.parent.name] for each in bpy.data.objects},
-        "materials": sorted(each.name for each in bpy.data.materials if each.users),
+        "materials": sorted(without_number(each.name) for each in bpy.data.materials if each.users),
         "actions": {each.name: list(each.frame_range) for each in bpy.data.actions},
         "sidecar": json.loads((out / f"{stem}.aimstride.json").read_text()),
-        "report": (out / f"{stem}.report.html").read_text("utf-8").split("><"),
+        "report": re.sub(r"<path .*?>", "", report).split("><"),  # rounding may tip a pixel of a picture
     }
     if found["recipe"]["export"]["engine"] in ("godot", "runtime"):
         found["pack"] = load_pack(out / f"{stem}.aimpack")
         found["order"] = [list(getattr(found["pack"], part)) for part in ("weapons", "sets")]
     if found["recipe"]["export"]["engine"] == "godot":
         found["model"] = Glb((out / f"{stem}_model.glb").read_bytes()).document
+        for each in found["model"].get("materials", ()):  # two guns' materials of one name are numbered as they come
+            each["name"] = without_number(each["name"])
     return found
 
 

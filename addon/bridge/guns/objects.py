@@ -29,7 +29,7 @@ from ..rig.rig import Rig, scene_of
 from .shape import family, is_seen, triangles_of
 
 _POSED = "aimstride_posed"  # on a gun: a digest of its points' places when the body was last posed
-_GUESSED = "aimstride_guessed"  # on a gun
+_GUESSED = "aimstride_guessed"  # on a gun, or the eye
 _PUT_ASIDE = "aimstride_put_aside"  # on a prop that was hidden for a gun
 _LOOKS = {"muzzle": "PLAIN_AXES", "grip": "SINGLE_ARROW"}  # the others are spheres
 _PROP_SIZE = 0.25  # metres for a person: something longer than this on a hand is not a glove or a ring
@@ -126,9 +126,15 @@ def eye_of(armature: Any) -> Any:
     return next((each for each in armature.children if each.get(POINT) == "eye" and each.users_collection), None)
 
 
-def add_eye(rig: Rig, where: Attachment) -> None:
-    eye = _new_empty(rig.object, "Eye")
-    eye[POINT] = "eye"
+def placed_eye(armature: Any) -> Any:
+    """The same, unless it is only a guess, which nobody has moved."""
+    eye = eye_of(armature)
+    return None if eye is None or (eye.get(_GUESSED) and not any(eye.location)) else eye
+
+
+def add_eye(rig: Rig, where: Attachment, guessed: bool = False) -> None:
+    eye = eye_of(rig.object) or _new_empty(rig.object, "Eye")
+    eye[POINT], eye[_GUESSED] = "eye", guessed
     attach(rig, eye, where)
 
 
@@ -167,11 +173,11 @@ def names_freed(top: Any, with_model: bool) -> Iterator[None]:
 
 
 def put_away(rig: Rig) -> None:
-    """For a rig whose last gun has gone: its props show again, and its aiming eye goes."""
+    """For a rig whose last gun has gone: its props show again, and an eye that was guessed goes."""
     for each in scene_of(rig.object).objects:
         if each.pop(_PUT_ASIDE, None):
             each.hide_render = each.hide_viewport = False
-    remove_blocks(filter(None, [eye_of(rig.object)]))
+    remove_blocks(filter(None, [None if placed_eye(rig.object) else eye_of(rig.object)]))
 
 
 def hide_props(rig: Rig, skinned: set[int], size: float) -> list[str]:

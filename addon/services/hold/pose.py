@@ -10,7 +10,7 @@ import numpy as np
 
 from ....runtime.errors import AimstrideError, did_you_mean
 from ....runtime.maths import quaternions
-from ....runtime.model.animation_set import STANCES
+from ....runtime.model.animation_set import DEFAULT_SET, STANCES
 from ....runtime.model.body import SIDES
 from ....runtime.model.clip import Clip
 from ....runtime.model.pose import Pose
@@ -25,6 +25,7 @@ from ...bridge.guns.objects import (
     find_gun,
     has_moved,
     mark_posed,
+    placed_eye,
     points_of,
     read_placed,
 )
@@ -71,12 +72,12 @@ def pose_body(rig: Rig, recipe: Recipe, name: str, skin: Skin | None = None, kee
         gun = read_placed(top, settings.kind)
     except AimstrideError as error:
         raise AimstrideError(f'the gun "{top.name}" {error}') from None
-    eye = eye_of(rig.object)
+    eye = placed_eye(rig.object)  # otherwise each hold aims with the eye on its own side
     hold = pose_hold(rig.body, gun, settings.hand, skin or standing_skin(rig), eye and read_attachment(rig, eye.name))
 
     attach(rig, top, hold.mount)
-    if eye is None and hold.eye is not None:
-        add_eye(rig, hold.eye)
+    if eye is None and hold.eye is not None and (settings.set == DEFAULT_SET or eye_of(rig.object) is None):
+        add_eye(rig, hold.eye, guessed=True)
     recipe, edited = store_hold(rig, recipe, name, gun, hold_poses(hold, reload_time, rig.rate), keep_edits)
     actions = recipe.holds[name].actions
     whole_arms = all(rig.body.humanoid.arm(side) for side in SIDES)
@@ -109,7 +110,8 @@ def _basis(rig: Rig, recipe: Recipe, name: str) -> str:
     hold, reload_time = recipe.holds[name], 0.0
     with suppress(AimstrideError):  # whatever needs the weapon says what is wrong with it
         reload_time = named_weapon(rig.object, recipe, name, None).ammo.reload_time
-    return digest_of(hold.kind, hold.hand, hold.set, round(reload_time, 4), round(float(rig.rate), 4), rig.shape)
+    eye = (placed := placed_eye(rig.object)) and tuple(placed.location)
+    return digest_of(hold.kind, hold.hand, hold.set, eye, round(reload_time, 4), round(float(rig.rate), 4), rig.shape)
 
 
 def show_hold(rig: Rig, recipe: Recipe, name: str, key: str = "hip") -> None:
