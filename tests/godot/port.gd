@@ -22,7 +22,7 @@ func _initialize() -> void:
 	var replica := Replication.Replica.new(simulation)
 	var whole := PackedInt64Array()
 	var real := PackedFloat64Array()
-	var found := {"shots": [], "notices": [], "links": [], "status": [], "messages": [], "joints": []}
+	var found := {"shots": [], "notices": [], "links": [], "status": [], "messages": [], "playing": [], "joints": []}
 	for tick in case.calls.size():
 		var inputs := _inputs(rows.slice(ROW * tick, ROW * tick + ROW))
 		for call: Array in case.calls[tick]:
@@ -35,6 +35,7 @@ func _initialize() -> void:
 		real.resize(real.size() - 2 * simulation.state.montages.size())
 		if tick % int(case.every) == 0:
 			found.status.append(case.status.map(simulation.status().get).map(_plain))
+			found.playing.append(simulation.playing())
 			found.messages.append(Replication.aim_message(simulation))
 			var turn := Basis(Simulation.State.Angles.yaw_rotation(simulation.state.body_yaw))
 			found.joints.append(

@@ -21,6 +21,8 @@ func _play(case: Dictionary) -> void:
 	var model := Pose.new(skeleton.parents.size())
 	var found := PackedFloat32Array()
 	simulation.configure({}, {}, case.play)
+	for number in case.layers.size():
+		simulation.override_layer(case.layers[number], _twisted.bind(number))
 	for snapshot: String in case.snapshots:
 		simulation.load_snapshot(snapshot.hex_decode())
 		var muzzle := simulation.muzzle()
@@ -35,3 +37,11 @@ func _play(case: Dictionary) -> void:
 			found.append_array([turn.w, turn.x, turn.y, turn.z])
 		found += (model.positions + muzzle + simulation.hitboxes()).to_byte_array().to_float32_array()
 	FileAccess.open(case.found, FileAccess.WRITE).store_buffer(found.to_byte_array())
+
+
+## The twin of `twisted` in test_posing.py.
+func _twisted(pose: Pose, status: Simulation.Status, number: int) -> Pose:
+	for joint in range(1 + number, pose.rotations.size(), 5):
+		pose.rotations[joint] *= Quaternion(Vector3.RIGHT, 0.1 + 0.02 * status.speed)
+		pose.positions[joint].z += 0.01
+	return pose

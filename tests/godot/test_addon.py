@@ -18,10 +18,9 @@ TICK = ("maths", "model", "sim", "weapons", "posing", "play")
 NO_TWIN = {
     "Godot has its own": "maths/arrays sim/rounding",
     "only tables, which are read from the pack": "model/clip model/hitboxes play/compiled_pack weapons/settings",
-    "done before a pack is written": "model/aim_grid model/animation_set posing/additive "
-    "posing/proportions posing/travel",
+    "done before a pack is written": "model/aim_grid model/animation_set posing/additive posing/proportions",
     "the character's node does it": "play/carrier weapons/hitscan",
-    "for tools and crowds in Python": "play/scenario play/weights sim/turn/in_place weapons/recoil",
+    "for tools and crowds in Python": "play/scenario sim/turn/in_place weapons/recoil",
 }
 
 
@@ -71,7 +70,7 @@ def test_what_cannot_be_played_is_refused_with_its_cause(project, tmp_path):
         "weapon": "no weapon number 3",
         "position": "go together",
         "link": 'no animation set "bow"',
-        "montage": "no montage",
+        "montage": 'no clip ["',
         "setting": '"jog_speed"',
         "ammo": "cannot hold",
         "damaged snapshot": "damaged",

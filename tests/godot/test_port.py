@@ -196,6 +196,8 @@ def assert_alike(project, pack, script, options):
     assert found.links == wanted.links and found.messages == wanted.messages
     for name, ours, own in zip(STATUS, zip(*found.status, strict=True), zip(*wanted.status, strict=True), strict=True):
         assert ours == own if isinstance(own[0], str) else gaps(ours, own).max() < 1e-3, name
+    for ours, own in zip(found.playing, wanted.playing, strict=True):
+        assert ours[0] == pytest.approx(own[0], abs=1e-3)
     carried = np.flatnonzero(pack.compiled.travel.travels)  # in Godot the others go with the character's node too
     joints = np.linalg.norm(gaps(np.array(found.joints)[:, carried], np.array(wanted.joints)[:, carried]), axis=-1)
     print(f"shots {shots[:, :5].max():.1e}, joints {np.percentile(joints, 99):.1e}, at worst {joints.max():.1e}")

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -62,18 +63,28 @@ def with_montage(pack):
     return replace(pack, clips=pack.clips | {"Wave": replace(pack.clips[pack.sets["default"].slots["Jog_Left"]])})
 
 
-def played(pack, seed, play, level=None):
+def twisted(pose, status, number):
+    joints, half = slice(1 + number, None, 5), 0.05 + 0.01 * status.speed[0]
+    turn = np.array([np.cos(half), np.sin(half), 0, 0])[:, None, None]
+    pose.rotations[:, joints] = quaternions.multiply(pose.rotations[:, joints], turn)
+    pose.positions[2, joints] += 0.01
+    return pose
+
+
+def played(pack, seed, play, level, layers):
     """Snapshots of a restless player who also reloads, sprints, aims at points and plays montages, and each's pose."""
     simulation, snapshots, rows = Simulation(pack, seed=seed, level=level), [], []
     simulation.configure(play=PlaySettings(**play))
-    rig = pack.compiled.travel.rig
+    for number, name in enumerate(layers):
+        simulation.override_layer(name, partial(twisted, number=number))
+    rig, clips = pack.compiled.travel.rig, ["Wave", pack.sets["default"].slots["Jog_Fwd"]]
     for tick, inputs in enumerate(islice(random_inputs(1, seed), TICKS)):
         target = simulation.status().position + np.array([[2.0], [-3.0], [2.5]]) if tick % 200 > 170 else None
         extras = {"reload": tick % 300 == 120, "sprint": tick % 150 > 90, "weapon": (tick // 130) % 3 - 1}
         extras |= {"fire": inputs.fire | (tick % 100 < 12), "ads": tick % 160 > 130}
         simulation.step(replace(inputs, target=target, **extras))
-        if tick % 140 == 100 and "Wave" in pack.compiled.montages:
-            simulation.play_montage("Wave", **MONTAGES[tick // 140 % 4])
+        if tick % 140 == 100:
+            simulation.play_montage(clips[tick // 140 % 3 > 0], **MONTAGES[tick // 140 % 4])
         if tick == TICKS - 40:
             simulation.unlink()
         if tick % EVERY == 0:
@@ -97,12 +108,14 @@ def gaps(found, wanted, joints):
 
 
 def compared(project, folder, cases):
-    """Each case is a pack, play settings, and a level or None."""
+    """Each case is a pack, play settings, a level or None, and the layers to override."""
     asked, wanted = [], []
-    for number, (pack, play, level) in enumerate(cases):
+    for number, (pack, play, level, layers) in enumerate(cases):
         runtime.save_pack(path := folder / f"{number}.aimpack", pack)
-        snapshots, rows = played(pack, number, play, level)
-        asked.append({"pack": str(path), "play": play, "snapshots": snapshots, "found": f"{path}.found"})
+        snapshots, rows = played(pack, number, play, level, layers)
+        asked.append(
+            {"pack": str(path), "play": play, "layers": layers, "snapshots": snapshots, "found": f"{path}.found"}
+        )
         wanted.append((rows, len(pack.body.skeleton)))
     (folder / "cases.json").write_text(json.dumps(asked))
     project.run_with_runtime("posing.gd", folder / "cases.json")
@@ -114,12 +127,13 @@ def compared(project, folder, cases):
 
 @pytest.mark.slow
 def test_poses_muzzles_and_hitboxes_are_pythons(project, tmp_path):
-    armed = with_montage(armed_pack())
+    armed, awkward = with_montage(armed_pack()), with_montage(awkward_pack())
     other_ways = {"aim_blending": "triangulated", "aim_space": "local", "muzzle_flip": True, "remote_view": "byte"}
     cases = [
-        (armed, {}, None),
-        (armed, other_ways, block_level(ramp(20, start=-3.0) + wall(0.6))),
-        (with_montage(awkward_pack()), {}, None),
+        (armed, {}, None, []),
+        (armed, other_ways, block_level(ramp(20, start=-3.0) + wall(0.6)), ["left_hand"]),
+        (awkward, {}, None, []),
+        (awkward, {}, None, ["cycle", "stop", "skeletal_controls", "additives", "aiming"]),
     ]
     for degrees, metres, barrel in compared(project, tmp_path, cases):
         assert degrees < 0.2 and metres < 0.0005 and barrel < 0.01

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from dataclasses import asdict, dataclass, field, fields, is_dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +32,7 @@ class Played:
     links: list = field(default_factory=list)
     status: list = field(default_factory=list)
     messages: list = field(default_factory=list)
+    playing: list = field(default_factory=list)
     joints: list = field(default_factory=list)
     snapshot: str = ""
 
@@ -88,6 +89,7 @@ def _in_python(simulation, ticks, calls):
         if tick % EVERY == 0:
             status = simulation.status()
             played.status.append([getattr(status, name)[..., 0].T.tolist() for name in STATUS])
+            played.playing.append([asdict(each) for each in simulation.playing()])
             played.messages.append(aim_message(simulation))
             played.joints.append(simulation.model_pose().positions[..., 0].T)
     return played

@@ -3,8 +3,8 @@
 - `pack.json` has `format`, `revision`, `tables` and `rules`: all that is needed to play. Refuse other numbers.
 - `arrays.bin` has its arrays. Each stands in the JSON as `{"type": "<f4", "shape": [3, 20], "offset": 64}`, with
   numpy's name for its type, and the last axis varying fastest. Read the type: floats and integers have 4 or 8 bytes.
-- `source.json` and `source.bin` are what the tables were compiled from. A port ignores them. Format 1 has only these,
-  under the first two names.
+- `source.json` and `source.bin` are what the tables were compiled from. A port needs them only to play
+  a slot's clip as a montage. Format 1 has only these, under the first two names.
 - The zip's comment lists the members' checksums. If they differ, or `revision` does, `load_pack` compiles again.
 """
 

@@ -47,10 +47,10 @@ func forget() -> void:
 
 
 ## Returns whether joints other than those in the pose's `turned` and `moved` may have changed.
-func sample(mix: ClipMix, idle_phase: float, now: float) -> bool:
+func sample(mix: ClipMix, idle_phase: float, now: float, recovery: bool) -> bool:
 	var frames := mix.frames
 	var weights := mix.weights
-	var count := mix.count
+	var count := mix.count if recovery else mix.shown
 	var whole := _lower.sample(frames, weights, count)
 
 	var clips := _layers.clips

@@ -12,7 +12,6 @@ enum { NO_IK, BARREL, RIGHT_GRIP, LEFT_GRIP, IK_MODES }
 const Followers := preload("../posing/followers.gd")
 const MontagePlayer := preload("montages.gd")
 const Pack := preload("pack.gd")
-const Pose := preload("../model/pose.gd")
 const Stages := preload("stages.gd")
 const State := preload("../sim/state.gd")
 
@@ -32,7 +31,6 @@ var _settled := -1
 var _uncovered: Array[MontagePlayer.Shown]
 ## Null for a rig that has none.
 var _followers: Followers
-var _model: Pose
 
 
 func _init(pack: Pack) -> void:
@@ -41,7 +39,6 @@ func _init(pack: Pack) -> void:
 	_montages = pack.shared(MontagePlayer)
 	if pack.shared(Followers).joints:
 		_followers = pack.shared(Followers)
-		_model = Pose.new(stages.pose.rotations.size())
 	for layer: Dictionary in pack.tables.layers:
 		if layer.gripped:
 			var grid: Dictionary = pack.tables.aim.grids[pack.tables.grid_names.find(layer.grid)]
@@ -63,7 +60,7 @@ func compose(state: State, handled := true) -> void:
 			stages.set_layers(upper.shares(_modes.size(), now))
 		stages.apply(state, _uncovered, float(_modes[_settled] == NO_IK), handled)
 	if _followers:
-		_followers.to_parents(stages.pose, _model)
+		_followers.to_parents(stages.pose)
 
 
 func _compose_modes(state: State, weights: PackedFloat64Array, handled: bool) -> void:
@@ -89,10 +86,11 @@ func _compose_modes(state: State, weights: PackedFloat64Array, handled: bool) ->
 		if blended and not _other:
 			_other = Stages.new(_pack)
 		var poser := _other if blended else stages
+		poser.overrides = stages.overrides
 		poser.set_layers(own)
 		poser.apply(state, covering, float(mode == NO_IK) / share, handled)
 		if blended:
-			_blend(share / total)
+			stages.pose.blend(_other.pose, share / total)
 	if state.montages:
 		_montages.full_body(stages.pose, state)
 	if blended or state.montages:
@@ -100,15 +98,3 @@ func _compose_modes(state: State, weights: PackedFloat64Array, handled: bool) ->
 		stages.set_layers(weights)
 		if stages.aimer and stages.aimer.grids:
 			stages.aimer.read()
-
-
-func _blend(weight: float) -> void:
-	var rotations := stages.pose.rotations
-	var positions := stages.pose.positions
-	var turns := _other.pose.rotations
-	var places := _other.pose.positions
-	for joint in rotations.size():
-		var own := rotations[joint]
-		var turn := turns[joint]
-		rotations[joint] = (own * (1.0 - weight) + turn * (weight if own.dot(turn) >= 0.0 else -weight)).normalized()
-		positions[joint] = positions[joint].lerp(places[joint], weight)

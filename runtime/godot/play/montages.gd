@@ -5,6 +5,7 @@ const ClipFrames := preload("../posing/sample.gd")
 const Frames := preload("frames.gd")
 const Handling := preload("../sim/handling.gd")
 const Montage := preload("../sim/montage.gd")
+const MontageClips := preload("montage_clips.gd")
 const Pack := preload("pack.gd")
 const Pose := preload("../model/pose.gd")
 const Quaternions := preload("../maths/quaternions.gd")
@@ -20,8 +21,7 @@ var longest_shot := 0.0
 
 var _skeleton: Skeleton
 var _moves: Array[ClipFrames]
-var _montages: Dictionary[String, ClipFrames]
-var _rates: Dictionary[String, float]
+var _clips: MontageClips
 var _to_chest: PackedInt32Array
 var _chest: int
 # Masks: a weight by joint.
@@ -52,10 +52,8 @@ func _init(pack: Pack) -> void:
 		_upper.append(float(joint in tables.upper_joints))
 		_whole.append(1.0)
 	for move: Dictionary in tables.moves:
-		_moves.append(_clip(move.pose))
-	for clip: String in tables.montages:
-		_montages[clip] = _clip(tables.montages[clip].pose)
-		_rates[clip] = tables.montages[clip].rate
+		_moves.append(MontageClips.frames_of(Pose.read(move.pose)))
+	_clips = pack.shared(MontageClips)
 	for at in range(Handling.FIRE, tables.move_table.clips.size(), 4):
 		if tables.move_table.clips[at] >= 0:
 			turned += _moves[tables.move_table.clips[at]].turning
@@ -129,8 +127,8 @@ func _playing(state: State, slot: String) -> Array[Shown]:
 	for montage in state.montages:
 		var weight := montage.weight_at(state.now)
 		if montage.slot == slot and weight:
-			var frame := (state.now - montage.start) * montage.rate * _rates[montage.clip]
-			shown.append(Shown.new(_montages[montage.clip], frame, weight, _mask(montage)))
+			var frame := (state.now - montage.start) * montage.rate * _clips.rate(montage.clip)
+			shown.append(Shown.new(_clips.clip(montage.clip), frame, weight, _mask(montage)))
 	return shown
 
 
@@ -178,20 +176,3 @@ func _mask(montage: Montage) -> PackedFloat64Array:
 		for joint in _skeleton.subtree(branch[0]):
 			mask[joint] = branch[1]
 	return mask
-
-
-static func _clip(pose: Dictionary) -> ClipFrames:
-	var joint_count: int = pose.rotations_shape[1]
-	var count: int = pose.rotations_shape[2]
-	var turns: PackedFloat64Array = pose.rotations
-	var places: PackedFloat64Array = pose.positions
-	var rotations: Array[Array]
-	var positions: Array[PackedVector3Array]
-	for frame in count:
-		var row: Array[Quaternion]
-		positions.append(PackedVector3Array())
-		for joint in joint_count:
-			row.append(Quaternions.read(turns, joint * count + frame, joint_count * count))
-			positions[frame].append(Vectors.read(places, joint * count + frame, joint_count * count))
-		rotations.append(row)
-	return ClipFrames.new(rotations, positions)

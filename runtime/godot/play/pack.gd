@@ -6,6 +6,7 @@ extends RefCounted
 ## Every plain number is a float.
 
 var error := ""  ## Why the pack cannot be played, or empty.
+var path := ""
 var tables := {}
 var rules := {}
 var set_names := PackedStringArray()

@@ -31,6 +31,10 @@ func _init(pack: Pack) -> void:
 	_shown.positions = _stages.pose.positions
 
 
+func override(layers: Composer.Stages.Layers) -> void:
+	_stages.overrides = layers if layers and layers.overridden else null
+
+
 ## Pose a state for the methods below, unless the last call had this `version`. A negative one is never kept.
 func compose(state: State, version := -1, handled := true) -> void:
 	if version != _version or version < 0:

@@ -31,6 +31,8 @@ const HALF_RADIANS := PI / 360.0  # in a degree
 ## The joints that this turns, and those that it moves.
 var turned: PackedInt32Array
 var moved: PackedInt32Array
+## Off where a game plays `skeletal_controls` itself.
+var leg_ik := true
 
 var _layers: LayerWeights
 var _parents: PackedInt32Array
@@ -119,9 +121,9 @@ func apply(state: State, body_yaw: float, aim: Vector2) -> void:
 		)
 	var above := _parents[_hips]
 	var hips := pelvis * (_model_positions[above] + _model_rotations[above] * _positions[_hips])
-	hips.z += (state.ground.offset if state.ground else 0.0) - (state.legs.drop if _legs else 0.0)
+	hips.z += (state.ground.offset if state.ground else 0.0) - (state.legs.drop if _legs and leg_ik else 0.0)
 	_positions[_hips] = (hips - _model_positions[above]) * _model_rotations[above]
-	if _legs and state.feet.ik:
+	if _legs and leg_ik and state.feet.ik:
 		for joint in _over_legs:
 			var parent := _parents[joint]
 			_model_positions[joint] = _model_positions[parent] + _model_rotations[parent] * _positions[joint]

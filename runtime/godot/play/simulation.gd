@@ -6,8 +6,10 @@ extends "match/host.gd"
 const Bullets := preload("match/bullets.gd")
 const Events := preload("events.gd")
 const Montage := preload("../sim/montage.gd")
+const MontageClips := preload("montage_clips.gd")
 const Pose := preload("../model/pose.gd")
 const Status := preload("status.gd")
+const Weights := preload("weights.gd")
 
 ## Of the last `step` or `advance`. The next one reuses it.
 var events := Events.new()
@@ -100,6 +102,36 @@ func status() -> Status:
 	return _status
 
 
+## The clips in the pose, the current one first. Each has `clip`, `time` and `weight`.
+func playing() -> Array[Dictionary]:
+	return Weights.playing(pack.tables.sources, state.clip_mix)
+
+
+## Has `layer(pose, status)` give this layer's pose, in place and facing -Y. An empty Callable undoes that.
+##
+## The pose has `rotations` and `positions`, by [method joint]. A layer named after a state blends in and out with it.
+## The others, in order: `skeletal_controls` is the leg IK, `additives` the recovery from a landing, `aiming` all aiming
+## and the kick, and `left_hand` the support hand. Unlike a [SkeletonModifier3D], a layer moves hitboxes and the muzzle.
+func override_layer(name: String, layer: Callable) -> Error:
+	if name not in Layers.names():
+		return _refuse('there is no layer "%s". The layers are: %s.' % [name, ", ".join(Layers.names())])
+	if not _layers:
+		_layers = Layers.new(pack)
+	if layer:
+		_layers.overridden[name] = layer
+	else:
+		_layers.overridden.erase(name)
+	if _poser:
+		_poser.override(_layers)
+	version += 1
+	return OK
+
+
+## A bone's number in a pose, or -1.
+func joint(bone: String) -> int:
+	return pack.tables.body.skeleton.names.find(bone)
+
+
 ## Plays another set, until a change of weapon links its own. The next events report it.
 func link(set_name: String) -> Error:
 	if set_name and not set_name in pack.set_names:
@@ -114,7 +146,7 @@ func unlink() -> void:
 	link("")
 
 
-## Plays a clip that fills no slot once, in place of whatever is in the montage slot. The `options` are `mask` (from
+## Plays a clip of the pack once, in place of whatever is in the montage slot. The `options` are `mask` (from
 ## bones to the weights of their branches), `rate`, `blend_in`, `blend_out`, `weight` and `hold_last_frame`.
 func play_montage(clip: String, slot := "upper_body", options := {}) -> Error:
 	var montage := Montage.new()
@@ -127,11 +159,12 @@ func play_montage(clip: String, slot := "upper_body", options := {}) -> Error:
 	var mask: Variant = cue[2]
 	if mask is Dictionary:
 		mask = mask.keys().map(func(bone: Variant) -> Array: return [str(bone), cue[2][bone]])
-	var problem := montage.take_cue([clip, slot, mask] + cue.slice(3), pack.tables)
+	var clips: MontageClips = pack.shared(MontageClips)
+	var bones: Array = pack.tables.body.skeleton.names
+	var problem := montage.take_cue([clip, slot, mask] + cue.slice(3), clips.among(clip), bones)
 	if problem:
 		return _refuse(problem)
-	var source: Dictionary = pack.tables.montages[clip]
-	var seconds: float = (source.pose.rotations_shape[2] - 1) / source.rate / montage.rate
+	var seconds := clips.duration(clip) / montage.rate
 	seconds = INF if options.get("hold_last_frame") else maxf(seconds, montage.blend_in + montage.blend_out)
 	montage.start = state.now
 	montage.end = state.now + seconds
@@ -176,7 +209,9 @@ func _tick(inputs: Inputs) -> void:
 	var notices := events.notices.size()
 	state.step(inputs, events)
 	version += 1
-	if _past:
+	if _past and _layers and _layers.overridden:
+		_past.remember_whole(state, pack.shared(Columns))
+	elif _past:
 		_past.remember(state)
 	if events.shots.size() > shots:  # no move of the weapon may bend a bullet off its target
 		Bullets.start(events.shots.slice(shots), state, _posed(state, state.target == Inputs.NONE).muzzle())

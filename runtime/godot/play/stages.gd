@@ -11,6 +11,7 @@ const Frames := preload("frames.gd")
 const GroundState := preload("../sim/ground/body.gd")
 const InLevel := preload("in_level.gd")
 const Inputs := preload("../sim/inputs.gd")
+const Layers := preload("layers.gd")
 const LayerWeights := preload("layer_weights.gd")
 const MontagePlayer := preload("montages.gd")
 const Pack := preload("pack.gd")
@@ -26,6 +27,12 @@ var pose: Pose
 var aimer: Aimer
 ## Set when joints other than those in `pose.turned` and `pose.moved` may have changed. Its reader clears it.
 var renewed := true
+## The game's own layers, or null.
+var overrides: Layers:
+	set(value):
+		overrides = value
+		_replaced = value.overridden if value else {}
+		_posture.leg_ik = "skeletal_controls" not in _replaced
 
 var _layers: LayerWeights
 var _base: BasePose
@@ -33,6 +40,8 @@ var _arm_swing: ArmSwing
 var _montages: MontagePlayer
 var _posture: Posture
 var _leg_length: float
+## By name, the layers that the game plays instead.
+var _replaced := {}
 
 
 func _init(pack: Pack) -> void:
@@ -68,7 +77,7 @@ func set_layers(weights: PackedFloat64Array) -> void:
 func apply(state: State, covering: Array[MontagePlayer.Shown], cover: float, handled: bool) -> void:
 	var now := state.weapons.time
 	var body_yaw := state.body_yaw
-	if _base.sample(state.clip_mix, state.locomotion.idle_phase, now):
+	if _base.sample(state.clip_mix, state.locomotion.idle_phase, now, "additives" not in _replaced):
 		renewed = true
 	if _arm_swing and _layers.arm_swing:
 		_arm_swing.apply(pose, state, _layers.arm_swing)
@@ -77,14 +86,23 @@ func apply(state: State, covering: Array[MontagePlayer.Shown], cover: float, han
 		forget()
 
 	var aim := _shown_aim(state, body_yaw, handled)
-	_posture.apply(state, body_yaw, aim * _layers.gridless)
+	var aims := "aiming" not in _replaced
+	_posture.apply(state, body_yaw, aim * _layers.gridless if aims else Vector2.ZERO)
+	if overrides:
+		overrides.apply_to_body(pose, state)
 	if handled and now < state.handling.shot_at[0] + _montages.longest_shot and state.rules.techniques.kick:
 		_montages.shots(pose, state, now)
 	if state.montages:
 		_montages.additive(pose, state)
 		forget()
-	if aimer and aimer.grids:
+	if aims and aimer and aimer.grids:
 		_aim(state, aim, cover == 0.0)
+	if overrides:
+		overrides.apply("aiming", pose, state)
+		overrides.apply("left_hand", pose, state)
+		forget()
+		if aimer:
+			aimer.read()
 
 
 ## Call this after changing joints that the stages do not, so that the next pose writes them all.
@@ -130,7 +148,7 @@ func _aim(state: State, aim: Vector2, ik: bool) -> void:
 			InLevel.keep_from_wall(
 				aimer.model, grid, aimer.kicks[grid.weapon], state.ground.wall, way, held, _leg_length
 			)
-	if ik and settings.support_hand:
+	if ik and settings.support_hand and "left_hand" not in _replaced:
 		aimer.hold()
 	aimer.write()
 

@@ -19,6 +19,16 @@ static func to_model(parents: PackedInt32Array, joints: PackedInt32Array, pose: 
 		positions[joint] = positions[parent] + above * offsets[joint]
 
 
+## Fill `pose` for these joints, none of which is joint 0.
+static func to_local(parents: PackedInt32Array, joints: PackedInt32Array, model: Pose, pose: Pose) -> void:
+	var rotations := model.rotations
+	var positions := model.positions
+	for joint in joints:
+		var undo := rotations[parents[joint]].inverse()
+		pose.rotations[joint] = (undo * rotations[joint]).normalized()
+		pose.positions[joint] = undo * (positions[joint] - positions[parents[joint]])
+
+
 ## Turn joints as one rigid piece about the point `pivot`, and then move them by `shift`.
 static func turn_joints(
 	model: Pose, joints: PackedInt32Array, turn: Quaternion, pivot: Vector3, shift := Vector3.ZERO

@@ -33,15 +33,15 @@ func cue() -> Array:
 	return [clip, slot, mask, rate, blend_in, blend_out, weight]
 
 
-## Takes the values of `CUE`. Gives why a pack with these `tables` cannot play them, or "".
-func take_cue(values: Array, tables: Dictionary) -> String:
-	if values.size() != CUE.size() or not tables.montages.has(values[0]):
-		return "the pack has no montage %s. It has: %s." % [values.slice(0, 1), ", ".join(tables.montages.keys())]
+## Takes the values of `CUE`. Gives why a pack with these clips and bones cannot play them, or "".
+func take_cue(values: Array, clips: Dictionary, bones: Array) -> String:
+	if values.size() != CUE.size() or not clips.has(values[0]):
+		return "the pack has no clip %s. It has: %s." % [values.slice(0, 1), ", ".join(clips.keys())]
 	if not (values[1] is String and values[1] in MONTAGE_SLOTS):
 		return NO_SLOT % [values[1]]
 	var weights := [values[6]]
 	for pair: Variant in values[2] if values[2] is Array else [values[2]]:
-		if not (pair is Array and pair.size() == 2 and pair[0] in tables.body.skeleton.names):
+		if not (pair is Array and pair.size() == 2 and pair[0] in bones):
 			return "a montage's mask has %s, but needs the name of a bone and a weight." % [pair]
 		weights.append(pair[1])
 	if not ((values.slice(3) + weights).all(_is_amount) and values[3] > 0 and weights.max() <= 1):

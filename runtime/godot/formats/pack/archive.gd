@@ -14,38 +14,48 @@ const DAMAGED := "is damaged, or is not an .aimpack (%s). Export it again."
 static func load_pack(path: String) -> Pack:
 	if not FileAccess.file_exists(path):
 		return _refused(path, "does not exist.")
-	var members := read_members(path)
-	return from_members(members[0], members[1], path)
-
-
-## The bytes of pack.json and of arrays.bin, which are all that play needs. One that cannot be read is empty.
-static func read_members(path: String) -> Array[PackedByteArray]:
-	var zip := ZIPReader.new()
-	var names := zip.get_files() if zip.open(path) == OK else PackedStringArray()
-	var members: Array[PackedByteArray] = []
-	for member: String in ["pack.json", "arrays.bin"]:
-		members.append(zip.read_file(member) if member in names else PackedByteArray())
-	return members
-
-
-## `path` is only for messages.
-static func from_members(contents: PackedByteArray, arrays: PackedByteArray, path: String) -> Pack:
-	var json := JSON.new()
-	if json.parse(contents.get_string_from_utf8()) != OK or not json.data is Dictionary:
+	var contents := _json(path, "pack.json")
+	if not contents:
 		return _refused(path, DAMAGED % "it has no table of contents")
-	var problem := _problem(json.data)
+	var problem := _problem(contents)
 	if problem:
 		return _refused(path, problem)
-	var decoder := Decoder.new(arrays)
+	var decoder := Decoder.new(_member(path, "arrays.bin"))
 	var pack := Pack.new()
-	pack.tables = decoder.decode(json.data.tables)
-	pack.rules = decoder.decode(json.data.rules)
+	pack.path = path
+	pack.tables = decoder.decode(contents.tables)
+	pack.rules = decoder.decode(contents.rules)
 	if decoder.damage:
 		return _refused(path, DAMAGED % decoder.damage)
 	pack.set_names = PackedStringArray(pack.tables.set_names)
 	for weapon: Dictionary in pack.rules.arsenal.weapons:
 		pack.weapon_names.append(weapon.name)
 	return pack
+
+
+## By name, the clips that the tables were compiled from. Their arrays are not read.
+static func source_clips(path: String) -> Dictionary:
+	return _json(path, "source.json").get("clips", {})
+
+
+## One of those with its arrays. If they are damaged, that is an error, and it is empty.
+static func with_arrays(path: String, source_clip: Dictionary) -> Dictionary:
+	var decoder := Decoder.new(_member(path, "source.bin"))
+	var clip: Dictionary = decoder.decode(source_clip)
+	if decoder.damage:
+		push_error("%s: %s" % [path, DAMAGED % decoder.damage])
+	return {} if decoder.damage else clip
+
+
+## Empty if it cannot be read.
+static func _member(path: String, name: String) -> PackedByteArray:
+	var zip := ZIPReader.new()
+	return zip.read_file(name) if zip.open(path) == OK and name in zip.get_files() else PackedByteArray()
+
+
+static func _json(path: String, name: String) -> Dictionary:
+	var json := JSON.new()
+	return json.data if json.parse(_member(path, name).get_string_from_utf8()) == OK and json.data is Dictionary else {}
 
 
 static func _problem(contents: Dictionary) -> String:

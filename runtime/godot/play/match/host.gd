@@ -8,6 +8,7 @@ const Clock := preload("../clock.gd")
 const Columns := preload("columns.gd")
 const Hits := preload("hits.gd")
 const Inputs := preload("../../sim/inputs.gd")
+const Layers := preload("../layers.gd")
 const Pack := preload("../pack.gd")
 const Past := preload("past.gd")
 const Poser := preload("../poser.gd")
@@ -44,6 +45,7 @@ var _number: int
 var _snapshots: Snapshot
 var _past: Past
 var _poser: Poser
+var _layers: Layers
 
 
 ## Makes the character new, with full magazines, and the first weapon unless the inputs name one.
@@ -135,6 +137,7 @@ func hitscan(origin: Vector3, direction: Vector3, reach := INF, at := INF) -> Hi
 func _posed(shown := state, handled := true) -> Poser:
 	if not _poser:
 		_poser = Poser.new(pack)
+		_poser.override(_layers)
 	_poser.compose(shown, version if shown == state and handled else -1, handled)
 	return _poser
 

@@ -27,6 +27,11 @@ func at(tick: int, present: State) -> State:
 	return present
 
 
+## For a game's own layers, which may read any of it. It is much slower than `remember`.
+func remember_whole(state: State, columns: Columns) -> void:
+	_states[state.tick % _states.size()] = columns.copied(state)
+
+
 func remember(state: State) -> void:
 	var kept := _states[state.tick % _states.size()]
 	kept.tick = state.tick

@@ -3,6 +3,7 @@ extends RefCounted
 
 const Columns := preload("columns.gd")
 const Montage := preload("../../sim/montage.gd")
+const MontageClips := preload("../montage_clips.gd")
 const Pack := preload("../pack.gd")
 const Rules := preload("../../sim/rules.gd")
 const State := preload("../../sim/step.gd")
@@ -85,7 +86,8 @@ func _blank(shape: Variant) -> State:
 	var state := Columns.blank(_rules, shape)
 	for cue: Variant in shape.slice(3):
 		state.montages.append(Montage.new())
-		problem = state.montages[-1].take_cue(cue, _pack.tables) if cue is Array else MISFIT
+		var clips: Dictionary = _pack.shared(MontageClips).among(cue[0]) if cue is Array and cue else {}
+		problem = state.montages[-1].take_cue(cue, clips, _pack.tables.body.skeleton.names) if cue is Array else MISFIT
 		if problem:
 			return null
 	return state
