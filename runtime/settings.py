@@ -6,7 +6,7 @@ A field may be `bool`, `int`, `float`, `str`, a `Literal` of strings, `float | N
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
 from types import UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
@@ -64,6 +64,7 @@ def _declared(cls: type) -> tuple[Declared, ...]:
         kind = hints[each.name]
         optional = get_origin(kind) in (UnionType, Union)
         default = each.default_factory() if callable(each.default_factory) else each.default
+        default = None if default is MISSING else default
         about = each.metadata.get("about", About(""))
         found.append(Declared(each.name, get_args(kind)[0] if optional else kind, optional, default, about))
     return tuple(found)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import bpy
 import numpy as np
@@ -13,6 +14,7 @@ from mathutils import Matrix
 from ...runtime.formats.files import replacing
 from ...runtime.maths.arrays import Floats
 from .actions.curves import assign
+from .meshes import mesh_points
 from .quiet import quietly
 from .removal import remove_blocks
 from .rig.restore import SavedState
@@ -62,10 +64,7 @@ def render_sheet(
 def _fitted(groups: list[list[Any]], cells: Sequence[Cell], facing: Any) -> Any:
     """The one scale and shift that brings every pose within a cell."""
     clouds = [(facing, np.concatenate([cell.ray, *cell.bones])) for cell in cells]
-    for thing in (thing for group in groups for thing in group if thing.type == "MESH"):
-        flat = np.empty(len(thing.data.vertices) * 3, np.float32)
-        thing.data.vertices.foreach_get("co", flat)
-        clouds.append((thing.matrix_world, flat.reshape(-1, 3)))
+    clouds += [(each.matrix_world, mesh_points(each.data)) for group in groups for each in group if each.type == "MESH"]
     points = np.concatenate([cloud @ np.array(matrix)[:3, :3].T + np.array(matrix)[:3, 3] for matrix, cloud in clouds])
     low, high = points.min(axis=0), points.max(axis=0)
     return Matrix.Scale(_FILL / (high - low)[:2].max(), 4) @ Matrix.Translation(((low + high) / -2).tolist())
@@ -89,16 +88,13 @@ def _show(armature: Any, cell: Cell) -> None:
     scene_of(armature).frame_set(int(cell.frame // 1), subframe=cell.frame % 1)
 
 
-class _Sheet:
+class _Sheet(AbstractContextManager["_Sheet"]):
     """A scene of its own, seen from above, in which a cell is one unit wide. All that it makes goes when it closes."""
 
     def __init__(self) -> None:
         self._made: list[Any] = []
         self._scene = self._new(bpy.data.scenes.new(_NAME))
         self._materials: dict[tuple[float, float, float], Any] = {}
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         remove_blocks(self._made)

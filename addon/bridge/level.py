@@ -11,6 +11,7 @@ from mathutils.bvhtree import BVHTree
 from ...runtime.errors import AimstrideError, did_you_mean
 from ...runtime.maths.arrays import Floats, Ints
 from ..offline.course import FACES, Block
+from .meshes import mesh_points, mesh_triangles
 from .rig.rig import Rig, scene_of
 from .weapon_editor.store import RIG
 from .weapon_editor.wall import is_wall
@@ -59,7 +60,7 @@ def read_level(rig: Rig, name: str = VISIBLE) -> SceneLevel:
                 continue
             mesh, matrix = each.object.data, np.array(each.matrix_world)
             if mesh.as_pointer() not in shapes:
-                shapes[mesh.as_pointer()] = _triangulated(mesh)
+                shapes[mesh.as_pointer()] = mesh_points(mesh), mesh_triangles(mesh)
             points, corners = shapes[mesh.as_pointer()]
             if (count := count + len(corners)) > MOST_TRIANGLES:
                 raise AimstrideError(
@@ -95,13 +96,6 @@ def _evaluated(scene: Any, name: str) -> Iterator[Any]:
         yield graph
     finally:
         bpy.data.scenes.remove(stage)
-
-
-def _triangulated(mesh: Any) -> tuple[Floats, Ints]:
-    points, corners = np.empty((len(mesh.vertices), 3), np.float32), np.empty((len(mesh.loop_triangles), 3), np.int32)
-    mesh.vertices.foreach_get("co", points.ravel())
-    mesh.loop_triangles.foreach_get("vertices", corners.ravel())
-    return points, corners
 
 
 def _is_scenery(thing: Any) -> bool:

@@ -27,12 +27,12 @@ from ..bridge.reading.clips import ClipReader
 from ..bridge.rig.rig import Rig, shape_digest
 from ..bridge.stored import aim as stored_aim
 from ..bridge.stored import bake as stored_bake
-from ..bridge.stored.bake import BakeRecord
 from ..bridge.stored.curve_edits import edited_curves, edited_values, remember_curves
 from ..bridge.stored.recordings import is_recording
 from ..offline.bake.clip import UNCORRECTED, bake_clip
 from ..offline.bake.marker_edits import Timing, merge_markers
 from ..offline.bake.motion import FEET, measured_joints
+from ..offline.bake.record import BakeRecord
 from ..offline.bake.settings import ClipSettings
 from ..offline.mapping.needs import is_legless, require_feet
 from ..offline.recipe import Recipe

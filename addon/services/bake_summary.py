@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Container, Mapping
 
 from ...runtime.model.clip import DISTANCE, TravelSource
-from ..bridge.stored.bake import BakeRecord
 from ..offline.bake.doubts import IN_PLACE
+from ..offline.bake.record import BakeRecord
 from ..offline.wording import counted
 
 SOURCES: dict[TravelSource, str] = {

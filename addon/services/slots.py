@@ -15,9 +15,10 @@ from ..bridge.rig.rig import Rig
 from ..bridge.stored.bake import peek_bake_record
 from ..bridge.stored.recipe import write_recipe
 from ..bridge.stored.recordings import is_recording
+from ..offline.bake.record import Findings
 from ..offline.recipe import Recipe
 from ..offline.set_settings import SetSettings
-from ..offline.takes.slot_filling import Measured, fill_sets
+from ..offline.takes.slot_filling import fill_sets
 from .hold.weapons import hold_actions, hold_slots
 
 Sets = dict[str, dict[str, str]]
@@ -66,7 +67,7 @@ def slot_problems(recipe: Recipe, clips: Collection[str]) -> list[str]:
     return problems
 
 
-def _filled(recipe: Recipe, clips: Mapping[str, Measured]) -> Sets:
+def _filled(recipe: Recipe, clips: Mapping[str, Findings]) -> Sets:
     recordings = {name for name in action_names() if is_recording(action_named(name))}
     clips = {name: clip for name, clip in clips.items() if name not in recordings}
     chosen, generated = {name: settings.slots for name, settings in recipe.sets.items()}, hold_actions(recipe)

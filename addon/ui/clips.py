@@ -4,9 +4,10 @@ from typing import Any
 
 import bpy
 
-from ..bridge.stored.bake import BakeRecord, peek_bake_record
+from ..bridge.stored.bake import peek_bake_record
 from ..bridge.stored.recipe import stored
 from ..offline.bake.doubts import IN_PLACE
+from ..offline.bake.record import BakeRecord
 from ..offline.wording import counted
 from ..operators.bake import highlighted, is_ticked
 from ..operators.base import active_armature

@@ -1,12 +1,12 @@
 """Between settings classes and the plain tables that TOML and JSON hold."""
 
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
 from typing import Any, Literal, Self, TypeVar, get_args, get_origin
 
 from ..errors import AimstrideError, did_you_mean
 from ..settings import About, SettingError, Settings, check_choice, check_number, declared
 
-S = TypeVar("S", bound=Settings)
+S = TypeVar("S")
 Table = dict[str, Any]
 _WANTED = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
 _LARGEST = 2**63
@@ -17,7 +17,7 @@ class _UnknownKey(SettingError):
         super().__init__(prefix + key[:80], "is not a known key.")
         self.key, self.known = key, known
 
-    def hint(self, root: type[Settings]) -> str:
+    def hint(self, root: type) -> str:
         """A key is as often under the wrong heading as misspelt."""
         homes = [path for path in _key_paths(root) if path.rpartition(".")[2] == self.key]
         if len(homes) == 1:
@@ -25,7 +25,7 @@ class _UnknownKey(SettingError):
         return did_you_mean(self.key, self.known) or f" The keys here are {', '.join(self.known)}."
 
 
-def _key_paths(cls: type[Settings]) -> list[str]:
+def _key_paths(cls: type) -> list[str]:
     paths = []
     for each in declared(cls):
         inner = _key_paths(type(each.default)) if isinstance(each.default, Settings) else []
@@ -34,7 +34,7 @@ def _key_paths(cls: type[Settings]) -> list[str]:
 
 
 def from_table(cls: type[S], table: object, source: str, base: S | None = None) -> S:
-    """Settings from a table, on top of `base` or the defaults. `source` names the file in errors."""
+    """Settings or a record from a table, on top of `base` or the defaults. `source` names the file in errors."""
     try:
         return _convert(cls, table, base, "")
     except _UnknownKey as error:
@@ -106,7 +106,9 @@ def _convert(kind: Any, value: Any, base: Any, path: str) -> Any:
     origin = get_origin(kind)
     if origin is Literal:
         text = _convert(str, value, None, path)
-        return next((choice for choice in get_args(kind) if choice.casefold() == text.strip().casefold()), text)
+        text = next((choice for choice in get_args(kind) if choice.casefold() == text.strip().casefold()), text)
+        check_choice(path, text, get_args(kind))
+        return text
     if origin is tuple:
         return _convert_list(get_args(kind), _as_list(value, path), path)
     if origin is dict:
@@ -114,7 +116,7 @@ def _convert(kind: Any, value: Any, base: Any, path: str) -> Any:
         entries = _as_table(value, path).items()
         item = get_args(kind)[1]
         return known | {key: _convert(item, each, known.get(key), f'{path}."{key}"') for key, each in entries}
-    if issubclass(kind, Settings):
+    if isinstance(kind, type) and is_dataclass(kind):
         return _convert_settings(kind, _as_table(value, path), base, path)
     return _convert_scalar(kind, value, path)
 
@@ -148,7 +150,7 @@ def _convert_list(kinds: tuple[Any, ...], value: list[Any], path: str) -> tuple[
     return tuple(_convert(kinds[index], each, None, f"{path}[{index + 1}]") for index, each in enumerate(value))
 
 
-def _convert_settings(cls: type[Settings], table: Table, base: Settings | None, path: str) -> Settings:
+def _convert_settings(cls: type, table: Table, base: Any, path: str) -> Any:
     fields = {each.name: each for each in declared(cls)}
     prefix = f"{path}." if path else ""
     values = {}
@@ -156,7 +158,8 @@ def _convert_settings(cls: type[Settings], table: Table, base: Settings | None, 
         if key not in fields:
             raise _UnknownKey(prefix, key, list(fields))
         below = fields[key].default if base is None else getattr(base, key)
-        values[key] = _convert(fields[key].kind, value, below, prefix + key)
+        unset = value is None and fields[key].optional
+        values[key] = None if unset else _convert(fields[key].kind, value, below, prefix + key)
     try:
         return cls(**values) if base is None else replace(base, **values)
     except SettingError as error:

@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 from ....runtime.maths.arrays import Floats, Ints
+from .keys import values_of
 from .rotation_modes import from_quaternions, property_for, to_quaternions
 
 LOCATION, SCALE = slice(0, 3), slice(14, 17)
@@ -23,10 +24,6 @@ Modes = Mapping[str, Ints]  # the rows that use each rotation mode
 
 def bone_path(name: str) -> str:
     return f'pose.bones["{bpy.utils.escape_identifier(name)}"]'
-
-
-def neutral_channels(rows: int, frames: int = 1) -> Floats:
-    return NEUTRAL.repeat(rows * frames).reshape(len(NEUTRAL), rows, frames)
 
 
 def group_modes(modes: Iterable[str]) -> Modes:
@@ -63,12 +60,10 @@ def set_object_channels(holder: Any, values: Floats) -> None:
 def bone_channels(armature: Any) -> Floats:
     """Every pose bone's transform channels as they stand now, `(17, bones)`."""
     bones = armature.pose.bones
-    result = np.empty((len(NEUTRAL), len(bones)))
-    for name, part in PROPERTIES.items():
-        flat = np.empty((part.stop - part.start) * len(bones), np.float32)
-        bones.foreach_get(name, flat)
-        result[part] = flat.reshape(len(bones), part.stop - part.start).T
-    return result
+    widths = {name: part.stop - part.start for name, part in PROPERTIES.items()}
+    return np.vstack(
+        [values_of(bones, name, width).reshape(-1, width).T for name, width in widths.items()], dtype=float
+    )
 
 
 def set_bone_channels(armature: Any, values: Floats, names: Iterable[str] = PROPERTIES) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from ....runtime.maths.arrays import Floats
 from .channels import PROPERTIES
 from .curves import HAS_SLOTS, channelbag, channelbags, clip_frames, set_keys
-from .keys import CONSTANT, key_values
+from .keys import CONSTANT, evaluated, interpolations, values_of
 
 _KEY_SETTINGS = (
     ("co", 2, np.float32),
@@ -49,10 +49,10 @@ def copy_curve(curve: Any, into: Any, samples: tuple[Floats, Floats] | None) -> 
         new.extrapolation, new.auto_smoothing = curve.extrapolation, curve.auto_smoothing
         new.keyframe_points.add(len(curve.keyframe_points))
         for name, width, dtype in _KEY_SETTINGS:
-            new.keyframe_points.foreach_set(name, key_values(curve, name, width, dtype))
+            new.keyframe_points.foreach_set(name, values_of(curve.keyframe_points, name, width, dtype))
         return
-    set_keys(new, samples[1], np.array([curve.evaluate(frame) for frame in samples[0].tolist()]))
-    if (key_values(curve, "interpolation", 1, np.uint8) == CONSTANT).all():
+    set_keys(new, samples[1], evaluated(curve, samples[0]))
+    if (interpolations(curve) == CONSTANT).all():
         new.keyframe_points.foreach_set("interpolation", np.full(len(samples[1]), CONSTANT, np.uint8))
 
 

@@ -21,12 +21,25 @@ _MODIFIER_SETTINGS = (
 )  # fmt: skip
 
 
-def key_values(curve: Any, name: str = "co", width: int = 2, dtype: type = np.float32) -> Any:
-    """A property of every key, flat: by default frame, value, frame, value..."""
-    points = curve.keyframe_points
-    flat: Any = np.empty(width * len(points), dtype)
-    points.foreach_get(name, flat)
+def values_of(collection: Any, name: str, width: int = 1, dtype: type = np.float32) -> Any:
+    """A property of every item, flat. `dtype` must be Blender's own type for it, or this is slow."""
+    flat: Any = np.empty(width * len(collection), dtype)
+    if len(flat):
+        collection.foreach_get(name, flat)
     return flat
+
+
+def key_values(curve: Any, name: str = "co") -> Any:
+    """A point of every key, flat: frame, value, frame, value..."""
+    return values_of(curve.keyframe_points, name, 2)
+
+
+def interpolations(curve: Any) -> Ints:
+    return values_of(curve.keyframe_points, "interpolation", 1, np.uint8)
+
+
+def evaluated(curve: Any, frames: Floats) -> Floats:
+    return np.array([curve.evaluate(frame) for frame in frames.tolist()])
 
 
 def is_user_curve(path: str) -> bool:
@@ -52,11 +65,11 @@ class Keys:
     def __init__(self, curves: Any, groups_can_mute: bool) -> None:
         self._collection, listed = curves, curves.values() if curves else []
         paths = tuple(map(attrgetter("data_path"), listed))
-        self.layout = _shared_layout(paths, _of_each(curves, "array_index", np.int32).tobytes())
-        self.muted: Bools = _of_each(curves, "mute", bool)
+        self.layout = _shared_layout(paths, values_of(curves, "array_index", 1, np.int32).tobytes())
+        self.muted: Bools = values_of(curves, "mute", 1, bool)
         if groups_can_mute and any(group.mute for curve in listed[:1] for group in curve.id_data.groups):
             self.muted |= [bool(curve.group and curve.group.mute) for curve in listed]
-        self.extrapolates: Bools = _of_each(curves, "extrapolation", np.int16) != CONSTANT
+        self.extrapolates: Bools = values_of(curves, "extrapolation", 1, np.int16) != CONSTANT
         self.modified: Bools = np.frombuffer(bytes(map(bool, map(attrgetter("modifiers"), listed))), bool)
         lists = list(map(attrgetter("keyframe_points"), listed))
         counts = list(map(len, lists))
@@ -138,10 +151,3 @@ def _of_all_keys(lists: list[Any], counts: list[int], name: str, code: str, widt
     fetches = map(fetch, compress(lists, counts), repeat(name), buffers)
     deque(zip(fetches, map(values.extend, buffers), strict=True), maxlen=0)
     return np.frombuffer(values, code)
-
-
-def _of_each(curves: Any, name: str, dtype: type) -> Any:
-    values: Any = np.empty(len(curves), dtype)
-    if len(values):
-        curves.foreach_get(name, values)
-    return values

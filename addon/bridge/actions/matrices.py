@@ -7,15 +7,14 @@ import numpy as np
 from ....runtime.maths.arrays import Floats
 from ....runtime.maths.vectors import cross, length, perpendicular, unit
 from ...offline.maths.rotations import from_matrix, slerp, to_matrix
+from .keys import values_of
 
 _COLLAPSED = 1e-9
 
 
 def matrices_of(collection: Any, name: str) -> Floats:
     """A matrix property of every item, `(N, 4, 4)`."""
-    flat = np.empty(len(collection) * 16, np.float32)
-    collection.foreach_get(name, flat)
-    return flat.reshape(-1, 4, 4).transpose(0, 2, 1).astype(float)
+    return values_of(collection, name, 16).reshape(-1, 4, 4).transpose(0, 2, 1).astype(float)
 
 
 def compose(rotations: Floats, positions: Floats, scales: Floats | None = None) -> Floats:

@@ -10,7 +10,7 @@ from ....runtime.errors import AimstrideError
 from ....runtime.maths.arrays import Floats, Ints
 from ...offline.export.engines import SAME_SCALE
 from ..actions.curves import clip_frames, fcurves, is_muted, read_keys
-from ..actions.keys import CONSTANT, is_user_curve, key_values
+from ..actions.keys import CONSTANT, interpolations, is_user_curve, key_values
 from ..reading.stage import Stage
 from ..reading.switches import resting_switches
 from ..rig.rig import Rig
@@ -54,7 +54,7 @@ def stepped_starts(rig: Rig, action: bpy.types.Action, others: Sequence[Any] = (
     suspects = np.flatnonzero((own.any_key(own.kinds == CONSTANT) | own.modified) & ~own.still() & ~own.muted)
     for curve in (*(own.curves[place] for place in suspects), *others):
         times, values = key_values(curve).reshape(-1, 2).T
-        stepped = (key_values(curve, "interpolation", 1, np.uint8)[:-1] == CONSTANT) & (np.diff(values) != 0)
+        stepped = (interpolations(curve)[:-1] == CONSTANT) & (np.diff(values) != 0)
         if curve.modifiers and (stepped.any() or any(each.type == "STEPPED" for each in curve.modifiers)):
             return np.arange(len(frames) - 1)  # a modifier can put a step anywhere
         jumps += times[1:][stepped].tolist()

@@ -8,6 +8,7 @@ import numpy as np
 
 from ....runtime.maths.arrays import Floats
 from ...offline.guns.names import point_named
+from ..meshes import mesh_points, mesh_triangles
 
 SHAPED = ("MESH", "CURVE", "SURFACE", "FONT")
 
@@ -27,13 +28,10 @@ def triangles_of(thing: Any, matrix: Any) -> Floats:
     mesh = evaluated.to_mesh()
     if mesh is None:  # a curve with no thickness
         return np.zeros((3, 3, 0))
-    vertices: Any = np.empty(len(mesh.vertices) * 3, np.float32)
-    corners: Any = np.empty(len(mesh.loop_triangles) * 3, np.int32)
-    mesh.vertices.foreach_get("co", vertices)
-    mesh.loop_triangles.foreach_get("vertices", corners)
+    vertices, corners = mesh_points(mesh), mesh_triangles(mesh)
     evaluated.to_mesh_clear()
     matrix = np.array(matrix)
-    return (matrix[:3, :3] @ vertices.reshape(-1, 3).T + matrix[:3, 3:])[:, corners.reshape(-1, 3).T]
+    return (matrix[:3, :3] @ vertices.T + matrix[:3, 3:])[:, corners.T]
 
 
 def named_empties(things: Iterable[Any]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import bpy
 
 from ....runtime.errors import AimstrideError
 from ..quiet import quietly
+from ..rig.pruning import runs_python
 
 _SCENE_SETTINGS = ("frame_start", "frame_end", "frame_current")
 _RENDER_SETTINGS = ("fps", "fps_base", "engine")
@@ -27,7 +28,7 @@ def append_scenes(path: Path, old: set[Any]) -> list[Any]:
         # Once appended, its Python drivers would run with the trust of the open file.
         data: Any = getattr(block, "animation_data", None)
         for curve in list(data.drivers) if data else ():
-            if curve.driver.type == "SCRIPTED" and not curve.driver.is_simple_expression:
+            if runs_python(curve.driver):
                 data.drivers.remove(curve)
     return list(filter(None, wanted.scenes))
 

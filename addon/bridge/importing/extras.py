@@ -13,7 +13,7 @@ from ....runtime.maths.arrays import Floats
 from ....runtime.model.clip import Marker
 from ...offline.bake.marker_edits import Timing
 from ..actions.curves import clip_frames, clip_range, curve_path, fcurves, find_curve, write_curve
-from ..actions.keys import CONSTANT, is_user_curve, key_values
+from ..actions.keys import CONSTANT, evaluated, interpolations, is_user_curve, key_values
 from ..stored.bake import peek_bake_record, read_pins, write_pins
 from ..stored.curve_edits import edited_curves
 
@@ -41,9 +41,9 @@ def read_extras(action: Any, armature: Any, rate: float) -> ClipExtras:
     for curve in fcurves(action, armature):
         if is_user_curve(curve.data_path) and not (curve.is_empty or curve.mute or curve.array_index):
             name = bpy.utils.unescape_identifier(curve.data_path[2:-2])
-            values = np.array([curve.evaluate(frame) for frame in frames.tolist()])
+            values = evaluated(curve, frames)
             if name not in baked and np.isfinite(values).all():
-                curves[name] = CustomCurve(values, (key_values(curve, "interpolation", 1, np.uint8) == CONSTANT).all())
+                curves[name] = CustomCurve(values, (interpolations(curve) == CONSTANT).all())
     return ClipExtras(tuple(map(Timing(float(frames[0]), rate).marker, pins)), curves)
 
 

@@ -11,6 +11,7 @@ from ....runtime.maths.arrays import Floats
 from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import point_on
 from ..held_weapon import HELD_IN
+from ..meshes import mesh_points, mesh_triangles
 from ..rig.rig import Rig, scene_of
 from .attachments import carrier_of, is_deformed_by
 from .clips import read_attachment
@@ -66,14 +67,10 @@ def _skinned_points(rig: Rig, mesh: Any, joint: int) -> Floats:
 
 def _surface(data: Any, only: Collection[int] | None = None) -> Floats:
     """Spread by area, since a plain box has vertices only at its corners."""
-    vertices: Any = np.empty(len(data.vertices) * 3, np.float32)
-    data.vertices.foreach_get("co", vertices)
-    triangles: Any = np.empty(len(data.loop_triangles) * 3, np.int32)
-    data.loop_triangles.foreach_get("vertices", triangles)
-    triangles = triangles.reshape(-1, 3)
+    triangles = mesh_triangles(data)
     if only is not None:
         triangles = triangles[np.isin(triangles, list(only)).all(axis=1)]
-    corners = vertices.reshape(-1, 3)[triangles].astype(float)
+    corners = mesh_points(data)[triangles].astype(float)
     areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
     if not 0 < areas.sum() < np.inf:
         return np.zeros((3, 0))

@@ -1,7 +1,5 @@
 """Actions to poses, for an armature that need not have been opened as a rig."""
 
-from typing import Self
-
 import bpy
 import numpy as np
 
@@ -15,30 +13,21 @@ from ..actions.keys import Keys
 from ..rig.binding import Binding, single_precision
 from .clip_faults import STRAY_GAP, oddities, require_motion, require_numbers, stray_keys
 from .sampling import Curves, pose_from, sample_channels, sort_curves
-from .stage import Stage
+from .stage import Stage, StageUser
 from .switches import resting_switches
 
 _MATRICES_AT_ONCE = 20_000  # bounds the memory of a long take
 _WORTH_PRUNING = 5  # frames
 
 
-class Sampler:
+class Sampler(StageUser):
     """Poses of any action, with what it does not key at rest. Takes the fast path wherever that is exact."""
 
     def __init__(self, armature: bpy.types.Object, binding: Binding, placement: Placement, evaluate: bool) -> None:
         self.warnings: dict[str, list[str]] = {}
         self._armature, self._binding, self._placement, self._evaluate = armature, binding, placement, evaluate
-        self._stage: Stage | None = None
         self._only: list[str] = []
         self._rows: Bools | None = None  # of those joints and all above them
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._stage:
-            self._stage.close()
-        self._stage = None
 
     def poses(self, action: bpy.types.Action, frames: Floats | None = None, keys: Keys | None = None) -> Pose:
         """On these frames of the timeline, or on all of the clip's. `keys` saves reading the action again."""

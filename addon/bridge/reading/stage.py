@@ -149,6 +149,20 @@ class Stage:
                 data.action_slot = slots[source.name]
 
 
+class StageUser:
+    """Sets up a stage only if it needs one, and closes it at the end of a `with` block."""
+
+    _stage: Stage | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._stage:
+            self._stage.close()
+        self._stage = None
+
+
 def _repoint(holder: Any, name: str, target: Any) -> None:
     if name != "parent":
         setattr(holder, name, target)

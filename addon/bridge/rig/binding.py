@@ -14,7 +14,7 @@ from ....runtime.model.pose import ModelPose, Pose
 from ....runtime.model.skeleton import OBJECT_NAME, Skeleton, depth_order
 from ....runtime.posing.kinematics import to_local
 from ...offline.maths.rotations import to_matrix
-from ..actions.channels import PROPERTIES, SCALE, Modes, bone_path, group_modes, neutral_channels
+from ..actions.channels import NEUTRAL, PROPERTIES, SCALE, Modes, bone_path, group_modes
 from ..actions.matrices import matrices_of, split, undo_rigid
 from .home import Home
 from .rigify import ROOT
@@ -82,9 +82,9 @@ class Binding:
         """The bones' rows, parents first."""
         return depth_order(self.parents.tolist())[1:]
 
-    def neutral(self, frames: int = 1) -> Floats:
+    def neutral(self) -> Floats:
         """The channels of a clip that keys nothing."""
-        channels = neutral_channels(len(self.names), frames)
+        channels = NEUTRAL[:, None, None].repeat(len(self.names), axis=1)
         channels[SCALE] = self.scales[:, None]
         channels[:, 0] = self.home.channels[:, None]
         return channels

@@ -1,7 +1,7 @@
 """Puts a rig back as it was."""
 
-from contextlib import suppress
-from typing import Any, Self
+from contextlib import AbstractContextManager, suppress
+from typing import Any
 
 import bpy
 
@@ -12,7 +12,7 @@ from .rig import scene_of
 _PLAYBACK = ("use_nla", "action_influence", "action_blend_type", "action_extrapolation")
 
 
-class SavedState:
+class SavedState(AbstractContextManager["SavedState"]):
     """The pose, custom properties, action, NLA switches and frame. It holds names, so it outlives an undo."""
 
     def __init__(self, armature: Any) -> None:
@@ -32,9 +32,6 @@ class SavedState:
         else:
             self._action = _key(data and data.action)
             self._slot = data.action_slot_handle if data and HAS_SLOTS else 0
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.restore()

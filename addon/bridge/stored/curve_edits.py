@@ -8,9 +8,9 @@ import numpy as np
 
 from ....runtime.maths.arrays import Floats
 from ....runtime.model.clip import DISTANCE, GROUND_DISTANCE
+from ...offline.bake.record import BakeRecord
 from ..actions.curves import clip_frames, curve_path, find_curve
-from ..actions.keys import LINEAR, key_values
-from .bake import BakeRecord
+from ..actions.keys import LINEAR, evaluated, interpolations, key_values
 
 KEY = "aimstride_baked_curves"  # on an action: the values that were written, by curve name
 _SAME = 1e-3  # frames, metres or degrees
@@ -26,9 +26,7 @@ def edited_curves(
     """The edited F-curves by standard name. `baked` stands in for what was written, on an action that does not say."""
     if record is None or not record.curve_names:
         return {}
-    timing, written = record.ledger.timing, action.get(KEY)
-    frames = timing.first_frame + np.arange(round(record.duration * record.rate) + 1) * timing.rate / record.rate
-    edited = {}
+    frames, written, edited = record.frames, action.get(KEY), {}
     for standard, name in record.curve_names.items():
         curve = find_curve(action, armature, curve_path(name))
         if curve is None or not len(curve.keyframe_points):
@@ -45,8 +43,7 @@ def edited_curves(
         # A clip that is moved, retimed or trimmed as a whole takes its curves along.
         moved = not as_written and not _same(clip_frames(action, armature), frames)
         carried = moved and np.isin(values, expected).all()
-        reshaped = len(curve.modifiers) or (key_values(curve, "interpolation", 1, np.uint8) != LINEAR).any()
-        if reshaped or not (as_written or carried):
+        if curve.modifiers or (interpolations(curve) != LINEAR).any() or not (as_written or carried):
             edited[standard] = curve
     return edited
 
@@ -54,7 +51,7 @@ def edited_curves(
 def edited_values(action: bpy.types.Action, armature: bpy.types.Object, record: BakeRecord | None) -> dict[str, Floats]:
     """The edited curves on each of the clip's frames, as Blender plays them."""
     return {
-        standard: np.array([curve.evaluate(frame) for frame in clip_frames(action, armature).tolist()])
+        standard: evaluated(curve, clip_frames(action, armature))
         for standard, curve in edited_curves(action, armature, record).items()
     }
 

@@ -11,7 +11,7 @@ from ....runtime.weapons.arsenal import curve_rows
 from ....runtime.weapons.settings import MAX_SECONDS, RecoilSettings
 from ...offline.weapon_editing.pattern import DECIMALS, simplified
 from ..actions.curves import assign, assigned, channelbag, curve_path, find_curve, is_muted, set_keys
-from ..actions.keys import LINEAR, key_values
+from ..actions.keys import LINEAR, interpolations, key_values
 
 CURVES = ("camera", "bullet", "stability")
 FRAMES_A_UNIT = 100  # a second, or a whole shot interval. Fixed, so that the scene's frame rate cannot retime a weapon.
@@ -94,4 +94,4 @@ def _values(channels: list[Any], frames: Floats) -> Floats:
 
 
 def _is_straight(curve: Any) -> bool:
-    return not curve.modifiers and bool(np.all(key_values(curve, "interpolation", 1, np.int32)[:-1] == LINEAR))
+    return not curve.modifiers and bool(np.all(interpolations(curve)[:-1] == LINEAR))

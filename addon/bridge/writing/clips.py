@@ -1,7 +1,7 @@
 """Poses in character space to keys, or to the live rig."""
 
 import zlib
-from typing import Any, Self
+from typing import Any
 
 import bpy
 import numpy as np
@@ -16,7 +16,7 @@ from ..actions.curves import channelbag, find_curve, require_editable, rig_actio
 from ..actions.keys import is_user_curve
 from ..actions.names import NAME_BYTES, fitted
 from ..actions.rotation_modes import property_for
-from ..reading.stage import Stage
+from ..reading.stage import Stage, StageUser
 from ..reading.switches import keyed_paths, standing_switches
 from ..rig.home import WRITTEN, remember
 from ..rig.rig import Rig
@@ -31,23 +31,14 @@ _NAME_TAIL = 24  # bytes: suffixes such as _AO_LU tell generated clips apart
 _FRAME = np.zeros(1)
 
 
-class _Writer:
-    """Solves poses for a rig. Where it has constraints, Blender checks the result on a stage, kept until `close`."""
+class _Writer(StageUser):
+    """Solves poses for a rig. Where it has constraints, Blender checks the result on a stage."""
 
     def __init__(self, rig: Rig) -> None:
         self._rig = rig
-        self._stage: Stage | None = None
         self._poser: Poser | None = None
         self._keyed = keyed_paths(rig.object) if rig.binding.obstacle else {}
         self._switches = standing_switches(rig.object, rig.binding, self._keyed)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._stage:
-            self._stage.close()
-        self._stage = None
 
     def _solve(self, pose: Pose, what: str) -> tuple[Poser, list[int], Floats]:
         if self._rig.binding.obstacle and self._stage is None:

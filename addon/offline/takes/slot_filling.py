@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from functools import cache
-from typing import Protocol
 
 from ....runtime.maths.angles import wrap
 from ....runtime.model.animation_set import DEFAULT_SET
@@ -19,6 +18,7 @@ from ....runtime.model.slots import (
     turn_slot,
 )
 from ..bake.names import CROUCHES, DEEDS, IMPORTERS_WORDS, JOGS, PLAIN, SLOPES, SPRINTS, WALKS, weapon_of, words_of
+from ..bake.record import Findings
 from .weapon_slots import weapon_slots
 
 CROUCHED = 0.78  # of the hips' standing height
@@ -27,26 +27,7 @@ STRAIGHT_TURN = 45.0  # degrees: the character faces its aim, so a move that tur
 Slots = dict[str, str]
 
 
-class Measured(Protocol):
-    """What a bake found: a `Bake`, or the record of one."""
-
-    @property
-    def kind(self) -> Kind: ...
-    @property
-    def pace(self) -> float: ...
-    @property
-    def direction(self) -> float: ...
-    @property
-    def distance(self) -> float: ...
-    @property
-    def turn(self) -> float: ...
-    @property
-    def height(self) -> float: ...
-    @property
-    def loop(self) -> bool: ...
-
-
-def fill_sets(clips: Mapping[str, Measured], chosen: Mapping[str, Mapping[str, str]]) -> dict[str, Slots]:
+def fill_sets(clips: Mapping[str, Findings], chosen: Mapping[str, Mapping[str, str]]) -> dict[str, Slots]:
     """Each set's clip for each slot: the default set, those in `chosen`, and one for each weapon named in clips.
 
     A choice of "" keeps a slot empty. The default set borrows what it lacks from the best supplied weapon.
@@ -84,7 +65,7 @@ def _slot_words() -> list[tuple[tuple[str, ...], str]]:
     return sorted(((words_of(slot), slot) for slot in SLOTS if slot != SPRINT_SLOT), key=lambda pair: -len(pair[0]))
 
 
-def _offer(name: str, clip: Measured, set_names: Collection[str]) -> tuple[str, float] | None:
+def _offer(name: str, clip: Findings, set_names: Collection[str]) -> tuple[str, float] | None:
     """The slot that a clip suits, and a cost that is lower the better it does. Lyra's own names cost less than 0."""
     words = words_of(name)
     if (DEEDS | SLOPES).intersection(words):
@@ -107,14 +88,14 @@ def _offer(name: str, clip: Measured, set_names: Collection[str]) -> tuple[str, 
     return slot, cost + 3 * (clip.kind in ("cycle", "idle") and not clip.loop)
 
 
-def _can_play(kind: Kind, clip: Measured) -> bool:
+def _can_play(kind: Kind, clip: Findings) -> bool:
     """Whether a clip has what a slot of this kind needs, whatever else it may be."""
     if kind in MOVES:
         return clip.kind in MOVES and clip.distance > 0
     return clip.kind == "turn" if kind == "turn" else clip.kind not in MOVES
 
 
-def _measured_slot(words: set[str], clip: Measured, strange: bool) -> str | None:
+def _measured_slot(words: set[str], clip: Findings, strange: bool) -> str | None:
     crouched = clip.height < (0.93 if words & CROUCHES else CROUCHED)
     if clip.kind in MOVES:
         cardinal = min(CARDINAL_YAWS, key=lambda each: abs(float(wrap(clip.direction - CARDINAL_YAWS[each]))))
@@ -130,7 +111,7 @@ def _measured_slot(words: set[str], clip: Measured, strange: bool) -> str | None
     return _air_slot(words, clip)
 
 
-def _gait(words: set[str], clip: Measured, crouched: bool) -> Gait:
+def _gait(words: set[str], clip: Findings, crouched: bool) -> Gait:
     runs = bool(words & (JOGS | SPRINTS))
     if crouched and (words & CROUCHES or not runs):
         return "Crouch"
@@ -139,7 +120,7 @@ def _gait(words: set[str], clip: Measured, crouched: bool) -> Gait:
     return "Jog" if clip.pace > RUNNING_PACE else "Walk"
 
 
-def _air_slot(words: set[str], clip: Measured) -> str | None:
+def _air_slot(words: set[str], clip: Findings) -> str | None:
     """The air slot that a clip fits. None for a whole jump, since the game decides how long a flight lasts."""
     if clip.kind == "fall":
         return "Jump_Fall_Loop"

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from ....runtime.formats.sidecar import FORMAT
 from ....runtime.formats.tables import Table
 from ....runtime.maths.arrays import Floats
 from ....runtime.model.aim_grid import AimGrid
-from ....runtime.model.clip import Clip, Contact, Kind, Marker, TravelSource
+from ....runtime.model.clip import Clip
+from ..bake.record import Findings
 from .files import write_text
 
 DECIMALS = 6
@@ -20,29 +21,6 @@ DECIMALS = 6
 def rounded(values: float | Floats | Iterable[float]) -> Any:
     """A number or a list of them, as JSON should hold it."""
     return (np.round(np.asarray(values, float), DECIMALS) + 0.0).tolist()
-
-
-class Findings(Protocol):
-    """What a bake, and the record of one that an action keeps, have in common."""
-
-    @property
-    def kind(self) -> Kind: ...
-    @property
-    def speed(self) -> float: ...
-    @property
-    def direction(self) -> float: ...
-    @property
-    def turn(self) -> float: ...
-    @property
-    def loop(self) -> bool: ...
-    @property
-    def source(self) -> TravelSource: ...
-    @property
-    def contacts(self) -> tuple[Contact, ...]: ...
-    @property
-    def markers(self) -> tuple[Marker, ...]: ...
-    @property
-    def warnings(self) -> tuple[str, ...]: ...
 
 
 def clip_entry(clip: Clip) -> Table:
