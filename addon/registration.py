@@ -1,4 +1,14 @@
-"""Turns the add-on on and off."""
+"""Turns the add-on on and off.
+
+Each module of `operators` and `ui` is asked for what it adds to Blender:
+
+- its classes whose names start with Aimstride, in any case, and any that it generates, in `CLASSES`. The operator
+  `AIMSTRIDE_OT_bake` is `bpy.ops.aimstride.bake`.
+- `PROPERTIES`: a property for each name such as "Object.aimstride_clip".
+- `HANDLERS`: pairs of an event and a function. They outlast the opening of a file.
+- `OVERLAYS`: functions that draw on the 3D viewport.
+- `register` and `unregister`, for anything else.
+"""
 
 import importlib
 import pkgutil
@@ -25,18 +35,8 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
         return
     with ExitStack() as undo:
         modules = [stored_recipe, places, *_modules(operators), *_modules(ui)]
-        classes = [cls for module in modules for cls in getattr(module, "CLASSES", ())]
-        for cls in classes:
-            bpy.utils.register_class(cls)
-            undo.callback(bpy.utils.unregister_class, cls)
         for module in modules:
-            if hasattr(module, "register"):
-                module.register()
-            if hasattr(module, "unregister"):
-                undo.callback(module.unregister)
-            for event, handler in getattr(module, "HANDLERS", ()):
-                getattr(bpy.app.handlers, event).append(handler)
-                undo.callback(_remove_handler, event, handler)
+            _register_module(module, undo)
         if command:
             register_command: Callable[..., Any] = bpy.utils.register_cli_command
             undo.callback(bpy.utils.unregister_cli_command, register_command("aimstride", command))
@@ -45,6 +45,29 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
 
 def unregister() -> None:
     _undo.close()
+
+
+def _register_module(module: ModuleType, undo: ExitStack) -> None:
+    named = (each for name, each in vars(module).items() if name.upper().startswith("AIMSTRIDE"))
+    for cls in (*(each for each in named if each.__module__ == module.__name__), *getattr(module, "CLASSES", ())):
+        if issubclass(cls, bpy.types.Operator):
+            cls.bl_idname = cls.__name__.replace("AIMSTRIDE_OT_", "aimstride.")
+        bpy.utils.register_class(cls)
+        undo.callback(bpy.utils.unregister_class, cls)
+    for path, definition in getattr(module, "PROPERTIES", {}).items():
+        owner, name = path.split(".")
+        setattr(getattr(bpy.types, owner), name, definition)
+        undo.callback(delattr, getattr(bpy.types, owner), name)
+    if hasattr(module, "register"):
+        module.register()
+    if hasattr(module, "unregister"):
+        undo.callback(module.unregister)
+    for event, handler in getattr(module, "HANDLERS", ()):
+        getattr(bpy.app.handlers, event).append(bpy.app.handlers.persistent(handler))
+        undo.callback(_remove_handler, event, handler)
+    for draw in getattr(module, "OVERLAYS", ()):
+        view = bpy.types.SpaceView3D
+        undo.callback(view.draw_handler_remove, view.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL"), "WINDOW")
 
 
 def _remove_handler(event: str, handler: object) -> None:

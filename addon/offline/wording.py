@@ -20,3 +20,7 @@ def listed(names: Sequence[str], most: int = 4) -> str:
 def printable(text: str) -> str:
     """With spaces for control characters, most of which XML has no way to write."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def sentence(message: str) -> str:
+    return message[:1].upper() + message[1:]

@@ -1,1 +1,1 @@
-"""Thin shells around services. Each module lists its operators in CLASSES."""
+"""Thin shells around services."""

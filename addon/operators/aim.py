@@ -16,7 +16,7 @@ from ..services.aim.sheet import render_aim_sheet
 from ..services.aim.store import built_record
 from ..services.outcome import Outcome
 from ..services.work import Work
-from .base import Result, RigOperator, active_armature
+from .base import Result, RigOperator, active_armature, browse
 from .shown_pose import is_showing_pose, remember_rig
 
 
@@ -42,7 +42,6 @@ class SetOperator(RigOperator):
 class AIMSTRIDE_OT_aim(RigOperator):
     """Make the poses of every aim set, or with no set, of one from the current action. Poses that you edited stay"""
 
-    bl_idname = "aimstride.aim"
     bl_label = "Build Aim Grid"
 
     aim_set: bpy.props.StringProperty(  # type: ignore[valid-type]
@@ -56,7 +55,6 @@ class AIMSTRIDE_OT_aim(RigOperator):
 class AIMSTRIDE_OT_aim_discard_fixes(SetOperator):
     """Build this set again, replacing the poses that you edited too"""
 
-    bl_idname = "aimstride.aim_discard_fixes"
     bl_label = "Discard Fixes"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
@@ -66,7 +64,6 @@ class AIMSTRIDE_OT_aim_discard_fixes(SetOperator):
 class AIMSTRIDE_OT_aim_add_set(RigOperator):
     """Add an aim set for the rig's current action, or if that has one, for the next likely base pose"""
 
-    bl_idname = "aimstride.aim_add_set"
     bl_label = "Add Aim Set"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
@@ -78,7 +75,6 @@ class AIMSTRIDE_OT_aim_add_set(RigOperator):
 class AIMSTRIDE_OT_aim_show_pose(SetOperator):
     """Put the rig in this pose. Keys that you then change survive a rebuild"""
 
-    bl_idname = "aimstride.aim_show_pose"
     bl_label = "Show Aim Pose"
     keeps_pose = True
 
@@ -94,7 +90,6 @@ class AIMSTRIDE_OT_aim_show_pose(SetOperator):
 class AIMSTRIDE_OT_aim_leave_pose(RigOperator):
     """Put the rig back as it was before you looked at an aim pose"""
 
-    bl_idname = "aimstride.aim_leave_pose"
     bl_label = "Back"
     bl_options = {"UNDO", "INTERNAL"}
 
@@ -109,7 +104,6 @@ class AIMSTRIDE_OT_aim_leave_pose(RigOperator):
 class AIMSTRIDE_OT_aim_measure(SetOperator):
     """Say where each authored pose really points. If none is listed, find those named like the base pose"""
 
-    bl_idname = "aimstride.aim_measure"
     bl_label = "Measure Authored Poses"
     needs_poses = False
 
@@ -128,8 +122,7 @@ class SavesPicture:
     def invoke(self: Any, context: Any, event: Any) -> Result:
         self.filepath = self.filepath or safe_stem(active_set(active_armature(context)).name) + self.suffix  # type: ignore[arg-type]
         self.show = True
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return browse(self, context)
 
     def chosen(self) -> Path:
         path, extension = Path(bpy.path.abspath(self.filepath)), Path(self.suffix).suffix
@@ -146,7 +139,6 @@ class SavesPicture:
 class AIMSTRIDE_OT_aim_error_map(SavesPicture, SetOperator):
     """Save a picture of how far the barrel is off between the poses, in each engine"""
 
-    bl_idname = "aimstride.aim_error_map"
     bl_label = "Error Map"
     bl_options = {"REGISTER"}
     suffix = ".aim-error.svg"
@@ -159,7 +151,6 @@ class AIMSTRIDE_OT_aim_error_map(SavesPicture, SetOperator):
 class AIMSTRIDE_OT_aim_sheet(SavesPicture, SetOperator):
     """Render all the poses of this set into one picture"""
 
-    bl_idname = "aimstride.aim_sheet"
     bl_label = "Contact Sheet"
     bl_options = {"REGISTER"}
     suffix = ".aim.png"
@@ -167,15 +158,3 @@ class AIMSTRIDE_OT_aim_sheet(SavesPicture, SetOperator):
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
         render_aim_sheet(open_rig(armature, recipe.rig), recipe, active_set(armature).name, self.chosen())
         return self.saved(self.chosen())
-
-
-CLASSES = (
-    AIMSTRIDE_OT_aim,
-    AIMSTRIDE_OT_aim_discard_fixes,
-    AIMSTRIDE_OT_aim_add_set,
-    AIMSTRIDE_OT_aim_show_pose,
-    AIMSTRIDE_OT_aim_leave_pose,
-    AIMSTRIDE_OT_aim_measure,
-    AIMSTRIDE_OT_aim_error_map,
-    AIMSTRIDE_OT_aim_sheet,
-)

@@ -101,7 +101,6 @@ class ClipOperator(RigOperator):
 class AIMSTRIDE_OT_bake(ClipOperator):
     """Write distance curves and foot markers on clips. Their own keys are not touched"""
 
-    bl_idname = "aimstride.bake"
     bl_label = "Bake"
     bl_options = {"UNDO"}
 
@@ -131,35 +130,30 @@ class AIMSTRIDE_OT_bake(ClipOperator):
 class AIMSTRIDE_OT_tick_clips(ClipOperator):
     """Tick every clip, or none if all are ticked"""
 
-    bl_idname = "aimstride.tick_clips"
     bl_label = "Tick All or None"
     bl_options = {"UNDO", "INTERNAL"}
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
         actions: list[Any] = listed_clips(armature)
         ticked = not all(map(is_ticked, actions))
         for action in actions:
             action.aimstride_ticked = ticked
-        return Outcome()
 
 
 class AIMSTRIDE_OT_show_clip(ClipOperator):
     """Put this clip on the rig, and bring the rig into view"""
 
-    bl_idname = "aimstride.show_clip"
     bl_label = "Show Clip"
     bl_options = {"UNDO", "INTERNAL"}
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
         show_clip(armature, named_clip(armature, self.clip))
         frame_rig(context.area, armature)
-        return Outcome()
 
 
 class AIMSTRIDE_OT_correct_clip(ClipOperator):
     """Overrule what was found about this clip. Its zero point, direction and looping can then be set too"""
 
-    bl_idname = "aimstride.correct_clip"
     bl_label = "Set Kind"
     bl_options = {"UNDO", "INTERNAL"}
 
@@ -168,50 +162,33 @@ class AIMSTRIDE_OT_correct_clip(ClipOperator):
         items=[(kind, "Automatic" if kind == "auto" else kind.title(), "") for kind in get_args(KindChoice)],
     )
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
         name = named_clip(armature, self.clip).name
         own = replace(recipe.clips.get(name, ClipSettings()), kind=self.kind)
         write_recipe(armature, replace(recipe, clips=recipe.clips | {name: own}))
-        return Outcome()
 
 
 class AIMSTRIDE_OT_reset_clip(ClipOperator):
     """Drop your corrections to this clip"""
 
-    bl_idname = "aimstride.reset_clip"
     bl_label = "Reset Corrections"
     bl_options = {"UNDO", "INTERNAL"}
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
         name = named_clip(armature, self.clip).name
         write_recipe(armature, replace(recipe, clips={key: own for key, own in recipe.clips.items() if key != name}))
-        return Outcome()
 
 
-CLASSES = (
-    AIMSTRIDE_OT_bake,
-    AIMSTRIDE_OT_tick_clips,
-    AIMSTRIDE_OT_show_clip,
-    AIMSTRIDE_OT_correct_clip,
-    AIMSTRIDE_OT_reset_clip,
-)
-
-
-def register() -> None:
-    types: Any = bpy.types
-    types.Action.aimstride_ticked = bpy.props.BoolProperty(
+PROPERTIES = {
+    "Action.aimstride_ticked": bpy.props.BoolProperty(
         name="Ticked", description="Export this clip, and include it when working on the ticked ones", default=True
-    )
-    types.Object.aimstride_clip = bpy.props.IntProperty(
+    ),
+    "Object.aimstride_clip": bpy.props.IntProperty(
         name="Clip",
         description="Click a clip to show it",
         default=-1,
         options=set(),
         override={"LIBRARY_OVERRIDABLE"},
         update=_clicked,
-    )
-
-
-def unregister() -> None:
-    types: Any = bpy.types
-    del types.Action.aimstride_ticked, types.Object.aimstride_clip
+    ),
+}

@@ -16,6 +16,7 @@ from ..services.work import Progress, Work, finish
 from .shown_pose import leave_pose
 
 Result = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
+Job = Outcome | Work[Outcome] | None  # None has nothing to report
 NO_RIG = "Select an armature, or a mesh that one deforms"
 _PREVIEWING = "Stop the preview first (Esc)"
 _SLICE_SECONDS = 0.25  # of work between redraws, at least
@@ -81,6 +82,12 @@ def refuse(operator: bpy.types.Operator, error: AimstrideError) -> Result:
     JobStatus.outcome = Outcome(failures=[str(error)])
     operator.report({"ERROR"}, str(error))
     return {"CANCELLED"}
+
+
+def browse(operator: Any, context: Any) -> Result:
+    """Opens the file browser, which ends by calling the operator's `execute`."""
+    context.window_manager.fileselect_add(operator)
+    return {"RUNNING_MODAL"}
 
 
 def cancelled(operator: type[bpy.types.Operator]) -> Outcome:
@@ -173,7 +180,7 @@ class RigOperator(WorkOperator):
         """Why the button is disabled, or nothing. This runs on every redraw, so keep it cheap."""
         return ""
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome | Work[Outcome]:
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Job:
         raise NotImplementedError
 
     @classmethod
@@ -199,4 +206,4 @@ class RigOperator(WorkOperator):
             raise AimstrideError(f"{NO_RIG}.")
         if not self.keeps_pose:
             leave_pose(armature)
-        return self.run(context, armature, read_recipe(armature))
+        return self.run(context, armature, read_recipe(armature)) or Outcome()

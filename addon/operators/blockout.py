@@ -13,7 +13,6 @@ from .base import RigOperator
 class AIMSTRIDE_OT_blockout(RigOperator):
     """Generate a baked placeholder clip for each empty slot. Your own clips are kept, and built on"""
 
-    bl_idname = "aimstride.blockout"
     bl_label = "Block Out Missing Clips"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
@@ -23,11 +22,7 @@ class AIMSTRIDE_OT_blockout(RigOperator):
 class AIMSTRIDE_OT_blockout_regenerate(RigOperator):
     """Make the placeholder clips again, from the present poses and movement. Those that you edited are kept"""
 
-    bl_idname = "aimstride.blockout_regenerate"
     bl_label = "Regenerate"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
         return block_out(open_rig(armature, recipe.rig), recipe, regenerate=True)
-
-
-CLASSES = (AIMSTRIDE_OT_blockout, AIMSTRIDE_OT_blockout_regenerate)

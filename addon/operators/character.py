@@ -12,7 +12,7 @@ from ..bridge.rig.armatures import select_only
 from ..offline.recipe import Recipe
 from ..preview.framing import frame_rig
 from ..services.outcome import Outcome
-from .base import Result, RigOperator, WorkOperator
+from .base import Result, RigOperator, WorkOperator, browse
 
 CHARACTER_SUFFIXES = tuple(suffix for suffix in SUFFIXES if suffix not in (".blend", ".bvh"))
 _FILTER = ";".join(f"*{suffix}" for suffix in CHARACTER_SUFFIXES)
@@ -21,17 +21,13 @@ _FILTER = ";".join(f"*{suffix}" for suffix in CHARACTER_SUFFIXES)
 class AIMSTRIDE_OT_import_character(WorkOperator):
     """Add a rigged character from an FBX, glTF or VRM file"""
 
-    bl_idname = "aimstride.import_character"
     bl_label = "Import Character"
 
     filepath: bpy.props.StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE"})  # type: ignore[valid-type]
     filter_glob: bpy.props.StringProperty(default=_FILTER, options={"HIDDEN"})  # type: ignore[valid-type]
 
     def invoke(self, context: Any, event: Any) -> Result:
-        if self.filepath:
-            return self.execute(context)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return self.execute(context) if self.filepath else browse(self, context)
 
     def start(self, context: Any) -> Outcome:
         path, before = Path(bpy.path.abspath(self.filepath)), set(bpy.data.objects)
@@ -55,14 +51,9 @@ class AIMSTRIDE_OT_import_character(WorkOperator):
 class AIMSTRIDE_OT_show_character(RigOperator):
     """Select the character, and bring it into view"""
 
-    bl_idname = "aimstride.show_character"
     bl_label = "Show Character"
     bl_options = {"INTERNAL"}
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
         select_only(armature)
         frame_rig(context.area, armature)
-        return Outcome()
-
-
-CLASSES = (AIMSTRIDE_OT_import_character, AIMSTRIDE_OT_show_character)

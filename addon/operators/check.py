@@ -22,7 +22,7 @@ from ..services.outcome import Outcome
 from ..services.report import deliver_report
 from ..services.work import Work
 from .bake import bake_stamp, show_clip
-from .base import Result, RigOperator, active_armature
+from .base import Result, RigOperator, active_armature, browse
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,6 @@ def check_state(context: Any) -> Any:
 class AIMSTRIDE_OT_check(RigOperator):
     """Look for sliding feet, loops that pop, stale curves and other faults. The clips are not changed"""
 
-    bl_idname = "aimstride.check"
     bl_label = "Check Clips"
     bl_options = {"REGISTER"}
 
@@ -103,21 +102,18 @@ class AIMSTRIDE_OT_check(RigOperator):
 class AIMSTRIDE_OT_show_finding(RigOperator):
     """Go to this finding's clip and frame"""
 
-    bl_idname = "aimstride.show_finding"
     bl_label = "Show Finding"
     bl_options = {"UNDO", "INTERNAL"}
 
     index: bpy.props.IntProperty()  # type: ignore[valid-type]
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
         check_state(context).index = self.index
-        return Outcome()
 
 
 class AIMSTRIDE_OT_check_report(RigOperator):
     """Write the last check as report.html and report.json, and open the page"""
 
-    bl_idname = "aimstride.check_report"
     bl_label = "Save Report"
     bl_options = {"REGISTER"}
 
@@ -130,8 +126,7 @@ class AIMSTRIDE_OT_check_report(RigOperator):
         return "" if Last.of(armature) else "Check the clips first"
 
     def invoke(self, context: Any, event: Any) -> Result:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return browse(self, context)
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
         checked = Last.of(armature)
@@ -143,15 +138,8 @@ class AIMSTRIDE_OT_check_report(RigOperator):
         return outcome
 
 
-CLASSES = (AimstrideCheckState, AIMSTRIDE_OT_check, AIMSTRIDE_OT_show_finding, AIMSTRIDE_OT_check_report)
-
-
-def register() -> None:
-    manager: Any = bpy.types.WindowManager
-    manager.aimstride_check = bpy.props.PointerProperty(type=AimstrideCheckState)
-
-
 def unregister() -> None:
-    manager: Any = bpy.types.WindowManager
-    del manager.aimstride_check
     Last.checked = None
+
+
+PROPERTIES = {"WindowManager.aimstride_check": bpy.props.PointerProperty(type=AimstrideCheckState)}

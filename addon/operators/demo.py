@@ -13,7 +13,6 @@ from .base import WorkOperator
 class AIMSTRIDE_OT_add_demo_character(WorkOperator):
     """Add a skinned mannequin with a rifle, a pistol, idles and a jog, to try everything on"""
 
-    bl_idname = "aimstride.add_demo_character"
     bl_label = "Add Demo Character"
 
     def start(self, context: bpy.types.Context) -> Outcome:
@@ -25,11 +24,7 @@ class AIMSTRIDE_OT_add_demo_character(WorkOperator):
 class AIMSTRIDE_OT_demo(WorkOperator):
     """Add the mannequin, give it every clip and aim pose, and record it running a course"""
 
-    bl_idname = "aimstride.demo"
     bl_label = "Run Demo"
 
     def start(self, context: bpy.types.Context) -> Work[Outcome]:
         return (yield from run_demo())[1]
-
-
-CLASSES = (AIMSTRIDE_OT_add_demo_character, AIMSTRIDE_OT_demo)

@@ -6,7 +6,6 @@ import bpy
 
 from ..bridge.stored.recipe import note_edit, stored
 from ..offline.recipe import Recipe
-from ..services.outcome import Outcome
 from .base import Result, RigOperator, active_armature
 
 
@@ -16,13 +15,12 @@ class _EntryOperator(RigOperator):
 
     path: bpy.props.StringProperty(description="The list's data path, from the armature")  # type: ignore[valid-type]
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
         owner_path, _, field = self.path.rpartition(".")
         owner = armature.path_resolve(owner_path)
         index = self.edit(getattr(owner, field), getattr(owner, f"{field}_index"))
         setattr(owner, f"{field}_index", index)
         note_edit(stored(armature))
-        return Outcome()
 
     def edit(self, rows: Any, active: int) -> int:
         """Returns the row to make active."""
@@ -32,7 +30,6 @@ class _EntryOperator(RigOperator):
 class AIMSTRIDE_OT_add_entry(_EntryOperator):
     """Add a row to this list"""
 
-    bl_idname = "aimstride.add_entry"
     bl_label = "Add"
 
     stem: bpy.props.StringProperty(description="What the new row's name starts with")  # type: ignore[valid-type]
@@ -50,7 +47,6 @@ class AIMSTRIDE_OT_add_entry(_EntryOperator):
 class AIMSTRIDE_OT_remove_entry(_EntryOperator):
     """Remove the highlighted row from this list"""
 
-    bl_idname = "aimstride.remove_entry"
     bl_label = "Remove"
 
     def edit(self, rows: Any, active: int) -> int:
@@ -62,7 +58,6 @@ class AIMSTRIDE_OT_remove_entry(_EntryOperator):
 class AIMSTRIDE_OT_choose_name(RigOperator):
     """Use this one"""
 
-    bl_idname = "aimstride.choose_name"
     bl_label = "Choose"
     bl_options = {"UNDO", "INTERNAL"}
     works_in_preview = keeps_pose = True
@@ -79,6 +74,3 @@ class AIMSTRIDE_OT_choose_name(RigOperator):
         owner_path, _, field = self.path.rpartition(".")
         setattr(armature.path_resolve(owner_path), field, self.value)
         return {"FINISHED"}
-
-
-CLASSES = (AIMSTRIDE_OT_add_entry, AIMSTRIDE_OT_remove_entry, AIMSTRIDE_OT_choose_name)

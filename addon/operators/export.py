@@ -57,7 +57,6 @@ class Exports:
 class AIMSTRIDE_OT_export(Exports, RigOperator):
     """Write the character and its clips for an engine, with curves, markers, a sidecar and an import script"""
 
-    bl_idname = "aimstride.export"
     bl_label = "Export"
     bl_options = {"REGISTER"}  # it changes nothing that undo could take back
 
@@ -86,6 +85,3 @@ def _folder(given: str) -> Path:
     if folder_obstacle(given) and not bpy.app.background:
         raise AimstrideError("Save the .blend file first, or choose a folder to export to.")
     return Path(bpy.path.abspath(given)).expanduser()
-
-
-CLASSES = (AIMSTRIDE_OT_export,)

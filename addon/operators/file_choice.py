@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ...runtime.errors import AimstrideError
-from .base import Result
+from .base import Result, browse
 
 
 class ChoosesToml:
@@ -19,10 +19,8 @@ class ChoosesToml:
     filter_glob: bpy.props.StringProperty(default="*.toml", options={"HIDDEN"})  # type: ignore[valid-type]
 
     def invoke(self: Any, context: Any, event: Any) -> Result:
-        if not self.filepath:
-            self.filepath = self.suggested_name
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        self.filepath = self.filepath or self.suggested_name
+        return browse(self, context)
 
     def chosen(self) -> Path:
         path = Path(bpy.path.abspath(self.filepath))

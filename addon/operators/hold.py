@@ -11,7 +11,7 @@ from ..bridge.guns.shape import is_seen
 from ..bridge.held_weapon import HELD_IN
 from ..bridge.importing.suffixes import GUN_SUFFIXES
 from ..bridge.rig.rig import open_rig
-from ..bridge.stored.recipe import read_recipe, stored
+from ..bridge.stored.recipe import highlighted_row, read_recipe, stored
 from ..offline.recipe import Recipe
 from ..preview import running
 from ..services.hold.add import add_hold, remove_hold
@@ -19,7 +19,7 @@ from ..services.hold.pose import pose_body, show_hold
 from ..services.outcome import Outcome
 from ..services.work import Work, finish
 from .bake import follow_playing
-from .base import JobStatus, Result, RigOperator
+from .base import JobStatus, Result, RigOperator, browse
 
 _UNSAVED = {"HIDDEN", "SKIP_SAVE"}
 _FILTER = ";".join(f"*{suffix}" for suffix in GUN_SUFFIXES)
@@ -30,7 +30,6 @@ _dragged: set[str] = set()  # the names of guns
 class AIMSTRIDE_OT_hold(RigOperator):
     """Put a gun in the character's hands, with poses for aiming it and moves for reloading and changing it"""
 
-    bl_idname = "aimstride.hold"
     bl_label = "Hold Gun"
 
     filepath: bpy.props.StringProperty(name="Model", subtype="FILE_PATH", options=_UNSAVED)  # type: ignore[valid-type]
@@ -41,10 +40,7 @@ class AIMSTRIDE_OT_hold(RigOperator):
     filter_glob: bpy.props.StringProperty(default=_FILTER, options=_UNSAVED)  # type: ignore[valid-type]
 
     def invoke(self, context: Any, event: Any) -> Result:
-        if self.gun or self.filepath or self.files:
-            return super().invoke(context, event)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return super().invoke(context, event) if self.gun or self.filepath or self.files else browse(self, context)
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
         chosen = [Path(bpy.path.abspath(self.directory), each.name) for each in self.files if each.name]
@@ -73,7 +69,6 @@ class _HoldOperator(RigOperator):
 class AIMSTRIDE_OT_hold_pose(_HoldOperator):
     """Pose the body again, on the gun and its points as they are now"""
 
-    bl_idname = "aimstride.hold_pose"
     bl_label = "Pose Again"
 
     discard_edits: bpy.props.BoolProperty(name="Discard Edits", options={"SKIP_SAVE"})  # type: ignore[valid-type]
@@ -87,21 +82,18 @@ class AIMSTRIDE_OT_hold_pose(_HoldOperator):
 class AIMSTRIDE_OT_hold_show(_HoldOperator):
     """Put the rig in this pose or move, to look at it or edit it"""
 
-    bl_idname = "aimstride.hold_show"
     bl_label = "Show"
 
     action: bpy.props.StringProperty(default="hip", options=_UNSAVED)  # type: ignore[valid-type]
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
         show_hold(open_rig(armature, recipe.rig), recipe, active_hold(armature).name, self.action)
         follow_playing(armature)
-        return Outcome()
 
 
 class AIMSTRIDE_OT_hold_remove(_HoldOperator):
     """Take this gun away, with its aim sets and the actions that you did not edit"""
 
-    bl_idname = "aimstride.hold_remove"
     bl_label = "Remove Hold"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
@@ -111,9 +103,7 @@ class AIMSTRIDE_OT_hold_remove(_HoldOperator):
 
 
 def active_hold(armature: bpy.types.Object) -> Any:
-    """Its row of the settings, or None."""
-    group = stored(armature)
-    return group.holds[group.holds_index] if 0 <= group.holds_index < len(group.holds) else None
+    return highlighted_row(stored(armature), "holds")
 
 
 def selected_model(context: Any, armature: bpy.types.Object) -> str:
@@ -129,7 +119,6 @@ def _gun_of(thing: Any) -> Any:
     return thing
 
 
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _note_drags(_scene: Any, depsgraph: Any) -> None:
     if running.current is not None or bpy.app.background:
         return
@@ -164,5 +153,4 @@ def unregister() -> None:
         bpy.app.timers.unregister(follow_drags)
 
 
-CLASSES = (AIMSTRIDE_OT_hold, AIMSTRIDE_OT_hold_pose, AIMSTRIDE_OT_hold_show, AIMSTRIDE_OT_hold_remove)
 HANDLERS = (("depsgraph_update_post", _note_drags),)

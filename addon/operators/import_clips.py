@@ -14,7 +14,7 @@ from ..offline.recipe import Recipe
 from ..services.import_clips import import_clips
 from ..services.outcome import Outcome
 from ..services.work import Work
-from .base import Result, RigOperator, active_armature
+from .base import Result, RigOperator, active_armature, browse
 
 _FILTER = ";".join(f"*{suffix}" for suffix in SUFFIXES)
 _UNSAVED = {"HIDDEN", "SKIP_SAVE"}
@@ -23,7 +23,6 @@ _UNSAVED = {"HIDDEN", "SKIP_SAVE"}
 class AIMSTRIDE_OT_import_clips(RigOperator):
     """Put the clips of a folder, or of the selected files, onto this rig. Each is named after its file"""
 
-    bl_idname = "aimstride.import_clips"
     bl_label = "Import Clips"
 
     directory: bpy.props.StringProperty(name="Folder", subtype="DIR_PATH", options={"HIDDEN"})  # type: ignore[valid-type]
@@ -40,8 +39,7 @@ class AIMSTRIDE_OT_import_clips(RigOperator):
         self.filename = ""  # or the browser offers the open .blend's name, which then counts as a selected file
         if folder := active_armature(context).aimstride_clip_folder:  # type: ignore[union-attr]
             self.directory = f"{Path(bpy.path.abspath(folder)).resolve()}{os.sep}"
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return browse(self, context)
 
     def execute(self, context: Any) -> Result:
         """The file browser ends by calling this. From there, the work gets a progress bar."""
@@ -64,16 +62,8 @@ def _are_all(chosen: list[Path], folder: Path) -> bool:
     return not any(path.is_dir() or path.suffix.lower() in SUFFIXES for path in others)
 
 
-CLASSES = (AIMSTRIDE_OT_import_clips,)
-
-
-def register() -> None:
-    types: Any = bpy.types
-    types.Object.aimstride_clip_folder = bpy.props.StringProperty(
+PROPERTIES = {
+    "Object.aimstride_clip_folder": bpy.props.StringProperty(
         name="Clip Folder", description="Where clips were last imported from", override={"LIBRARY_OVERRIDABLE"}
     )
-
-
-def unregister() -> None:
-    types: Any = bpy.types
-    del types.Object.aimstride_clip_folder
+}

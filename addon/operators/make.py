@@ -25,7 +25,6 @@ _ONCE = {"SKIP_SAVE", "HIDDEN"}
 class AIMSTRIDE_OT_make(Exports, RigOperator):
     """Retarget, bake, hold, aim, block out what is missing, check and export. Only what is stale is redone"""
 
-    bl_idname = "aimstride.make"
     bl_label = "Make"
 
     gun: bpy.props.StringProperty(  # type: ignore[valid-type]
@@ -64,6 +63,3 @@ class AIMSTRIDE_OT_make(Exports, RigOperator):
         if source.is_dir():
             remember_clip_folder(armature, source)
         return files, [source]
-
-
-CLASSES = (AIMSTRIDE_OT_make,)

@@ -20,7 +20,6 @@ _FRAME_SECONDS = 1 / 120
 class AIMSTRIDE_OT_preview(RigOperator):
     """Play this rig in the viewport. Esc stops, and leaves the file as it was"""
 
-    bl_idname = "aimstride.preview"
     bl_label = "Preview"
     bl_options = {"REGISTER"}
 
@@ -87,7 +86,6 @@ class AIMSTRIDE_OT_preview(RigOperator):
 class AIMSTRIDE_OT_stop_preview(bpy.types.Operator):
     """Stop the preview, and put the rig back as it was"""
 
-    bl_idname = "aimstride.stop_preview"
     bl_label = "Stop"
 
     def execute(self, context: bpy.types.Context | None) -> Result:
@@ -98,7 +96,6 @@ class AIMSTRIDE_OT_stop_preview(bpy.types.Operator):
 class AIMSTRIDE_OT_preview_key(bpy.types.Operator):
     """A key of the Aimstride preview. It does nothing while no preview runs"""
 
-    bl_idname = keys.OPERATOR
     bl_label = "Aimstride Preview Key"
     bl_options = {"INTERNAL"}
 
@@ -109,12 +106,8 @@ class AIMSTRIDE_OT_preview_key(bpy.types.Operator):
         return False  # it only holds a binding; the preview reads the key itself
 
 
-CLASSES = (AIMSTRIDE_OT_preview, AIMSTRIDE_OT_stop_preview, AIMSTRIDE_OT_preview_key)
 HANDLERS = INTERRUPTIONS
-
-
-def register() -> None:
-    keys.register()
+register = keys.register
 
 
 def unregister() -> None:

@@ -14,7 +14,6 @@ from .file_choice import ChoosesToml, SavesToml
 class AIMSTRIDE_OT_save_recipe(SavesToml, RigOperator):
     """Save this rig's settings to a recipe file, for headless runs and for other rigs"""
 
-    bl_idname = "aimstride.save_recipe"
     bl_label = "Save Recipe"
     bl_options = {"REGISTER"}
     suggested_name = "recipe.toml"
@@ -29,12 +28,8 @@ class AIMSTRIDE_OT_save_recipe(SavesToml, RigOperator):
 class AIMSTRIDE_OT_load_recipe(ChoosesToml, RigOperator):
     """Replace this rig's settings with those in a recipe file"""
 
-    bl_idname = "aimstride.load_recipe"
     bl_label = "Load Recipe"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
         write_recipe(armature, load_recipe(self.chosen()))
         return Outcome(f"Loaded {self.chosen().name}")
-
-
-CLASSES = (AIMSTRIDE_OT_save_recipe, AIMSTRIDE_OT_load_recipe)

@@ -22,7 +22,7 @@ from ..services.retarget.clips import retargeted_actions
 from ..services.retarget.comparison import Comparison, compare
 from ..services.work import Work
 from .bake import highlighted
-from .base import Result, RigOperator
+from .base import Result, RigOperator, browse
 
 _GUESS = "(guess)"
 
@@ -46,7 +46,6 @@ def clip_to_compare(armature: bpy.types.Object) -> bpy.types.Action | None:
 class AIMSTRIDE_OT_retarget(RigOperator):
     """Retarget again the clips whose corrections have changed. Those that you edited are kept"""
 
-    bl_idname = "aimstride.retarget"
     bl_label = "Retarget"
 
     clips: bpy.props.StringProperty(  # type: ignore[valid-type]
@@ -61,7 +60,6 @@ class AIMSTRIDE_OT_retarget(RigOperator):
 class AIMSTRIDE_OT_show_source(RigOperator):
     """Play a retargeted clip with its source beside it, and list both bone maps"""
 
-    bl_idname = "aimstride.show_source"
     bl_label = "Show Source"
     bl_options = {"UNDO", "INTERNAL"}
 
@@ -70,12 +68,9 @@ class AIMSTRIDE_OT_show_source(RigOperator):
     filter_glob: bpy.props.StringProperty(default=";".join(f"*{each}" for each in SUFFIXES), options={"HIDDEN"})  # type: ignore[valid-type]
 
     def invoke(self, context: Any, event: Any) -> Result:
-        if not self.browse:
-            return self.execute(context)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return browse(self, context) if self.browse else self.execute(context)
 
-    def run(self, context: Any, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, context: Any, armature: bpy.types.Object, recipe: Recipe) -> None:
         action = None if self.filepath else clip_to_compare(armature)
         origin = action and retarget_origin(action)
         if not (origin or self.filepath):
@@ -95,22 +90,19 @@ class AIMSTRIDE_OT_show_source(RigOperator):
         scene.frame_preview_start, scene.frame_preview_end = 1, round(last)
         if context.screen and not context.screen.is_animation_playing and not bpy.app.background:
             bpy.ops.screen.animation_play()
-        return Outcome()
 
 
 class AIMSTRIDE_OT_hide_source(RigOperator):
     """Stop showing the source. Its corrections stay in the recipe"""
 
-    bl_idname = "aimstride.hide_source"
     bl_label = "Hide Source"
     bl_options = {"INTERNAL"}
 
-    def run(self, context: Any, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, context: Any, armature: bpy.types.Object, recipe: Recipe) -> None:
         Compared.current = None
         context.scene.use_preview_range = False
         if context.screen and context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
-        return Outcome()
 
 
 _bone_items: list[tuple[str, str, str]] = []  # Blender needs the strings of a changing enum kept alive
@@ -125,7 +117,6 @@ def _source_bones(_operator: Any, _context: Any) -> list[tuple[str, str, str]]:
 class AIMSTRIDE_OT_choose_source_bone(RigOperator):
     """Choose the source's bone for this role, for every clip of its skeleton"""
 
-    bl_idname = "aimstride.choose_source_bone"
     bl_label = "Source Bone"
     bl_options = {"UNDO", "INTERNAL"}
     bl_property = "bone"
@@ -137,7 +128,7 @@ class AIMSTRIDE_OT_choose_source_bone(RigOperator):
         context.window_manager.invoke_search_popup(self)
         return {"RUNNING_MODAL"}
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
         if (shown := Compared.of(armature)) is None:
             raise AimstrideError("No source is shown. Press Show Source first.")
         own = corrections_for(shown.skeleton, recipe.retarget)
@@ -149,13 +140,10 @@ class AIMSTRIDE_OT_choose_source_bone(RigOperator):
         changed = replace(recipe, retarget=recipe.retarget | {shown.skeleton: replace(own, roles=roles)})
         shown.mapped(changed)  # refuses an impossible choice
         write_recipe(armature, changed)
-        return Outcome()
 
 
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def unregister(*_: object) -> None:
     Compared.current = None
 
 
-CLASSES = (AIMSTRIDE_OT_retarget, AIMSTRIDE_OT_show_source, AIMSTRIDE_OT_hide_source, AIMSTRIDE_OT_choose_source_bone)
 HANDLERS = (("load_post", unregister),)

@@ -29,7 +29,6 @@ def leave_pose(armature: bpy.types.Object) -> None:
         _before.pop(armature.session_uid).restore()
 
 
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _hide_poses(*_: object) -> None:
     """The file gets the rig as it was."""
     for armature in filter(is_showing_pose, bpy.data.objects):
@@ -37,13 +36,11 @@ def _hide_poses(*_: object) -> None:
         _before[armature.session_uid].restore()
 
 
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _show_poses(*_: object) -> None:
     while _while_saving:
         _while_saving.pop().restore()
 
 
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def unregister(*_: object) -> None:
     _before.clear()
 

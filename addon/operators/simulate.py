@@ -21,7 +21,6 @@ _NOTHING_PLAYED = "Play this rig first"
 class AIMSTRIDE_OT_simulate(ChoosesToml, RigOperator):
     """Play a scenario file on this rig, and record it as an action"""
 
-    bl_idname = "aimstride.simulate"
     bl_label = "Simulate Scenario"
 
     rate: bpy.props.FloatProperty(  # type: ignore[valid-type]
@@ -50,7 +49,6 @@ class _KeepsPlay(RigOperator):
 class AIMSTRIDE_OT_keep_action(_KeepsPlay):
     """Record the last preview as an action, by playing its inputs again with the present settings"""
 
-    bl_idname = "aimstride.keep_action"
     bl_label = "Keep as Action"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
@@ -64,7 +62,6 @@ class AIMSTRIDE_OT_keep_action(_KeepsPlay):
 class AIMSTRIDE_OT_keep_scenario(SavesToml, _KeepsPlay):
     """Save the last preview's inputs as a scenario file, which Simulate replays exactly"""
 
-    bl_idname = "aimstride.keep_scenario"
     bl_label = "Save Scenario"
     bl_options = {"REGISTER"}
     suggested_name = "take.toml"
@@ -73,6 +70,3 @@ class AIMSTRIDE_OT_keep_scenario(SavesToml, _KeepsPlay):
         path = self.chosen()
         save_scenario(path, self.played())
         return Outcome(f"Saved {path.name}")
-
-
-CLASSES = (AIMSTRIDE_OT_simulate, AIMSTRIDE_OT_keep_action, AIMSTRIDE_OT_keep_scenario)

@@ -9,7 +9,6 @@ from ...runtime.model.animation_set import DEFAULT_SET
 from ...runtime.model.slots import ALL_SLOTS
 from ..offline.recipe import Recipe
 from ..services.bake import listed_clips
-from ..services.outcome import Outcome
 from ..services.slots import choose_slot
 from .bake import named_clip
 from .base import Result, RigOperator, active_armature
@@ -30,7 +29,6 @@ def _choices(_operator: object, context: Any) -> list[tuple[str, str, str]]:
 class AIMSTRIDE_OT_choose_slot(RigOperator):
     """Choose the clip that plays in this slot"""
 
-    bl_idname = "aimstride.choose_slot"
     bl_label = "Choose Clip"
     bl_options = {"UNDO", "INTERNAL"}
     bl_property = "clip"
@@ -43,12 +41,8 @@ class AIMSTRIDE_OT_choose_slot(RigOperator):
         context.window_manager.invoke_search_popup(self)
         return {"INTERFACE"}
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
         if self.slot not in ALL_SLOTS:
             raise AimstrideError(f'"{self.slot}" is not a slot.{did_you_mean(self.slot, ALL_SLOTS)}')
         clip = None if self.clip == AUTOMATIC else "" if self.clip == EMPTY else named_clip(armature, self.clip).name
         choose_slot(armature, recipe, self.set_name, self.slot, clip)
-        return Outcome()
-
-
-CLASSES = (AIMSTRIDE_OT_choose_slot,)

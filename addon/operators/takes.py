@@ -25,7 +25,6 @@ class _TakeOperator(ClipOperator):
 class AIMSTRIDE_OT_straighten_take(_TakeOperator):
     """Make a copy that starts at the origin, faces ahead, and travels in a straight line on a level floor"""
 
-    bl_idname = "aimstride.straighten_take"
     bl_label = "Straighten"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
@@ -35,7 +34,6 @@ class AIMSTRIDE_OT_straighten_take(_TakeOperator):
 class AIMSTRIDE_OT_split_take(_TakeOperator):
     """Copy each idle, start, cycle, stop and pivot in a take to a straightened clip of its own"""
 
-    bl_idname = "aimstride.split_take"
     bl_label = "Split into Moves"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
@@ -45,7 +43,6 @@ class AIMSTRIDE_OT_split_take(_TakeOperator):
 class AIMSTRIDE_OT_loop_take(_TakeOperator):
     """Copy the best stride, or stretch of idle, to a straightened clip that loops with no seam"""
 
-    bl_idname = "aimstride.loop_take"
     bl_label = "Trim to Loop"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
@@ -55,7 +52,6 @@ class AIMSTRIDE_OT_loop_take(_TakeOperator):
 class AIMSTRIDE_OT_root_motion(_TakeOperator):
     """Make a copy with its travel somewhere else. An in-place clip gets the travel that its feet imply"""
 
-    bl_idname = "aimstride.root_motion"
     bl_label = "Root Motion"
 
     where: bpy.props.EnumProperty(  # type: ignore[valid-type]
@@ -70,6 +66,3 @@ class AIMSTRIDE_OT_root_motion(_TakeOperator):
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
         return move_root_motion(open_rig(armature, recipe.rig), recipe, self.sources(armature), self.where)
-
-
-CLASSES = (AIMSTRIDE_OT_straighten_take, AIMSTRIDE_OT_split_take, AIMSTRIDE_OT_loop_take, AIMSTRIDE_OT_root_motion)

@@ -17,7 +17,7 @@ from ..services.outcome import Outcome
 from ..services.weapon.bake import bake_camera, bake_fire
 from ..services.weapon.edit import current_weapon, import_spray, save_current, use_weapon
 from ..services.weapon.spray import spray
-from .base import Result, RigOperator, active_armature, refuse, tell
+from .base import Result, RigOperator, active_armature, browse, refuse, tell
 from .file_choice import ChoosesToml, SavesToml
 from .weapon_editor import leave_editor
 
@@ -25,7 +25,6 @@ from .weapon_editor import leave_editor
 class AIMSTRIDE_OT_weapon_preset(RigOperator):
     """Use one of the built-in weapons. Edits that are not saved are dropped"""
 
-    bl_idname = "aimstride.weapon_preset"
     bl_label = "Weapon Preset"
 
     preset: bpy.props.EnumProperty(name="Preset", items=[(name, name, "") for name in PRESETS])  # type: ignore[valid-type]
@@ -37,7 +36,6 @@ class AIMSTRIDE_OT_weapon_preset(RigOperator):
 class AIMSTRIDE_OT_load_weapon(ChoosesToml, RigOperator):
     """Use a weapon file. Edits that are not saved are dropped"""
 
-    bl_idname = "aimstride.load_weapon"
     bl_label = "Load Weapon"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
@@ -47,7 +45,6 @@ class AIMSTRIDE_OT_load_weapon(ChoosesToml, RigOperator):
 class AIMSTRIDE_OT_save_weapon(SavesToml, RigOperator):
     """Save the weapon, as edited, to a file for the game"""
 
-    bl_idname = "aimstride.save_weapon"
     bl_label = "Save Weapon"
     suggested_name = "weapon.toml"
 
@@ -63,7 +60,6 @@ class AIMSTRIDE_OT_save_weapon(SavesToml, RigOperator):
 class AIMSTRIDE_OT_import_spray(ChoosesToml, RigOperator):
     """Give the weapon the recoil of a measured spray: a CSV file of yaw and pitch, or of x and y on a wall"""
 
-    bl_idname = "aimstride.import_spray"
     bl_label = "Import Spray"
     suffix = ".csv"
 
@@ -79,7 +75,6 @@ class AIMSTRIDE_OT_import_spray(ChoosesToml, RigOperator):
 class AIMSTRIDE_OT_spray(bpy.types.Operator):
     """Fire the test spray, and write its shots, the camera's path and a picture to a folder"""
 
-    bl_idname = "aimstride.spray"
     bl_label = "Write Spray"
     bl_options = {"REGISTER"}
 
@@ -94,8 +89,7 @@ class AIMSTRIDE_OT_spray(bpy.types.Operator):
     directory: bpy.props.StringProperty(name="Folder", subtype="DIR_PATH")  # type: ignore[valid-type]
 
     def invoke(self, context: Any, event: Any) -> Result:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return browse(self, context)
 
     def execute(self, context: Any) -> Result:
         armature = None if self.weapon else active_armature(context)
@@ -116,7 +110,6 @@ class AIMSTRIDE_OT_spray(bpy.types.Operator):
 class AIMSTRIDE_OT_bake_fire(RigOperator):
     """Bake the weapon's kick to an additive action, over the highlighted aim set's base pose"""
 
-    bl_idname = "aimstride.bake_fire"
     bl_label = "Bake Fire Action"
 
     shots: bpy.props.IntProperty(  # type: ignore[valid-type]
@@ -138,19 +131,7 @@ class AIMSTRIDE_OT_bake_fire(RigOperator):
 class AIMSTRIDE_OT_bake_recoil_camera(RigOperator):
     """Key the test spray's recoil on a camera at the character's eye"""
 
-    bl_idname = "aimstride.bake_recoil_camera"
     bl_label = "Bake Recoil Camera"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
         return bake_camera(open_rig(armature, recipe.rig), recipe, read_drill(armature))
-
-
-CLASSES = (
-    AIMSTRIDE_OT_weapon_preset,
-    AIMSTRIDE_OT_load_weapon,
-    AIMSTRIDE_OT_save_weapon,
-    AIMSTRIDE_OT_import_spray,
-    AIMSTRIDE_OT_spray,
-    AIMSTRIDE_OT_bake_fire,
-    AIMSTRIDE_OT_bake_recoil_camera,
-)

@@ -33,7 +33,6 @@ class _NeedsWall(RigOperator):
 class AIMSTRIDE_OT_edit_weapon(RigOperator):
     """Put the weapon's shots on a wall, where they can be dragged, and its curves where the Graph Editor shows them"""
 
-    bl_idname = "aimstride.edit_weapon"
     bl_label = "Edit Weapon"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
@@ -45,7 +44,6 @@ class AIMSTRIDE_OT_edit_weapon(RigOperator):
 class AIMSTRIDE_OT_close_weapon_editor(RigOperator):
     """Remove the wall and the curves. Edits that are not saved to a weapon file are dropped"""
 
-    bl_idname = "aimstride.close_weapon_editor"
     bl_label = "Close Editor"
 
     def invoke(self, context: Any, event: Any) -> Any:
@@ -84,7 +82,6 @@ def _offer_to_save(menu: Any, context: Any) -> None:
 class AIMSTRIDE_OT_weapon_curves(_NeedsEditor):
     """Show the camera, bullet and stability curves in the Graph Editor. 100 frames are a second"""
 
-    bl_idname = "aimstride.weapon_curves"
     bl_label = "Show Curves"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
@@ -97,29 +94,24 @@ class AIMSTRIDE_OT_weapon_curves(_NeedsEditor):
 class AIMSTRIDE_OT_add_shot(_NeedsEditor):
     """Lengthen the curves by one shot"""
 
-    bl_idname = "aimstride.add_shot"
     bl_label = "Add Shot"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
         change_weapon(armature, add_shot)
-        return Outcome()
 
 
 class AIMSTRIDE_OT_remove_shot(_NeedsEditor):
     """Shorten the curves by one shot"""
 
-    bl_idname = "aimstride.remove_shot"
     bl_label = "Remove Shot"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
         change_weapon(armature, remove_shot)
-        return Outcome()
 
 
 class AIMSTRIDE_OT_weapon_wall(RigOperator):
     """Put a wall in front of the character, to fire at. It shows where the test spray lands"""
 
-    bl_idname = "aimstride.weapon_wall"
     bl_label = "Add Wall"
 
     distance: bpy.props.FloatProperty(  # type: ignore[valid-type]
@@ -133,7 +125,6 @@ class AIMSTRIDE_OT_weapon_wall(RigOperator):
 class AIMSTRIDE_OT_remove_weapon_wall(_NeedsWall):
     """Remove the wall, so that bullets go on into the scene"""
 
-    bl_idname = "aimstride.remove_weapon_wall"
     bl_label = "Remove Wall"
 
     def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
@@ -146,13 +137,11 @@ class AIMSTRIDE_OT_remove_weapon_wall(_NeedsWall):
 class AIMSTRIDE_OT_view_weapon_wall(_NeedsWall):
     """Look straight at the spray on the wall"""
 
-    bl_idname = "aimstride.view_weapon_wall"
     bl_label = "View Wall"
     bl_options = {"REGISTER"}
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
         look_at_wall(context.area, editor_of(armature).wall)
-        return Outcome()
 
 
 def _after_setting(group: Any, context: bpy.types.Context) -> None:
@@ -160,7 +149,6 @@ def _after_setting(group: Any, context: bpy.types.Context) -> None:
     redraw(context)
 
 
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _after_update(_scene: Any, graph: Any) -> None:
     """This runs for every change in the scene, so it looks only at the tags of what changed."""
     changed = (update.id.original for update in graph.updates)
@@ -169,27 +157,9 @@ def _after_update(_scene: Any, graph: Any) -> None:
             sync_editor(armature)
 
 
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
-def _after_load(*_: object) -> None:
-    forget_areas()
-
-
 def register() -> None:
     weapon_store.register(_after_setting)
 
 
-def unregister() -> None:
-    weapon_store.unregister()
-
-
-HANDLERS = (("depsgraph_update_post", _after_update), ("load_post", _after_load))
-CLASSES = (
-    AIMSTRIDE_OT_edit_weapon,
-    AIMSTRIDE_OT_close_weapon_editor,
-    AIMSTRIDE_OT_weapon_curves,
-    AIMSTRIDE_OT_add_shot,
-    AIMSTRIDE_OT_remove_shot,
-    AIMSTRIDE_OT_weapon_wall,
-    AIMSTRIDE_OT_remove_weapon_wall,
-    AIMSTRIDE_OT_view_weapon_wall,
-)
+HANDLERS = (("depsgraph_update_post", _after_update), ("load_post", lambda *_: forget_areas()))
+unregister = weapon_store.unregister

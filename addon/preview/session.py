@@ -132,19 +132,16 @@ def _unmark() -> list[Callable[[], None]]:
     return [_marked[number] for number in numbers if isinstance(number, int) and 0 <= number < len(_marked)]
 
 
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def stop_preview(*_: object) -> None:
     if running.current is not None:
         running.current.stop()
 
 
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _mend_undo_step(*_: object) -> None:
     for restore in _unmark():
         restore()
 
 
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _forget_file(*_: object) -> None:
     _marked.clear()
     running.last_played = None

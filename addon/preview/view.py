@@ -9,10 +9,10 @@ from mathutils import Matrix, Vector
 
 from ...runtime.maths import angles, quaternions, vectors
 from ...runtime.maths.arrays import Floats
+from ..bridge.weapon_editor.views import saved_view
 from ..offline.placement import Placement
 from .camera import Camera
 
-_KEPT = ("view_perspective", "view_location", "view_rotation", "view_distance")
 _CLUTTER = ("show_extras", "show_relationship_lines", "show_outline_selected", "show_object_origins", "show_cursor")
 
 
@@ -21,7 +21,7 @@ class View:
         self.area, self.space = area, area.spaces.active
         self.region = next(region for region in area.regions if region.type == "WINDOW")
         self._placement = placement
-        self._saved = {name: _copied(getattr(self.space.region_3d, name)) for name in _KEPT}
+        self._saved = saved_view(self.space.region_3d)
         self._lens, self._near = self.space.lens, self.space.clip_start
         self._shown = {name: getattr(self.space.overlay, name) for name in ("show_bones", *_CLUTTER)}
         self._gizmos, self.space.show_gizmo_context = self.space.show_gizmo_context, False
@@ -71,7 +71,3 @@ class View:
     @staticmethod
     def _has_skin() -> bool:
         return any(each.type == "MESH" and each.find_armature() for each in bpy.context.visible_objects or ())
-
-
-def _copied(value: Any) -> Any:
-    return value.copy() if hasattr(value, "copy") else value

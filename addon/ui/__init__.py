@@ -1,1 +1,1 @@
-"""The sidebar. Each module lists its panels and lists in CLASSES."""
+"""The sidebar."""

@@ -75,7 +75,6 @@ def catch_up() -> float | None:
     return None
 
 
-@bpy.app.handlers.persistent  # type: ignore[misc, untyped-decorator, unused-ignore]
 def unregister(*_: object) -> None:
     stop_timer()
     for cache in _caches:

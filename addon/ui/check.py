@@ -11,7 +11,7 @@ from ..offline.check.settings import Severities
 from ..operators.bake import bake_stamp
 from ..operators.check import Last, check_state
 from .clip_states import known_states
-from .common import Summary, draw_settings, draw_text, section
+from .common import Summary, draw_text, section, settings_section
 from .labels import sidebar_width
 from .lookups import short_name
 from .movement import draw_movement_section
@@ -52,8 +52,7 @@ def draw(layout: Any, context: Any, armature: bpy.types.Object) -> None:
         layout.prop(state, "show_footprints")
     layout.operator("aimstride.check_report", icon="FILE_TEXT")
     draw_movement_section(layout, armature, "check")
-    if (body := section(layout, "check_thresholds", "Thresholds")) is not None:
-        draw_settings(body, stored(armature).check)
+    settings_section(layout, "check_thresholds", "Thresholds", stored(armature).check)
 
 
 def _draw_places(

@@ -21,7 +21,6 @@ _SOLE = np.array(
     [[-0.03, 0.03, 0.052, 0.048, 0.02, -0.02, -0.048, -0.052], [0.13, 0.13, -0.04, -0.11, -0.16, -0.16, -0.11, -0.04]]
 )
 _MOST_STEPS = 60  # nearest in time, so that a long take stays quick to draw
-_handlers: list[Any] = []
 
 
 def _draw() -> None:
@@ -71,10 +70,4 @@ def _draw_step(canvas: Canvas, outline: Floats, step: Step, slipping: bool, plan
         canvas.text(outline[:, 0].mean(), outline[:, 1].min() - 16, f"{step.slide * 100:.1f} cm", RED, 13, align=0.5)
 
 
-def register() -> None:
-    _handlers.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_PIXEL"))
-
-
-def unregister() -> None:
-    while _handlers:
-        bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
+OVERLAYS = (_draw,)

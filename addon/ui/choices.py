@@ -38,10 +38,6 @@ CHOICES: dict[tuple[type, str], Callable[[Any], Iterable[str]]] = {
 }
 
 
-def has_choices(group: Any, name: str) -> bool:
-    return (group.settings_class, name) in CHOICES
-
-
 def shown_name(name: str) -> str:
     """A file's name without its folder."""
     return name.replace("\\", "/").rpartition("/")[2] or "Automatic"

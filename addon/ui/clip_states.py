@@ -59,13 +59,11 @@ def _version(armature: bpy.types.Object, rig_version: object, action: bpy.types.
     return rig_version, record and record.inputs, read_pins(action), span, recipe_of(armature).clips.get(action.name)
 
 
-@bpy.app.handlers.persistent  # type: ignore[misc, untyped-decorator, unused-ignore]
 def _doubt_all(*_: object) -> None:
     _states.waiting.update({key: partial(_look_again, key) for key in _states.entries})
     stop_timer()  # the next redraw starts its delay afresh
 
 
-@bpy.app.handlers.persistent  # type: ignore[misc, untyped-decorator, unused-ignore]
 def _note_edits(_scene: object, depsgraph: Any) -> None:
     """Blender names only the edited actions that something plays, so any of the others may have changed too."""
     if _states.entries and depsgraph.id_type_updated("ACTION"):

@@ -16,7 +16,7 @@ from ..services.bake_summary import SOURCES, describe, heading_text
 from ..services.hold.weapons import hold_actions
 from .blockout import draw_blockout
 from .clip_states import known_states, state_of
-from .common import Summary, draw_menu_button, draw_settings, draw_text, section
+from .common import Summary, draw_menu_button, draw_settings, draw_text, section, settings_section
 from .labels import sidebar_width
 from .lookups import clip_names, recipe_of, short_name
 from .retarget import draw_retarget
@@ -104,8 +104,7 @@ def draw(layout: Any, context: Any, armature: bpy.types.Object) -> None:
     for title, part in (("Retarget", draw_retarget), ("Slots", draw_slots), ("Blockout", draw_blockout)):
         if (body := section(layout, title.lower(), title)) is not None:
             part(body, context, armature)
-    if (body := section(layout, "bake_settings", "Bake Settings")) is not None:
-        draw_settings(body, stored(armature).bake)
+    settings_section(layout, "bake_settings", "Bake Settings", stored(armature).bake)
 
 
 def _draw_table(layout: Any, context: Any, armature: bpy.types.Object) -> None:
@@ -164,16 +163,8 @@ def _draw_corrections(box: Any, armature: bpy.types.Object, action: bpy.types.Ac
     box.operator("aimstride.reset_clip", icon="LOOP_BACK")
 
 
-CLASSES = (AIMSTRIDE_UL_clips,)
-
-
-def register() -> None:
-    manager: Any = bpy.types.WindowManager
-    manager.aimstride_only_flagged = bpy.props.BoolProperty(
+PROPERTIES = {
+    "WindowManager.aimstride_only_flagged": bpy.props.BoolProperty(
         name="Needs Attention", description="List only the clips that are stale, not baked, or have a warning"
     )
-
-
-def unregister() -> None:
-    manager: Any = bpy.types.WindowManager
-    del manager.aimstride_only_flagged
+}

@@ -10,7 +10,8 @@ import bpy
 
 from ...runtime.settings import Declared, declared
 from ..bridge.stored.properties import Shape, item_kind, label_of, shape_of
-from .choices import ADDED, draw_choice, has_choices
+from ..bridge.stored.recipe import highlighted_row
+from .choices import ADDED, CHOICES, draw_choice
 from .labels import sidebar_width, text_width
 
 _MARGINS, _ICON = 66, 22  # pixels, at a UI scale of 1
@@ -72,14 +73,13 @@ def draw_settings(
     for field in (fields[name] for name in (fields if names is None else names)):
         shape = shape_of(field)
         if shape is Shape.GROUP:
-            if (body := section(column, field.name, label_of(field))) is not None:
-                draw_settings(body, getattr(group, field.name))
+            settings_section(column, field.name, label_of(field), getattr(group, field.name))
         elif shape in (Shape.NAMED, Shape.LISTED):
             column.label(text=label_of(field))
             active = draw_entries(column, group, field.name)
             if active is not None and active.settings_class:
                 draw_settings(column, active)
-        elif has_choices(group, field.name):
+        elif (group.settings_class, field.name) in CHOICES:
             draw_choice(column, group, field.name, label_of(field))
         elif field.optional:
             _draw_optional(column, group, field, (automatic or {}).get(field.name))
@@ -89,24 +89,24 @@ def draw_settings(
             draw_value(column, group, field.name, field.about.picks)
 
 
+def settings_section(layout: Any, key: str, title: str, group: Any, names: Iterable[str] | None = None) -> None:
+    if (body := section(layout, key, title)) is not None:
+        draw_settings(body, group, names)
+
+
 def draw_value(layout: Any, group: Any, name: str, picks: str, **options: Any) -> None:
     """One property, with the picker that suits it."""
     if picks == "bone" and group.id_data.type == "ARMATURE":
         layout.prop_search(group, name, group.id_data.data, "bones", **options)
-    elif picks == "action":
-        layout.prop_search(group, name, bpy.data, "actions", **options)
-    elif picks == "object":
-        layout.prop_search(group, name, bpy.data, "objects", **options)
-    elif picks == "collection":
-        layout.prop_search(group, name, bpy.data, "collections", **options)
+    elif picks in ("action", "object", "collection"):
+        layout.prop_search(group, name, bpy.data, f"{picks}s", **options)
     else:
         layout.prop(group, name, **options)
 
 
 def draw_entries(layout: Any, group: Any, field: str) -> Any:
     """A list with add and remove buttons. Returns its highlighted row, if it has one."""
-    rows, path = getattr(group, field), group.path_from_id(field)
-    about = _field(group, field)
+    path, about = group.path_from_id(field), _field(group, field)
     line = layout.row()
     line.template_list("AIMSTRIDE_UL_entries", field, group, field, group, f"{field}_index", rows=2)
     buttons = line.column(align=True)
@@ -118,8 +118,7 @@ def draw_entries(layout: Any, group: Any, field: str) -> Any:
         add.path = path
         add.stem = label_of(about).removesuffix("s") if shape_of(about) is Shape.NAMED else ""
     buttons.operator("aimstride.remove_entry", text="", icon="REMOVE").path = path
-    index = getattr(group, f"{field}_index")
-    return rows[index] if 0 <= index < len(rows) else None
+    return highlighted_row(group, field)
 
 
 def _field(group: Any, name: str) -> Declared:
@@ -154,6 +153,3 @@ class AIMSTRIDE_UL_entries(bpy.types.UIList):
             names_a_bone = field.about.picks == "bone" and field.name != "roles"
             draw_value(row, item, "name", "bone" if names_a_bone else "", text="")
             draw_value(row, item, "value", field.about.picks if item_kind(field) is str else "", text="")
-
-
-CLASSES = (AIMSTRIDE_UL_entries,)

@@ -10,6 +10,7 @@ from ...runtime.model.body import SIDES
 from ..bridge.rig.rig import open_rig
 from ..bridge.stored.recipe import read_recipe
 from ..offline.mapping.needs import foot_candidates, is_legless
+from ..offline.wording import sentence
 from ..services.rig_summary import oddities
 from .cache import Cache, by_uid, start_timer
 from .lookups import recipe_of
@@ -63,7 +64,7 @@ def _find(armature: bpy.types.Object) -> Found:
     try:
         rig = open_rig(armature, read_recipe(armature).rig)
     except AimstrideError as error:
-        return Found(warnings=(_sentence(error),))
+        return Found(warnings=(sentence(str(error)),))
     humanoid, names = rig.body.humanoid, rig.body.skeleton.names
     footless = len(rig.body.soles) < len(SIDES) and not is_legless(rig.body)
     return Found(
@@ -75,7 +76,3 @@ def _find(armature: bpy.types.Object) -> Found:
         leg_length=rig.body.leg_length,
         likely_feet=tuple(name for side in SIDES for name in foot_candidates(rig.body, side)[:2]) if footless else None,
     )
-
-
-def _sentence(error: AimstrideError) -> str:
-    return str(error)[:1].upper() + str(error)[1:]

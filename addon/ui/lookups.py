@@ -74,12 +74,10 @@ def sets_of(armature: bpy.types.Object) -> Sets:
     return _kept.get(("sets", armature.session_uid), version, lambda: recorded_slots(armature, recipe_of(armature)))
 
 
-@bpy.app.handlers.persistent  # type: ignore[misc, untyped-decorator, unused-ignore]
 def _forget(*_: object) -> None:
     _kept.entries.clear()
 
 
-@bpy.app.handlers.persistent  # type: ignore[misc, untyped-decorator, unused-ignore]
 def _forget_edited(_scene: object, depsgraph: Any) -> None:
     if _kept.entries and depsgraph.id_type_updated("ACTION"):
         _kept.entries.clear()

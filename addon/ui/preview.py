@@ -10,12 +10,12 @@ from ..bridge.stored.recipe import stored
 from ..operators.base import active_armature
 from ..operators.simulate import AIMSTRIDE_OT_keep_action
 from ..preview import keys, running
-from .common import Summary, draw_settings, draw_text, section
+from .common import Summary, draw_settings, draw_text, section, settings_section
 from .lookups import recording_names, sets_of
 from .movement import draw_movement
 
 _VIEW = ("camera", "field_of_view", "eye_offset", "shoulder", "speed", "sensitivity", "seed")
-_OVERLAYS = ("show_state", "show_aim", "show_steps", "show_impacts", "show_hitboxes", "show_keys")
+_TOGGLES = ("show_state", "show_aim", "show_steps", "show_impacts", "show_hitboxes", "show_keys")
 
 
 def summary(armature: bpy.types.Object) -> Summary:
@@ -47,13 +47,12 @@ def draw(layout: Any, context: Any, armature: bpy.types.Object) -> None:
     if (body := section(layout, "view", "View")) is not None:
         draw_settings(body, group.preview, _VIEW)
         toggles = body.grid_flow(columns=3, row_major=True, even_columns=True, align=True)
-        for name in _OVERLAYS:
+        for name in _TOGGLES:
             toggles.prop(group.preview, name, toggle=True)
     if (body := section(layout, "movement", "Movement")) is not None:
         draw_movement(body, armature)
     for name, title in (("turn", "Turn in Place"), ("play", "Playback")):
-        if (body := section(layout, name, title)) is not None:
-            draw_settings(body, getattr(group, name))
+        settings_section(layout, name, title, getattr(group, name))
     if (body := section(layout, "keys", "Keys")) is not None:
         _draw_keys(body)
 
@@ -78,6 +77,3 @@ def _draw_keys(layout: Any) -> None:
             row = column.split(factor=0.5)
             row.label(text=label)
             row.prop(items[action], "type", text="", event=True)
-
-
-CLASSES = (AIMSTRIDE_UL_recordings,)

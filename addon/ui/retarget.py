@@ -24,7 +24,6 @@ from .found_rig import Found, found_for_drawing
 from .lookups import recipe_of
 
 _mapped: Cache[Comparison | str] = Cache()
-_handlers: list[Any] = []
 
 
 def mapped_source(armature: bpy.types.Object | None) -> Comparison | str | None:
@@ -107,10 +106,4 @@ def _draw_source() -> None:
     gpu.state.blend_set("NONE")
 
 
-def register() -> None:
-    _handlers.append(bpy.types.SpaceView3D.draw_handler_add(_draw_source, (), "WINDOW", "POST_PIXEL"))
-
-
-def unregister() -> None:
-    while _handlers:
-        bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
+OVERLAYS = (_draw_source,)

@@ -6,7 +6,7 @@ import bpy
 
 from ...runtime.model.body import LIMB_PARTS, ROLES, SIDES
 from ...runtime.model.hitboxes import LIMBS
-from ..bridge.stored.recipe import note_edit, stored
+from ..bridge.stored.recipe import highlighted_row, note_edit, stored
 from ..offline.mapping.roles import NO_BONE
 from ..offline.wording import counted
 from ..operators.base import active_armature
@@ -59,7 +59,6 @@ class AimstrideRoles(bpy.types.PropertyGroup):
 class AIMSTRIDE_OT_guess_role(bpy.types.Operator):
     """Forget your choice of bone, and guess it again"""
 
-    bl_idname = "aimstride.guess_role"
     bl_label = "Guess"
     bl_options = {"UNDO", "INTERNAL"}
 
@@ -136,8 +135,7 @@ def draw(layout: Any, context: Any, armature: bpy.types.Object) -> None:
 
 def _draw_hitboxes(layout: Any, group: Any) -> None:
     layout.prop(group.preview, "show_hitboxes", text="Show in Play")
-    rows, index, half = group.hitboxes, group.hitboxes_index, len(LIMBS) // 2
-    active = rows[index] if 0 <= index < len(rows) else None
+    active, half = highlighted_row(group, "hitboxes"), len(LIMBS) // 2
     buttons = layout.grid_flow(columns=2, even_columns=True, align=True)
     for part in ("head", *LIMBS[:half], "trunk", *LIMBS[half:]):
         title, chosen = part.replace("_", " ").title(), active is not None and active.name == part
@@ -148,17 +146,4 @@ def _draw_hitboxes(layout: Any, group: Any) -> None:
         layout.operator("aimstride.remove_entry", text="Use the Fit").path = group.path_from_id("hitboxes")
 
 
-CLASSES = (
-    AimstrideRoles,
-    AIMSTRIDE_OT_guess_role,
-)
-
-
-def register() -> None:
-    objects: Any = bpy.types.Object
-    objects.aimstride_roles = bpy.props.PointerProperty(type=AimstrideRoles)
-
-
-def unregister() -> None:
-    objects: Any = bpy.types.Object
-    del objects.aimstride_roles
+PROPERTIES = {"Object.aimstride_roles": bpy.props.PointerProperty(type=AimstrideRoles)}

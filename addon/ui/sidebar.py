@@ -10,7 +10,7 @@ from ..operators.export import folder_obstacle
 from ..operators.shown_pose import is_showing_pose, leave_pose
 from ..preview import running
 from . import check, clips, export, hold, preview, rig
-from .cache import redraw_sidebars
+from .cache import Cache, redraw_sidebars
 from .common import Summary, big_row, draw_text
 from .status import draw_outcome
 
@@ -26,13 +26,12 @@ STEPS: dict[str, Any] = {
 _ICONS = {"todo": "RADIOBUT_OFF", "done": "CHECKMARK", "attention": "ERROR"}
 _SCROLLED = 40  # pixels, past which Make and Play have left the sidebar
 _scrolled: set[int] = set()  # the addresses of the areas where they have
-_summaries: dict[str, Summary] = {}
+_summaries: Cache[Summary] = Cache()
 
 
 class AIMSTRIDE_OT_open_step(bpy.types.Operator):
     """Show or hide this step's detail"""
 
-    bl_idname = "aimstride.open_step"
     bl_label = "Open Step"
     bl_options = {"INTERNAL"}
 
@@ -82,9 +81,7 @@ class AIMSTRIDE_PT_sidebar(bpy.types.Panel):
 def _summary(title: str, armature: bpy.types.Object) -> Summary:
     """A job or a preview redraws many times a second, so the steps keep their last state meanwhile."""
     busy = JobStatus.progress is not None or (running.current is not None and title != "Play")
-    if not busy or title not in _summaries:
-        _summaries[title] = STEPS[title].summary(armature)
-    return _summaries[title]
+    return (busy and _summaries.last(title)) or _summaries.get(title, object(), lambda: STEPS[title].summary(armature))
 
 
 def _draw_welcome(layout: Any) -> None:
@@ -150,16 +147,12 @@ def _draw_in_header(header: Any, context: Any) -> None:
         _draw_make_and_play(header.layout.row(align=True), armature)
 
 
-CLASSES = (AIMSTRIDE_OT_open_step, AIMSTRIDE_PT_sidebar)
-
-
 def register() -> None:
-    types: Any = bpy.types
-    types.WindowManager.aimstride_step = bpy.props.StringProperty(name="Open Step")
-    types.VIEW3D_HT_header.append(_draw_in_header)
+    bpy.types.VIEW3D_HT_header.append(_draw_in_header)  # type: ignore[arg-type]
 
 
 def unregister() -> None:
-    types: Any = bpy.types
-    types.VIEW3D_HT_header.remove(_draw_in_header)
-    del types.WindowManager.aimstride_step
+    bpy.types.VIEW3D_HT_header.remove(_draw_in_header)  # type: ignore[arg-type]
+
+
+PROPERTIES = {"WindowManager.aimstride_step": bpy.props.StringProperty(name="Open Step")}

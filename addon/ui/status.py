@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..offline.reports.digest import merged
-from ..offline.wording import counted
+from ..offline.wording import counted, sentence
 from ..services.outcome import Outcome
 from .common import draw_text, section
 from .labels import cut_to, sidebar_width
@@ -15,7 +15,7 @@ _MOST_LINES = 10  # of each sort; the rest are folded
 def draw_outcome(layout: Any, outcome: Outcome) -> None:
     """One line until it is opened, so that the steps do not move after each job. A refusal is spelled out."""
     if outcome.failures and not outcome.headline:
-        draw_text(layout, outcome.failures[0][:1].upper() + outcome.failures[0][1:], "CANCEL")
+        draw_text(layout, sentence(outcome.failures[0]), "CANCEL")
         return
     sorts = ((outcome.failures, "CANCEL"), (outcome.warnings, "ERROR"), (outcome.notes, "INFO"))
     faults = [

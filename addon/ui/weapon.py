@@ -9,7 +9,7 @@ from ..bridge.weapon_editor.store import editor_of, has_unsaved_edits, is_editin
 from ..operators.weapon_editor import weapon_file
 from .cache import Cache
 from .choices import shown_name
-from .common import draw_menu_button, draw_settings, draw_text, section
+from .common import draw_menu_button, draw_settings, draw_text, section, settings_section
 
 # The recoil settings that each design reads. The curves and the pattern are edited on the wall and in the graph.
 _DESIGN_SETTINGS = {"loop": ("loop_from",), "segments": ("segments", "loop_from", "slowest", "fastest")}
@@ -37,8 +37,7 @@ def draw_recoil(layout: Any, context: Any, armature: bpy.types.Object) -> None:
         layout.operator("aimstride.edit_weapon", icon="GREASEPENCIL")
     layout.operator("aimstride.import_spray", icon="IMPORT")
     _draw_wall(layout, editor)
-    if (body := section(layout, "test_spray", "Test Spray")) is not None:
-        draw_settings(body, editor.drill)
+    settings_section(layout, "test_spray", "Test Spray", editor.drill)
     _draw_outputs(layout)
 
 

@@ -49,12 +49,10 @@ def _rewrite(change: Callable[[str], str]) -> None:
                 thing[key] = json.dumps(table | {"path": change(str(table["path"]))})
 
 
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _saving(blend: str, *_: object) -> None:
     _rewrite(lambda text: stored_place(place_of(text), blend))
 
 
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _saved(blend: str, *_: object) -> None:
     """After a copy was saved, or nothing, the open file is still where it was."""
     _rewrite(lambda text: stored_place(place_of(text, blend)))

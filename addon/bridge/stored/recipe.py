@@ -26,6 +26,12 @@ def stored(armature: bpy.types.Object) -> Any:
     return getattr(armature, _PROPERTY)
 
 
+def highlighted_row(group: Any, field: str) -> Any:
+    """Of a list among the settings, or None."""
+    rows, index = getattr(group, field), getattr(group, f"{field}_index")
+    return rows[index] if 0 <= index < len(rows) else None
+
+
 def read_recipe(armature: bpy.types.Object) -> Recipe:
     group, source = stored(armature), f'the Aimstride settings of "{armature.name}"'
     take_version({"format": group.format}, source, FORMAT)
@@ -111,13 +117,11 @@ def _rigs() -> list[bpy.types.Object]:
     return [each for each in bpy.data.objects if each.type == "ARMATURE" and each.is_property_set(_PROPERTY)]
 
 
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _follow_all(*_: object) -> None:
     for armature in _rigs():
         follow_renames(armature)
 
 
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _opened(*_: object) -> None:
     """Link the settings of a file from 0.1.0, which has names alone."""
     _watch_names()

@@ -29,6 +29,10 @@ def forget_areas() -> None:
     _changed.clear()
 
 
+def saved_view(region_3d: Any) -> dict[str, Any]:
+    return {name: copy(getattr(region_3d, name)) for name in _VIEW}
+
+
 def _set_view(values: dict[str, Any], area: Any) -> None:
     for name, value in values.items() if area.type == "VIEW_3D" else ():
         setattr(area.spaces.active.region_3d, name, value)
@@ -62,7 +66,7 @@ def look_at_wall(area: Any, wall: Any) -> None:
     middle = np.array([(low[0] + high[0]) / 2 + 0.15 * size, (low[1] + high[1]) / 2, 0])  # clear of the sidebar
     space = area.spaces.active
     view = space.region_3d
-    _changed.setdefault(area.as_pointer(), partial(_set_view, {name: copy(getattr(view, name)) for name in _VIEW}))
+    _changed.setdefault(area.as_pointer(), partial(_set_view, saved_view(view)))
     view.view_perspective, view.view_rotation = "PERSP", wall.rotation_quaternion
     view.view_location = (
         np.array(wall.location) + quaternions.rotate(np.array(wall.rotation_quaternion), middle) * metre
