@@ -263,15 +263,14 @@ func _jumped() -> void:
 
 
 func _read_inputs() -> void:
-	var inputs := _inputs
-	inputs.move = move
-	inputs.yaw = yaw
-	inputs.pitch = pitch
-	inputs.fire = fire
-	inputs.ads = ads
-	inputs.walk = walk
-	inputs.sprint = sprint
-	inputs.crouch = crouch
-	inputs.jump = jump
-	inputs.reload = reload
-	inputs.target = Axes.SWAP * target if target.is_finite() else Inputs.NONE
+	_inputs.move = move
+	_inputs.yaw = yaw
+	_inputs.pitch = pitch
+	_inputs.fire = fire
+	_inputs.ads = ads
+	_inputs.walk = walk
+	_inputs.sprint = sprint
+	_inputs.crouch = crouch
+	_inputs.jump = jump
+	_inputs.reload = reload
+	_inputs.target = Axes.SWAP * target if target.is_finite() else Inputs.NONE

@@ -57,7 +57,7 @@ func follow(state: Simulation.State, position: Vector3) -> void:
 	if state.tick != _tick:
 		_take(state, position)
 		if _in_step and _pose_life < INF:
-			show.call_deferred(1.0, _pose_life)
+			_show_in_turns.call_deferred()
 
 
 ## Go to the simulation's state with no blend, as after a teleport.
@@ -106,6 +106,14 @@ func show(at: float, pose_life: float) -> void:
 func position() -> Vector3:
 	var place := _last_place.lerp(_place, share)
 	return Vector3(place.x, place.y + lerpf(_last_step, _step, share), place.z)
+
+
+## Before the physics frame ends. Deferred calls run in order, so all characters do each stage before any does the next.
+func _show_in_turns(prepared := false) -> void:
+	if prepared or _now - _posed_time < _pose_life:
+		show(1.0, _pose_life)
+	else:
+		_show_in_turns.call_deferred(_simulation.prepare_pose())
 
 
 func _take(state: Simulation.State, position: Vector3) -> void:

@@ -15,8 +15,8 @@ var missing := PackedStringArray()
 var bones := PackedInt32Array([-1])
 
 var _skeleton: Skeleton3D
-## As `bones`, but -1 for those in `_converted`.
-var _plain := PackedInt32Array([-1])
+## By joint, whether it has a bone that is not in `_converted`.
+var _plain := PackedByteArray([0])
 var _converted: Array[Converted]
 var _rotations: Array[Quaternion]
 var _positions: PackedVector3Array
@@ -24,6 +24,9 @@ var _last_rotations: Array[Quaternion]
 var _last_positions: PackedVector3Array
 var _turned: PackedInt32Array
 var _moved: PackedInt32Array
+var _plain_turned: PackedInt32Array
+var _plain_moved: PackedInt32Array
+var _changing: Array[Converted]
 var _written := 1.0
 
 
@@ -55,19 +58,22 @@ func _init(pack: Pack, skeleton: Skeleton3D) -> void:
 			else:
 				var rest := skeleton.get_bone_global_rest(bone).basis.get_rotation_quaternion()
 				changes.append((rests[joint].inverse() * rest).normalized())
-			_plain.append(-1 if bone < 0 or _convert(joint, parent, changes) else bone)
+			_plain.append(int(bone >= 0 and not _convert(joint, parent, changes)))
 
 
 ## Make this the pose that `write` blends to.
 func take(pose: Pose) -> void:
-	if _written < 1.0 and (pose.turned != _turned or pose.moved != _moved):
+	if pose.turned != _turned or pose.moved != _moved:
 		write(1.0)
+		_turned = pose.turned.duplicate()
+		_moved = pose.moved.duplicate()
+		_plain_turned = Array(_turned).filter(_is_plain)
+		_plain_moved = Array(_moved).filter(_is_plain)
+		_changing = _converted.filter(_changes)
 	_last_rotations = _rotations
 	_last_positions = _positions
 	_rotations = pose.rotations.duplicate()
 	_positions = pose.positions.duplicate()
-	_turned = pose.turned.duplicate()
-	_moved = pose.moved.duplicate()
 	_written = -1.0
 
 
@@ -76,8 +82,6 @@ func write(share: float) -> void:
 	if share == _written:
 		return
 	_written = share
-	var skeleton := _skeleton
-	var plain := _plain
 	var rotations := _rotations
 	var positions := _positions
 	if share < 1.0 and _last_rotations:
@@ -87,17 +91,23 @@ func write(share: float) -> void:
 			rotations[joint] = _last_rotations[joint].slerp(rotations[joint], share)
 		for joint in _moved:
 			positions[joint] = _last_positions[joint].lerp(positions[joint], share)
-	for joint in _turned:
-		if plain[joint] >= 0:
-			skeleton.set_bone_pose_rotation(plain[joint], rotations[joint])
-	for joint in _moved:
-		if plain[joint] >= 0:
-			skeleton.set_bone_pose_position(plain[joint], positions[joint])
-	for each in _converted:
+	for joint in _plain_turned:
+		_skeleton.set_bone_pose_rotation(bones[joint], rotations[joint])
+	for joint in _plain_moved:
+		_skeleton.set_bone_pose_position(bones[joint], positions[joint])
+	for each in _changing:
 		var own := Transform3D(rotations[each.joint] * each.after, positions[each.joint])
 		if each.is_top:
 			own = Transform3D(rotations[0], positions[0]) * own
-		skeleton.set_bone_pose(bones[each.joint], each.before * own)
+		_skeleton.set_bone_pose(bones[each.joint], each.before * own)
+
+
+func _is_plain(joint: int) -> bool:
+	return _plain[joint]
+
+
+func _changes(each: Converted) -> bool:
+	return each.joint in _turned or each.joint in _moved or (each.is_top and (0 in _turned or 0 in _moved))
 
 
 func _convert(joint: int, parent: int, changes: Array[Quaternion]) -> bool:

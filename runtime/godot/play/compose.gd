@@ -28,6 +28,7 @@ var _montages: MontagePlayer
 var _modes: PackedInt32Array
 ## The layer that `stages` shows alone, or -1.
 var _settled := -1
+var _stage := 0
 var _uncovered: Array[MontagePlayer.Shown]
 ## Null for a rig that has none.
 var _followers: Followers
@@ -47,20 +48,29 @@ func _init(pack: Pack) -> void:
 			_modes.append(BARREL if layer.exact else NO_IK)
 
 
-## Without `handled`, the weapon's moves and its lag are left out.
-func compose(state: State, handled := true) -> void:
+## Starts a pose, which `advance` finishes. Without `handled`, the weapon's moves and its lag are left out.
+func begin(state: State, handled: bool) -> void:
 	var now := state.weapons.time
 	var upper := state.upper_body
 	var handling := state.handling
 	if upper.inertia.blending(now) or state.montages or handling.move >= 0 or handling.inertia.blending(now):
 		_compose_modes(state, upper.shares(_modes.size(), now), handled)
+		_stage = Stages.STAGES
 	else:
 		if upper.layer != _settled:
 			_settled = upper.layer
 			stages.set_layers(upper.shares(_modes.size(), now))
-		stages.apply(state, _uncovered, float(_modes[_settled] == NO_IK), handled)
-	if _followers:
+		stages.begin(state, _uncovered, float(_modes[_settled] == NO_IK), handled)
+		_stage = 0
+
+
+## Runs the next stage, and gives whether the pose is finished.
+func advance() -> bool:
+	stages.apply(_stage)
+	_stage += 1
+	if _stage >= Stages.STAGES and _followers:
 		_followers.to_parents(stages.pose)
+	return _stage >= Stages.STAGES
 
 
 func _compose_modes(state: State, weights: PackedFloat64Array, handled: bool) -> void:
@@ -88,7 +98,9 @@ func _compose_modes(state: State, weights: PackedFloat64Array, handled: bool) ->
 		var poser := _other if blended else stages
 		poser.overrides = stages.overrides
 		poser.set_layers(own)
-		poser.apply(state, covering, float(mode == NO_IK) / share, handled)
+		poser.begin(state, covering, float(mode == NO_IK) / share, handled)
+		for stage in Stages.STAGES:
+			poser.apply(stage)
 		if blended:
 			stages.pose.blend(_other.pose, share / total)
 	if state.montages:

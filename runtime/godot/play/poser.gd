@@ -16,7 +16,9 @@ var _all: PackedInt32Array
 ## Shares the composer's arrays.
 var _shown := Pose.new(0)
 var _model: Pose
+var _finished := false
 var _modelled := false
+var _was_renewed := false
 var _version := -1
 var _state: State
 
@@ -37,17 +39,30 @@ func override(layers: Composer.Stages.Layers) -> void:
 
 ## Pose a state for the methods below, unless the last call had this `version`. A negative one is never kept.
 func compose(state: State, version := -1, handled := true) -> void:
+	advance(state, version, handled)
+	while not _finished:
+		_finished = _composer.advance()
+
+
+## One stage of that. Gives whether the pose is finished.
+func advance(state: State, version: int, handled: bool) -> bool:
 	if version != _version or version < 0:
 		_version = version
 		_state = state
 		_modelled = false
-		_composer.compose(state, handled)
+		_finished = false
+		_composer.begin(state, handled)
+	_finished = _finished or _composer.advance()
+	return _finished
 
 
 func pose() -> Pose:
-	_shown.turned = _all if _stages.renewed else _stages.pose.turned
-	_shown.moved = _all if _stages.renewed else _stages.pose.moved
-	_stages.renewed = false
+	var renewed := _stages.renewed
+	if renewed or _was_renewed:  # the lists change only with a renewal
+		_shown.turned = _all if renewed else _stages.pose.turned
+		_shown.moved = _all if renewed else _stages.pose.moved
+		_stages.renewed = false
+		_was_renewed = renewed
 	return _shown
 
 

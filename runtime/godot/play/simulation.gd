@@ -20,6 +20,9 @@ var level: Callable:
 	set(value):
 		rules.capsule.level = value
 
+var _shots := events.shots
+var _notices := events.notices
+var _links := events.links
 var _clock := Clock.new()
 var _announced: int  # the linked set, as of the last events
 var _status := Status.new()
@@ -82,6 +85,12 @@ func place(inputs := Inputs.new(), position := Inputs.NONE, body_yaw := INF) -> 
 ## it, and lists the joints that may have changed. Entries past the rig's last joint are not joints.
 func pose() -> Pose:
 	return _posed().pose()
+
+
+## Does a part of the work of `pose`, and gives whether none is left. Characters that take turns at this pose more
+## quickly, since each part's code then stays in the processor's caches.
+func prepare_pose() -> bool:
+	return (_poser if _poser else _posed()).advance(state, version, true)
 
 
 ## Every joint in that frame. The next call reuses it.
@@ -195,8 +204,9 @@ func configure(movement := {}, turn := {}, play := {}) -> Error:
 
 # Empties the events, and gives whether the inputs can be played.
 func _begin(inputs: Inputs) -> bool:
-	events.clear()
-	events.links.clear()
+	if _shots or _notices or _links:
+		events.clear()
+		_links.clear()
 	if _refuses(inputs) != OK:
 		return false
 	if state.linked != _announced:
@@ -205,15 +215,15 @@ func _begin(inputs: Inputs) -> bool:
 
 
 func _tick(inputs: Inputs) -> void:
-	var shots := events.shots.size()
-	var notices := events.notices.size()
+	var shots := _shots.size()
+	var notices := _notices.size()
 	state.step(inputs, events)
 	version += 1
 	if _past and _layers and _layers.overridden:
 		_past.remember_whole(state, pack.shared(Columns))
 	elif _past:
 		_past.remember(state)
-	if events.shots.size() > shots:  # no move of the weapon may bend a bullet off its target
+	if _shots.size() > shots:  # no move of the weapon may bend a bullet off its target
 		Bullets.start(events.shots.slice(shots), state, _posed(state, state.target == Inputs.NONE).muzzle())
 	if state.ahead:  # events are on the simulation's clock
 		for event: RefCounted in events.shots.slice(shots) + events.notices.slice(notices):

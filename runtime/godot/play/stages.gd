@@ -1,6 +1,8 @@
 extends RefCounted
 ## The stages of a pose, in order: clips, the upper body's montages, posture and legs, additives, aim, support hand.
 
+enum { CLIPS, BODY, AIM, STAGES }
+
 const AimTables := preload("../posing/aim/tables.gd")
 const Aimer := preload("../posing/aim/offset.gd")
 const Angles := preload("../maths/angles.gd")
@@ -42,6 +44,15 @@ var _posture: Posture
 var _leg_length: float
 ## By name, the layers that the game plays instead.
 var _replaced := {}
+# What is being posed. Parts of the state are kept to hand.
+var _state: State
+var _weapons: State.WeaponState
+var _handling: State.Handling
+var _settings: State.Rules.PlaySettings
+var _covering: Array[MontagePlayer.Shown]
+var _cover: float
+var _handled: bool
+var _aimed: Vector2
 
 
 func _init(pack: Pack) -> void:
@@ -71,38 +82,28 @@ func set_layers(weights: PackedFloat64Array) -> void:
 		aimer.set_mix(_layers.grids)
 
 
-## `cover` scales the weights of `covering`. The barrel is corrected and the support hand placed only if it is 0.
-##
-## Without `handled`, the weapon's shots and its lag are left out.
-func apply(state: State, covering: Array[MontagePlayer.Shown], cover: float, handled: bool) -> void:
-	var now := state.weapons.time
-	var body_yaw := state.body_yaw
-	if _base.sample(state.clip_mix, state.locomotion.idle_phase, now, "additives" not in _replaced):
-		renewed = true
-	if _arm_swing and _layers.arm_swing:
-		_arm_swing.apply(pose, state, _layers.arm_swing)
-	if cover and covering:
-		_montages.upper_body(pose, covering, cover)
-		forget()
+## Takes what the stages are to pose. `cover` scales the weights of `covering`. The barrel is corrected and the support
+## hand placed only if it is 0. Without `handled`, the weapon's shots and its lag are left out.
+func begin(state: State, covering: Array[MontagePlayer.Shown], cover: float, handled: bool) -> void:
+	if state != _state:
+		_state = state
+		_weapons = state.weapons
+		_handling = state.handling
+		_settings = state.rules.techniques
+	_covering = covering
+	_cover = cover
+	_handled = handled
 
-	var aim := _shown_aim(state, body_yaw, handled)
-	var aims := "aiming" not in _replaced
-	_posture.apply(state, body_yaw, aim * _layers.gridless if aims else Vector2.ZERO)
-	if overrides:
-		overrides.apply_to_body(pose, state)
-	if handled and now < state.handling.shot_at[0] + _montages.longest_shot and state.rules.techniques.kick:
-		_montages.shots(pose, state, now)
-	if state.montages:
-		_montages.additive(pose, state)
-		forget()
-	if aims and aimer and aimer.grids:
-		_aim(state, aim, cover == 0.0)
-	if overrides:
-		overrides.apply("aiming", pose, state)
-		overrides.apply("left_hand", pose, state)
-		forget()
-		if aimer:
-			aimer.read()
+
+## Runs one stage. Call it for each in turn.
+func apply(stage: int) -> void:
+	match stage:
+		CLIPS:
+			_apply_clips()
+		BODY:
+			_apply_body()
+		AIM:
+			_apply_aim()
 
 
 ## Call this after changing joints that the stages do not, so that the next pose writes them all.
@@ -111,12 +112,46 @@ func forget() -> void:
 	renewed = true
 
 
+func _apply_clips() -> void:
+	if _base.sample(_state.clip_mix, _state.locomotion.idle_phase, _weapons.time, "additives" not in _replaced):
+		renewed = true
+	if _arm_swing and _layers.arm_swing:
+		_arm_swing.apply(pose, _state, _layers.arm_swing)
+	if _cover and _covering:
+		_montages.upper_body(pose, _covering, _cover)
+		forget()
+
+
+func _apply_body() -> void:
+	var body_yaw := _state.body_yaw
+	_aimed = _shown_aim(body_yaw)
+	_posture.apply(_state, body_yaw, Vector2.ZERO if "aiming" in _replaced else _aimed * _layers.gridless)
+	if overrides:
+		overrides.apply_to_body(pose, _state)
+	if _handled and _weapons.time < _handling.shot_at[0] + _montages.longest_shot and _settings.kick:
+		_montages.shots(pose, _state, _weapons.time)
+	if _state.montages:
+		_montages.additive(pose, _state)
+		forget()
+
+
+func _apply_aim() -> void:
+	if aimer and aimer.grids and "aiming" not in _replaced:
+		_aim(_state, _aimed, _cover == 0.0)
+	if overrides:
+		overrides.apply("aiming", pose, _state)
+		overrides.apply("left_hand", pose, _state)
+		forget()
+		if aimer:
+			aimer.read()
+
+
 ## Against the legs, with the camera's recoil and the weapon's lag.
-func _shown_aim(state: State, body_yaw: float, handled: bool) -> Vector2:
-	var added := state.camera_recoil() + (state.handling.lag if handled else Vector2.ZERO)
-	var yaw := state.yaw + added.x
-	var pitch := state.pitch + added.y
-	var view := state.rules.techniques.remote_view
+func _shown_aim(body_yaw: float) -> Vector2:
+	var added := _state.camera_recoil() + (_handling.lag if _handled else Vector2.ZERO)
+	var yaw := _state.yaw + added.x
+	var pitch := _state.pitch + added.y
+	var view := _settings.remote_view
 	if view != "off":
 		var bits := 8 if view == "byte" else 16
 		yaw += Angles.wrapped(Packing.unpack(Packing.pack(yaw, bits), bits) - yaw)
@@ -125,30 +160,28 @@ func _shown_aim(state: State, body_yaw: float, handled: bool) -> Vector2:
 
 
 func _aim(state: State, aim: Vector2, ik: bool) -> void:
-	var settings := state.rules.techniques
-	var exact := float(ik and settings.aim_correction)
-	aimer.apply(aim.x, aim.y, exact, settings.aim_blending == "triangulated", settings.aim_space == "local")
+	var exact := float(ik and _settings.aim_correction)
+	aimer.apply(aim.x, aim.y, exact, _settings.aim_blending == "triangulated", _settings.aim_space == "local")
 	if exact:
 		aimer.sight()
 		if state.target != Inputs.NONE:
 			aimer.point_at(_target(state, aim, state.rules.clip_table.aim_height))
-	var kick := WeaponView.weapon_kick(state.weapons) if settings.kick else Vector4.ZERO
+	var kick := WeaponView.weapon_kick(_weapons) if _settings.kick else Vector4.ZERO
 	if kick:
-		if not settings.muzzle_flip:
+		if not _settings.muzzle_flip:
 			kick.z *= 1.0 - exact * aimer.muzzled
 		for number in aimer.weapons.size():
 			var grid := aimer.weapons[number]
 			var barrel := aimer.model.rotations[grid.carrier] * grid.barrel
 			aimer.kicks[grid.weapon].apply_kick(kick * aimer.weapon_mix[number], barrel)
-	if state.ground and state.ground.wall < 0.99 * GroundState.WEAPON_REACH * _leg_length:
+	var ground := state.ground
+	if ground and ground.wall < 0.99 * GroundState.WEAPON_REACH * _leg_length:
 		var way := Angles.direction(aim.x, aim.y)
 		for number in aimer.weapons.size():
 			var grid := aimer.weapons[number]
 			var held := aimer.weapon_mix[number]
-			InLevel.keep_from_wall(
-				aimer.model, grid, aimer.kicks[grid.weapon], state.ground.wall, way, held, _leg_length
-			)
-	if ik and settings.support_hand and "left_hand" not in _replaced:
+			InLevel.keep_from_wall(aimer.model, grid, aimer.kicks[grid.weapon], ground.wall, way, held, _leg_length)
+	if ik and _settings.support_hand and "left_hand" not in _replaced:
 		aimer.hold()
 	aimer.write()
 

@@ -74,11 +74,12 @@ func step_handling(weapons: WeaponState, linked: int, look: Vector2, rules: Rule
 		_weapon = weapons.weapon
 		look = Vector2.ZERO
 	var shot := weapons.shots != _shots
-	var plays := rules.techniques.weapon_moves and rules.move_seconds.size() > 1
+	var moving := move != NO_CLIP or weapons.weapon != _weapon or weapons.reload_end != INF or draw_at != INF
+	var plays := (moving or shot) and rules.techniques.weapon_moves and rules.move_seconds.size() > 1
 	if not plays:
 		move = NO_CLIP
 		draw_at = INF
-	elif move != NO_CLIP or weapons.weapon != _weapon or weapons.reload_end != INF or draw_at != INF:
+	elif moving:
 		_step_moves(weapons, linked, shot, rules)
 	if draw_at == INF:
 		held = linked

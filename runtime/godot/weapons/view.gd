@@ -8,7 +8,7 @@ const WeaponState := preload("state.gd")
 
 ## The yaw, pitch and roll to add to the player's aim.
 static func camera_offset(state: WeaponState) -> Vector3:
-	if not recoiling(state):
+	if not (state.firing or state.carry_end - state.time > RecoilPath.INSTANT):
 		return Vector3.ZERO
 	var path := RecoilPath.offsets_at(state, state.time)
 	var shake := RecoilPath.shake_at(state, state.time)
@@ -18,10 +18,6 @@ static func camera_offset(state: WeaponState) -> Vector3:
 ## Of a shot fired now.
 static func spread(state: WeaponState, pace: float) -> float:
 	return Spread.spread_at(state, state.time, pace)
-
-
-static func recoiling(state: WeaponState) -> bool:
-	return state.firing or state.carry_end - state.time > RecoilPath.INSTANT
 
 
 ## Metres back, metres up, degrees of pitch, and metres back at the shoulders.

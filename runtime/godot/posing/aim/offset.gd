@@ -34,6 +34,9 @@ var _turns: Array[Quaternion]
 var _total := 0.0
 var _shares: PackedFloat64Array
 var _sighted := false
+# By grid that shows: the joint that carries its weapon, and in the frame of that, its barrel times its share.
+var _carriers: PackedInt32Array
+var _barrels: PackedVector3Array
 var _grips: Array[Grip]
 
 
@@ -63,6 +66,8 @@ func _init(tables: AimTables, pose: Pose) -> void:
 func set_mix(shares: PackedFloat64Array) -> void:
 	grids.clear()
 	mix.clear()
+	_carriers.clear()
+	_barrels.clear()
 	weapons.clear()
 	weapon_mix.clear()
 	muzzled = 0.0
@@ -74,6 +79,8 @@ func set_mix(shares: PackedFloat64Array) -> void:
 			var weapon := _tables.grids[grid.weapon]
 			grids.append(grid)
 			mix.append(share)
+			_carriers.append(grid.carrier)
+			_barrels.append(grid.barrel * share)
 			if weapon not in weapons:
 				weapons.append(weapon)
 				weapon_mix.append(0.0)
@@ -112,7 +119,7 @@ func apply(yaw: float, pitch: float, correction: float, triangulated: bool, loca
 	if correction:
 		var given := toward
 		for number in grids.size():
-			given += _turns[grids[number].carrier].normalized() * mix[number]
+			given += _turns[_carriers[number]].normalized() * mix[number]
 		var lacking := Correction.exact_turn(barrel(), yaw, pitch) * given.normalized().inverse()
 		toward = ((lacking if lacking.w >= 0.0 else -lacking) - Quaternion.IDENTITY) * correction
 	if _total < 1.0 - 1e-6:
@@ -179,9 +186,8 @@ func muzzle() -> Vector3:
 ## Which way it points.
 func barrel() -> Vector3:
 	var along := Vector3.ZERO
-	for number in grids.size():
-		var grid := grids[number]
-		along += _rotations[grid.carrier] * grid.barrel * mix[number]
+	for number in _carriers.size():
+		along += _rotations[_carriers[number]] * _barrels[number]
 	return along.normalized()
 
 

@@ -10,9 +10,8 @@ static func braking_time(speed: float, friction: float, deceleration: float) -> 
 
 
 static func braking_distance(speed: float, friction: float, deceleration: float) -> float:
-	if speed == 0.0:
-		return 0.0
-	return (speed - deceleration * braking_time(speed, friction, deceleration)) / maxf(friction, LEAST_FRICTION)
+	friction = maxf(friction, LEAST_FRICTION)
+	return maxf(speed - deceleration * log(1.0 + friction * speed / deceleration) / friction, 0.0) / friction
 
 
 ## The speed that is lost in these seconds, which must not pass `braking_time`.

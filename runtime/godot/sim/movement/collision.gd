@@ -125,8 +125,9 @@ func _move(tall: float, braking: float, probe: Probe, gravity: float, dt: float)
 
 ## Finds the ground, its slope and the ceiling. Gives whether ground within a step can be stood on.
 func _support(tall: float, probe: Probe) -> bool:
-	var top := z + probe.step_height + SKIN
-	var lowest := z - probe.step_height - SKIN
+	var step := probe.step_height
+	var top := z + step + SKIN
+	var lowest := z - step - SKIN
 	ground = maxf(probe.ground(x, y, top, DEEPEST), top - DEEPEST)
 	slope_x = probe.slope_x
 	slope_y = probe.slope_y

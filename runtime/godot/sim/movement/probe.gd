@@ -22,6 +22,7 @@ var plane_normal := Vector3.ZERO
 var slope_x := 0.0
 var slope_y := 0.0
 var walkable := true
+var footing := Vector2.ZERO  # that slope if it is walkable, and otherwise none
 
 
 func tallness(crouched: bool) -> float:
@@ -34,12 +35,8 @@ func ground(x: float, y: float, top: float, reach: float) -> float:
 		_lie_on(plane_normal.x, plane_normal.y, plane_normal.z)
 		return plane_point.z + slope_x * (x - plane_point.x) + slope_y * (y - plane_point.y)
 	var hit: Vector4 = level.call(Vector3(x, y, top), DOWN, reach) if reach > 0.0 else MISS
-	if hit.x or hit.y:
+	if hit.x or hit.y or slope_x or slope_y:
 		_lie_on(hit.x, hit.y, hit.z)
-	else:
-		slope_x = 0.0
-		slope_y = 0.0
-		walkable = true
 	return top - hit.w
 
 
@@ -48,3 +45,4 @@ func _lie_on(x: float, y: float, z: float) -> void:
 	slope_x = x / -maxf(z, STEEPEST_NORMAL)
 	slope_y = y / -maxf(z, STEEPEST_NORMAL)
 	walkable = sqrt(slope_x * slope_x + slope_y * slope_y) <= steepest
+	footing = Vector2(slope_x, slope_y) if walkable else Vector2.ZERO

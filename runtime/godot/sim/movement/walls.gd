@@ -2,9 +2,10 @@ extends "probe.gd"
 ## Walls, felt with a few level rays ahead. They only ever shorten a move, so nothing is pushed out or shaken.
 
 const TINY := preload("../../maths/vectors.gd").TINY
-# Each ray's radians off the way of travel, its height from the step's (0) to the head's (1), and the share of the
+# Each ray's angle off the way of travel, its height from the step's (0) to the head's (1), and the share of the
 # radius that it keeps clear. The lowest keeps less, as a capsule's round end does, so that stairs do not stop it.
-const FEELER_ANGLES: Array[float] = [0.0, 0.0, -PI / 6.0, PI / 6.0, 0.0]
+const SINES: PackedFloat64Array = [0.0, 0.0, -0.5, 0.5, 0.0]
+const COSINES: PackedFloat64Array = [1.0, 1.0, sqrt(0.75), sqrt(0.75), 1.0]
 const FEELER_LEVELS: Array[float] = [0.0, 0.45, 0.45, 0.45, 1.0]
 const FEELER_SHARES: Array[float] = [0.6, 1.0, 1.0, 1.0, 1.0]
 const FEELERS: Array[int] = [0, 1, 2, 3, 4]
@@ -41,17 +42,16 @@ func free_travel(way_x: float, way_y: float, wanted: float, ahead: float, feeler
 	var size := sqrt(way_x * way_x + way_y * way_y)
 	if size == 0.0 or wanted + ahead <= 0.0 or not level:
 		return INF
-	way_x /= maxf(size, TINY)
-	way_y /= maxf(size, TINY)
+	way_x /= size
+	way_y /= size
 	var nearest := INF
 	var lowest := step_height + SKIN
 	var reach := FEELER_REACH * radius + wanted + ahead
 	var span := maxf(_tall - SKIN - lowest, 0.0)
 	for feeler in feelers:
-		var turn := FEELER_ANGLES[feeler]
 		var above := lowest + FEELER_LEVELS[feeler] * span
-		var ray_x := way_x * cos(turn) + way_y * sin(turn) if turn else way_x
-		var ray_y := way_y * cos(turn) - way_x * sin(turn) if turn else way_y
+		var ray_x := way_x * COSINES[feeler] + way_y * SINES[feeler]
+		var ray_y := way_y * COSINES[feeler] - way_x * SINES[feeler]
 		var hit: Vector4 = level.call(Vector3(_x, _y, _z + above), Vector3(ray_x, ray_y, 0.0), reach)
 		if hit.w == INF:
 			continue

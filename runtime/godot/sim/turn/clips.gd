@@ -11,8 +11,10 @@ const DONE := 1e-4
 ## Steps the turn, and gives whether a turn clip should begin. `now.move` must still be the last tick's.
 ## A clip's curve is scaled to the offset that the turn began with, so the legs end up facing the aim.
 func turn_by_clip(yaw_change: float, loco: LocomotionState, now: TickContext, settings: TurnSettings) -> bool:
-	var twist := held + easing + (0.0 if turning else yaw_change)
 	var state := loco.state
+	if mode == BLEND_OUT and state == LocomotionState.CYCLE and not (held or easing or velocity or turning):
+		return false  # running with the legs on the aim, as most of the time
+	var twist := held + easing + (0.0 if turning else yaw_change)
 	var kept := NO_TURN_CLIP
 	var playing := false
 	if settings.use_clips and (turning != 0 or absf(twist) > settings.start_angle):
