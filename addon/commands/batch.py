@@ -78,7 +78,7 @@ def _attend(
             found = file_digest(args.out / sidecar)
             reply = worker.work_on(source, delivery.scratch)
             outcome, read = Outcome(**reply["outcome"]), reply["read"]
-            if read is None or not (names := delivery.names()):
+            if read is None or not (names := delivery.shown_names()):
                 return outcome, False
             delivery.inputs, delivery.continued = [*inputs, *map(Path, read)], reply["continued"]
             watched = {relative_place(Path(name), args.out): state for name, state in read.items()}

@@ -74,7 +74,6 @@ def _run_file(job: "Job") -> Outcome:
         save_to_go_on_from(job.rig, args.engine, job.delivery, job.stem)
         outcome.notes.append(f"Go on from {args.out / blend}" + ", which still has your edits" * order.edited)
         outcome.data = export_digest(order.asked)
-        job.delivery.drop_unchanged()
     return outcome
 
 

@@ -44,7 +44,6 @@ class AIMSTRIDE_OT_make(Exports, RigOperator):
         rig = open_rig(armature, recipe.rig)
         with staging(folder, f"{stem}.make") as delivery:
             made = yield from make(rig, order, stem, delivery, file_label())
-            delivery.drop_unchanged()
             made.outcome.warnings += delivery.commit()
         Exported.note(armature, self.chosen_engine(recipe))
         show_check(context, replace(made.rig, bakes=None), made.audit, made.findings)

@@ -10,6 +10,7 @@ from ...offline.course import demo_course
 from ...offline.godot import scenes
 from ...offline.godot.course import course_scene
 from ...offline.recipe import Recipe
+from ...offline.wording import counted
 from ..export.ship import export
 from ..outcome import Outcome
 from ..output.delivery import Delivery
@@ -48,7 +49,7 @@ def write_project(rig: Rig, recipe: Recipe, stem: str, delivery: Delivery, faile
         if not (folder / name).exists():  # from then on they are Godot's and the user's
             delivery.path(name).write_bytes(text.encode())
 
-    outcome.headline = f"Wrote {character} and the Godot add-on to {folder}"
+    outcome.headline = f"Exported {character}, with {counted(len(pack.clips), 'clip')}, to {folder}"
     outcome.notes.append(how_to_play(folder, stem))
     if outer := next((each for each in folder.resolve().parents if (each / SETTINGS).is_file()), None):
         outcome.warnings.append(f"the Godot project in {outer} ignores this one inside it. To add to it, write there.")

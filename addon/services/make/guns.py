@@ -8,9 +8,10 @@ from typing import Any
 from ....runtime.errors import AimstrideError
 from ....runtime.formats.tables import Table
 from ....runtime.model.animation_set import DEFAULT_SET
-from ...bridge.guns.model import came_from
+from ...bridge.guns.model import came_from, is_imported
 from ...bridge.guns.objects import find_gun, guesses_of, put_away
 from ...bridge.held_weapon import weapon_sets
+from ...bridge.importing.suffixes import GUN_SUFFIXES
 from ...bridge.rig.rig import Rig
 from ...bridge.stored.recipe import read_recipe, write_recipe
 from ...offline.guns.settings import HoldSettings
@@ -33,6 +34,12 @@ def named_guns(guns: Sequence[Path | str]) -> dict[str, Path | str]:
             name = hold_name(f"{len(named) + 1}_{model.stem}")
         named[name] = model
     return named
+
+
+def is_held(rig: Rig, holds: Mapping[str, HoldSettings], path: Path) -> bool:
+    """Whether a file among the clips is the model of one of the rig's guns."""
+    gun = (hold := holds.get(hold_name(path))) and find_gun(rig, hold.gun)
+    return bool(gun and is_imported(gun) and path.suffix.lower() in GUN_SUFFIXES)
 
 
 def hold_guns(rig: Rig, guns: Sequence[Path | str], asked: Asked | None, last: Asked | None) -> Work[Outcome]:

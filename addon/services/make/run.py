@@ -8,7 +8,9 @@ from typing import TypeVar
 
 from ....runtime.errors import AimstrideError
 from ....runtime.formats.sidecar import SUFFIX, load_sidecar
+from ...bridge.actions.curves import rig_actions
 from ...bridge.rig.rig import Rig, open_rig
+from ...bridge.stored.imported_clips import is_imported
 from ...bridge.stored.recipe import read_recipe, write_recipe
 from ...offline.check.findings import Audit, Finding
 from ...offline.check.pack_rules import all_findings
@@ -26,7 +28,7 @@ from ..sidecar import deliver_blend
 from ..work import Progress, Work
 from .asked import Asked
 from .clips import follow_files, take_clips_rate
-from .guns import hold_guns
+from .guns import hold_guns, is_held
 from .report import check_stale_clips
 from .steps import aim_stale_sets, bake_stale_clips, block_out_missing, update_recipe, with_idle_aim
 from .summary import PLAYED_BY_RUNTIME, Steps, summarise
@@ -60,6 +62,7 @@ class Made:
 
 def make(rig: Rig, order: Order, stem: str, delivery: Delivery, file: str) -> Work[Made]:
     """The caller commits the delivery. `file` is what the report calls the rig's file."""
+    goes_on = order.last or any(map(is_imported, rig_actions(rig.object)))
     rig, said = yield from prepare(rig, order)
     recipe = read_recipe(rig.object)
     recipe = _for_engine(recipe, order.engine or recipe.export.engine)
@@ -69,12 +72,15 @@ def make(rig: Rig, order: Order, stem: str, delivery: Delivery, file: str) -> Wo
         judged = recipe = with_idle_aim(rig, recipe)
     changed = any(each.headline for each in said.in_order())
     audit, said.check = yield from _step("Check", check_stale_clips(rig, judged, stem, delivery, file))
-    findings, report = all_findings([audit], recipe.check), f"{stem}.{PAGE_NAME}"
-    write_text(delivery.path(report), report_page([audit], findings))
+    findings = all_findings([audit], recipe.check)
     ship = write_project if recipe.export.engine == "godot" else export
     if changed or not order.exported:
-        failed = () if order.last else said.clips.failures  # a .blend that goes on still has those files' clips
+        failed = () if goes_on else said.clips.failures  # else it still has the clips of the files that failed
         said.export = yield from _step("Export", ship(rig, recipe, stem, delivery, failed))
+    delivery.drop_unchanged()
+    if not delivery.shown_names():
+        said.export.headline = ""
+    write_text(delivery.path(f"{stem}.{PAGE_NAME}"), report_page([audit], findings))
     outcome = summarise(rig, recipe, said, findings, delivery.folder, stem)
     return Made(outcome, rig, audit, findings)
 
@@ -106,18 +112,21 @@ def save_to_go_on_from(rig: Rig, engine: EngineName | None, delivery: Delivery, 
     recipe = replace(recipe, export=replace(recipe.export, engine=engine or recipe.export.engine, folder="//", name=""))
     write_recipe(rig.object, recipe)
     deliver_blend(delivery, f"{stem}.blend")
-    if (sidecar := delivery.new / (stem + SUFFIX)).is_file():  # the export's, which its engine reads
-        save_sidecar(sidecar, load_sidecar(sidecar) | {"blend": f"{stem}.blend"})
+    name = stem + SUFFIX  # the export's, which its engine reads
+    sidecar = load_sidecar((delivery.new if name in delivery.names() else delivery.folder) / name)
+    if "blend" not in sidecar:
+        save_sidecar(delivery.path(name), sidecar | {"blend": f"{stem}.blend"})
 
 
 def _import(rig: Rig, order: Order) -> Work[tuple[Rig, Outcome]]:
-    own = order.asked.start.clips if order.asked else ()
-    outcome = yield from follow_files(rig, order.clips, order.places, own)
+    own, holds = order.asked.start.clips if order.asked else (), read_recipe(rig.object).holds
+    clips = [path for path in order.clips if not is_held(rig, holds, path)]
+    outcome = yield from follow_files(rig, clips, order.places, own)
     settings = read_recipe(rig.object).rig
     rig = open_rig(rig.object, settings)
     if order.last and not (own or settings.fps or order.edited) and take_clips_rate(rig, order.last.start.rate):
-        if order.clips:
-            outcome = yield from follow_files(open_rig(rig.object, settings), order.clips, order.places, own)
+        if clips:
+            outcome = yield from follow_files(open_rig(rig.object, settings), clips, order.places, own)
         rig = open_rig(rig.object, settings)
     return rig, outcome
 

@@ -11,6 +11,8 @@ from ...bridge.guns.objects import find_gun, guesses_of
 from ...bridge.rig.rig import Rig
 from ...bridge.stored.blockout import is_placeholder
 from ...offline.check.findings import UNREADABLE, Finding, tally
+from ...offline.export.engines import ENGINES
+from ...offline.export.settings import EngineName
 from ...offline.recipe import Recipe
 from ...offline.reports.audit import PAGE_NAME
 from ...offline.reports.digest import finding_lines, merged
@@ -66,11 +68,22 @@ def summarise(rig: Rig, recipe: Recipe, said: Steps, findings: Sequence[Finding]
             *(f"Made: {line}" for line in made),
             *(f"Guessed: {line}" for line in guessed),
             f"Look at: {folder / f'{stem}.{PAGE_NAME}'} ({tally(findings)})",
-            *([how_to_play(folder, stem)] if recipe.export.engine == "godot" else ()),
+            _next_step(recipe.export.engine, folder, stem),
         ],
         [*merged(warnings), *finding_lines(pressing)],
         list(dict.fromkeys(failures)),
     )
+
+
+def _next_step(engine: EngineName, folder: Path, stem: str) -> str:
+    if engine == "godot":
+        return how_to_play(folder, stem)
+    if engine == "unreal":
+        script = folder.absolute() / ENGINES[engine].script
+        return f'To import it, run this in the Unreal console: py "{script.as_posix()}"'
+    if engine == "unity":
+        return f"Unity imports it once {folder} is under a project's Assets folder."
+    return f"In Python, give {folder / f'{stem}.aimpack'} to aimstride.runtime.load_pack."
 
 
 def _gun_lines(rig: Rig, recipe: Recipe) -> Iterator[str]:

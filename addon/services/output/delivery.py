@@ -20,7 +20,7 @@ from ....runtime.formats.sidecar import SUFFIX
 from ...bridge.importing.suffixes import SUFFIXES
 from ...offline.wording import first_few
 from ...offline.writing.files import file_digest
-from .receipts import Receipt, Receipts, Version, read_receipt, receipt_name, relative_place, state_of
+from .receipts import CACHE, Receipt, Receipts, Version, read_receipt, receipt_name, relative_place, state_of
 
 if sys.platform != "win32":
     import fcntl
@@ -85,6 +85,10 @@ class Delivery:
         """What has been written so far. Sidecars are last, so that none tells of a file that has yet to arrive."""
         names = sorted(path.relative_to(self.new).as_posix() for path in self.new.rglob("*") if path.is_file())
         return sorted(names, key=lambda name: name.endswith(SUFFIX))
+
+    def shown_names(self) -> list[str]:
+        """Without what is kept only for the next run."""
+        return [name for name in self.names() if not name.startswith(f"{CACHE}/")]
 
     def commit(self, run: Receipt | None = None) -> list[str]:
         """Returns warnings. `run` has what a later run needs to tell that this one is up to date."""
