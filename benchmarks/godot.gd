@@ -6,12 +6,14 @@ const ROUNDS := 3
 const WARM_UP := 20  # frames
 const FRAMES := 120
 const CYCLES := {"Fwd": Vector2(0, 1), "Bwd": Vector2(0, -1), "Left": Vector2(-1, 0), "Right": Vector2(1, 0)}
-const KINDS := ["empty", "tree", "no_level", "level", "unseen", "server"]
+const CAMERAS := {"far": Vector3(54, 2, 130), "unseen": Vector3(0, 2, -50)}  # looking along -Z
+const KINDS := ["empty", "tree", "no_level", "level", "fighting", "far", "unseen", "server"]
 
 ## From the benchmark: the names of the clips, and the aim's blend space.
 var _names: Dictionary = JSON.parse_string(OS.get_cmdline_user_args()[0])
 var _crowd: Array[Node] = []
 var _tick := 0
+var _fighting := false
 
 
 func _ready() -> void:
@@ -24,6 +26,7 @@ func _ready() -> void:
 
 
 ## Everyone jogs and turns, changes direction every second, and aims up and down.
+## In a fight they also fire half the time, and go into or out of ADS every second.
 func _physics_process(_delta: float) -> void:
 	_tick += 1
 	for number in _crowd.size():
@@ -37,6 +40,9 @@ func _physics_process(_delta: float) -> void:
 			each.move = move
 			each.yaw = aim.x
 			each.pitch = aim.y
+			if _fighting:
+				each.fire = (_tick + 7 * number) % 60 < 30
+				each.ads = (_tick + 11 * number) % 120 < 60
 
 
 ## Microseconds a character a frame.
@@ -45,9 +51,10 @@ func _time(kind: String) -> float:
 	add_child(stage)
 	if kind != "no_level":
 		stage.add_child(_floor())
-	if kind == "unseen":
+	if kind in CAMERAS:
 		stage.add_child(Camera3D.new())
-		stage.get_child(-1).position = Vector3(0, 2, -50)
+		stage.get_child(-1).position = CAMERAS[kind]
+	_fighting = kind == "fighting"
 	_tick = 0
 	for number in 0 if kind == "empty" else COUNT:
 		_crowd.append(_tree(stage) if kind == "tree" else _character(stage, number, kind))

@@ -21,6 +21,8 @@ MOST = 2.5
 KINDS = {
     "level": "Posed every frame, on collision shapes",
     "no_level": "The same, with no level",
+    "fighting": "On collision shapes, firing and changing to ADS",
+    "far": "About 100 m off, on collision shapes",
     "unseen": "Unseen, on collision shapes",
     "server": "Posed on demand, on collision shapes",
 }
@@ -51,5 +53,6 @@ def measure() -> list[Figure]:
     for kind, work in KINDS.items():
         own = times[kind] - times["empty"]
         measured = f"{own:.0f} µs a character, {own / tree:.2f}×"
-        figures.append(Figure(work, measured, f"AnimationTree, {tree:.0f} µs", f"{MOST}×", own <= MOST * tree))
+        goal = () if kind == "fighting" else (f"{MOST}×", own <= MOST * tree)  # the tree does not fight
+        figures.append(Figure(work, measured, f"AnimationTree, {tree:.0f} µs", *goal))
     return figures
