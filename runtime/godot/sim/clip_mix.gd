@@ -20,39 +20,47 @@ var clips := PackedInt64Array()
 var times := PackedFloat64Array()
 var places := PackedInt64Array()  # of a past clip in the inertia
 
+var _table: ClipTable
+var _loco: LocomotionState
+var _inertia: LocomotionState.Inertia
+var _landing: Landing
 
-func _init() -> void:
+
+func _init(table: ClipTable, loco: LocomotionState, landing: Landing) -> void:
+	_table = table
+	_loco = loco
+	_inertia = loco.inertia
+	_landing = landing
 	for column: Variant in [frames, weights, clips, times, places]:
 		column.resize(PLACES + 3)
 
 
-func mix(table: ClipTable, loco: LocomotionState, landing: Landing, now: float) -> void:
+func mix(now: float) -> void:
 	count = 0
-	_add(table, loco.clip, loco.time, 1.0)
-	var past := loco.inertia
-	if now < past.began + past.duration:
-		var shares := past.weights_at(now)
-		var sources := past.sources
+	_add(_loco.clip, _loco.time, 1.0)
+	if now < _inertia.began + _inertia.duration:
+		var shares := _inertia.weights_at(now)
+		var sources := _inertia.sources
 		for place in PLACES:
 			if shares[place] > 0.0:
 				var clip := int(sources[place])
-				var coasted := COAST * (1.0 - exp((past.began - now - past.ages[place]) / COAST))
-				var time := table.within(clip, sources[PLACES + place] + sources[2 * PLACES + place] * coasted)
+				var coasted := COAST * (1.0 - exp((_inertia.began - now - _inertia.ages[place]) / COAST))
+				var time := _table.within(clip, sources[PLACES + place] + sources[2 * PLACES + place] * coasted)
 				places[count] = place
-				_add(table, clip, time, shares[place])
+				_add(clip, time, shares[place])
 		weights[0] -= shares.dot(Vector4.ONE)
 	shown = count
-	if landing.impact > 0.0:
-		var clip := table.recovery[landing.linked]
-		var since := now - landing.time
-		if clip != ClipTable.NO_CLIP and table.zero[clip] + since < table.duration[clip]:
-			var weight := landing.impact * smoothstep(0.0, RECOVERY_FADE, since)
-			_add(table, clip, table.zero[clip] + since, weight)
-			_add(table, clip, table.duration[clip], -weight)
+	if _landing.impact > 0.0:
+		var clip := _table.recovery[_landing.linked]
+		var since := now - _landing.time
+		if clip != ClipTable.NO_CLIP and _table.zero[clip] + since < _table.duration[clip]:
+			var weight := _landing.impact * smoothstep(0.0, RECOVERY_FADE, since)
+			_add(clip, _table.zero[clip] + since, weight)
+			_add(clip, _table.duration[clip], -weight)
 
 
-func _add(table: ClipTable, clip: int, time: float, weight: float) -> void:
-	frames[count] = table.first[clip] + time * table.rate[clip]
+func _add(clip: int, time: float, weight: float) -> void:
+	frames[count] = _table.first[clip] + time * _table.rate[clip]
 	weights[count] = weight
 	clips[count] = clip
 	times[count] = time

@@ -2,7 +2,6 @@ extends "locomotion.gd"
 ## Entering a state: its clip, the time in that clip, and the foot that it begins on.
 
 const Angles := preload("../maths/angles.gd")
-const ClipTable := preload("clip_table.gd")
 const Direction := preload("direction.gd")
 const DistanceMatching := preload("distance_matching.gd")
 const Footprint := preload("parts/footprint.gd")
@@ -26,33 +25,31 @@ static func push_time(now: TickContext) -> float:
 func _direction(now: TickContext, in_state: int) -> int:
 	var holds_yaw := in_state <= START or in_state == STOP
 	var angle := Angles.wrapped(heading - now.aim_yaw + (now.yaw_offset if holds_yaw else 0.0))
-	var has_side := now.clip_table.has_side[(now.linked * ClipTable.GAITS + now.gait) * 2 + int(angle > 0.0)]
+	var has_side := _table.has_side[(now.linked * ClipTable.GAITS + now.gait) * 2 + int(angle > 0.0)]
 	return Direction.cardinal_of(angle, variant if state > TURN else Direction.NO_DIRECTION, has_side != 0)
 
 
 func _enter(now: TickContext, target: int, blend: float) -> void:
-	var table := now.clip_table
-	var techniques := now.techniques
 	if target == TURN:
 		variant = int(now.yaw_offset > 0.0) + 2 * int(absf(now.yaw_offset) > HALF_TURN)
 	else:
 		variant = _direction(now, target)
-	var new := table.clip_of(now.linked, target, now.gait, variant)
-	inertia.switch(Vector4(clip, time, minf(rate, MOST_INERTIA), state), now.now, blend * techniques.blend_scale)
+	var new := _table.clip_of(now.linked, target, now.gait, variant)
+	inertia.switch(Vector4(clip, time, minf(rate, MOST_INERTIA), state), now.now, blend * _techniques.blend_scale)
 
 	# A clip that stands in for the next state too just plays on. A reversal turns the stride round under the feet.
-	if new != clip or (target <= PIVOT and not table.loops[new]) or target == PIVOT:
+	if new != clip or (target <= PIVOT and not _table.loops[new]) or target == PIVOT:
 		time = _entry_time(now, target, new)
-		if techniques.sync and (target == STOP or target == PIVOT) and not table.loops[new]:
-			var left := _foot_along(now, now.left, now.right, new, STEP_AHEAD)
-			var right := _foot_along(now, now.right, now.left, new, STEP_AHEAD)
-			var entry := Sync.matched_entry(table, new, time, left, right, now.move.speed)
+		if _techniques.sync and (target == STOP or target == PIVOT) and not _table.loops[new]:
+			var left := _foot_along(now.left, now.right, new, STEP_AHEAD)
+			var right := _foot_along(now.right, now.left, new, STEP_AHEAD)
+			var entry := Sync.matched_entry(_table, new, time, left, right, _move.speed)
 			new = entry[0]
 			time = entry[1]
 		var setting_off := target == START or target == PIVOT
-		var pace := (now.move.top_speed if setting_off else now.move.speed) / maxf(table.speed[new], TINY)
-		var matched := techniques.distance_matching and techniques.stride_warping
-		stride = DistanceMatching.stride_for(pace, matched and (table.is_cycle[new] or setting_off))
+		var pace := (_move.top_speed if setting_off else _move.speed) / maxf(_table.speed[new], TINY)
+		var matched := _techniques.distance_matching and _techniques.stride_warping
+		stride = DistanceMatching.stride_for(pace, matched and (_table.is_cycle[new] or setting_off))
 		clip = new
 	state = target
 	entered = now.now
@@ -62,32 +59,29 @@ func _enter(now: TickContext, target: int, blend: float) -> void:
 
 
 func _entry_time(now: TickContext, target: int, new: int) -> float:
-	var table := now.clip_table
-	if now.techniques.sync and table.is_cycle[new]:
+	if _techniques.sync and _table.is_cycle[new]:
 		return _cycle_time(now, target, new)
-	if now.techniques.distance_matching and not table.loops[new]:
+	if _techniques.distance_matching and not _table.loops[new]:
 		if target == STOP or target == PIVOT or target == FALL_LAND:
-			var to_go := now.move.z - now.move.ground if target == FALL_LAND else predicted.length()
-			return minf(table.progress.time(new, -to_go), table.zero[new])
-	var start := table.idle_time(new, idle_phase, now.now) if table.is_idle[new] else table.entry[new]
+			var to_go := _move.z - _move.ground if target == FALL_LAND else predicted.length()
+			return minf(_table.progress.time(new, -to_go), _table.zero[new])
+	var start := _table.idle_time(new, idle_phase, now.now) if _table.is_idle[new] else _table.entry[new]
 	return start - push_time(now) if target == JUMP_START else start
 
 
 ## Markers lead where both clips have them and go much the same way. Otherwise the feet themselves do.
 func _cycle_time(now: TickContext, target: int, new: int) -> float:
-	var table := now.clip_table
-	var alike := absf(Angles.wrapped(table.direction[new] - table.direction[clip])) < HALF_TURN
-	if table.has_phase[clip] and table.has_phase[new] and alike and pivoted and target == CYCLE:
-		return Sync.synced_time(table, clip, time, new)
-	var left := _foot_along(now, now.left, now.right, new, 0.0)
-	return Sync.matched_time(table, new, left, _foot_along(now, now.right, now.left, new, 0.0), target != CYCLE)
+	var alike := absf(Angles.wrapped(_table.direction[new] - _table.direction[clip])) < HALF_TURN
+	if _table.has_phase[clip] and _table.has_phase[new] and alike and pivoted and target == CYCLE:
+		return Sync.synced_time(_table, clip, time, new)
+	var left := _foot_along(now.left, now.right, new, 0.0)
+	return Sync.matched_time(_table, new, left, _foot_along(now.right, now.left, new, 0.0), target != CYCLE)
 
 
 ## A foot's place and lift, as a clip that travels the character's way would have them.
 ## With one foot down, it is taken back and the other forward, by `ahead` seconds of travel.
-func _foot_along(now: TickContext, foot: Footprint, other: Footprint, new: int, ahead: float) -> Vector3:
-	var move := now.move
+func _foot_along(foot: Footprint, other: Footprint, new: int, ahead: float) -> Vector3:
 	var seconds := ahead * (int(foot.lift > ClipTable.GRIP_HEIGHT) - int(other.lift > ClipTable.GRIP_HEIGHT))
-	var reach := Vector2(foot.x - move.x + move.vx * seconds, foot.y - move.y + move.vy * seconds)
-	reach = Angles.turned(reach, now.clip_table.direction[new] - heading)
+	var reach := Vector2(foot.x - _move.x + _move.vx * seconds, foot.y - _move.y + _move.vy * seconds)
+	reach = Angles.turned(reach, _table.direction[new] - heading)
 	return Vector3(reach.x, reach.y, foot.lift)

@@ -31,7 +31,7 @@ var linked := 0
 var upper_body := UpperBodyState.new()
 var move := MoveState.new()
 var turn := TurnState.new()
-var locomotion := LocomotionState.new()
+var locomotion: LocomotionState
 var warp := WarpState.new()
 var feet := FeetState.new()
 var legs: LegsState
@@ -41,7 +41,7 @@ var handling := Handling.new()
 var montages: Array[Montage] = []
 var told_recoil := Vector2.INF  # a server's, shown instead of the weapon's own
 var ground: GroundState  # null on the endless flat floor
-var clip_mix := ClipMix.new()  # follows from the rest
+var clip_mix: ClipMix  # follows from the rest
 
 var body_yaw: float:
 	get:
@@ -54,6 +54,8 @@ var now: float:
 func _init(own_rules: Rules, own_weapons: WeaponState) -> void:
 	rules = own_rules
 	weapons = own_weapons
+	locomotion = LocomotionState.new(rules, move)
+	clip_mix = ClipMix.new(rules.clip_table, locomotion, landing)
 	legs = LegsState.new(rules.clip_table)
 
 
@@ -67,5 +69,5 @@ func camera_recoil() -> Vector2:
 
 ## Works out the frames that are shown at this time, and the legs as they have them.
 func mix_clips(time: float) -> void:
-	clip_mix.mix(rules.clip_table, locomotion, landing, time)
+	clip_mix.mix(time)
 	legs.read_clips(clip_mix)

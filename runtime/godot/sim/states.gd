@@ -1,4 +1,4 @@
-extends RefCounted
+extends "parts/part.gd"
 ## The locomotion state machine. A transition is a vector: the state to enter, and its seconds of inertialization.
 ## Within each function, the first that applies wins.
 # gdlint: disable=max-returns

@@ -12,11 +12,25 @@ const LEAST_JUMP := 0.15  # of the leg
 const POSITION_LAG := 0.06  # seconds of travel: positions may come less often than ticks
 
 var _context := TickContext.new()
+var _probe: Rules.Probe
+var _movement: Rules.Movement
+var _turning: Rules.TurnSettings
+var _layers: PackedInt64Array
+var _move_scale: PackedFloat64Array
+var _weapon_count: int  # with empty hands
+var _dt: float
 
 
 func _init(own_rules: Rules, own_weapons: WeaponState) -> void:
 	super(own_rules, own_weapons)
-	_context.dt = 1.0 / rules.tick_rate
+	_probe = rules.capsule
+	_movement = rules.movement
+	_turning = rules.turn
+	_layers = rules.clip_table.upper_body
+	_move_scale = rules.arsenal.move_scale
+	_weapon_count = rules.weapon_sets.size()
+	_dt = 1.0 / rules.tick_rate
+	_context.dt = _dt
 	_context.move = move
 	_context.turn = turn
 	_context.left = feet.left
@@ -35,8 +49,8 @@ func stand(inputs: Inputs, facing: float) -> void:
 	if inputs.position != Inputs.NONE:
 		move.put(inputs.position)
 	if in_level:
-		move.stand_on(rules.capsule, inputs.position == Inputs.NONE)
-		crouch = crouch or move.must_crouch(rules.capsule)
+		move.stand_on(_probe, inputs.position == Inputs.NONE)
+		crouch = crouch or move.must_crouch(_probe)
 	weapons.weapon = _take(inputs, crouch, now)
 	facing = yaw if facing == INF else facing
 	locomotion.clip = table.clip_of(linked, LocomotionState.IDLE, gait, 0)
@@ -54,7 +68,6 @@ func stand(inputs: Inputs, facing: float) -> void:
 
 
 func step(inputs: Inputs, events: WeaponEvents) -> void:
-	var context := _context
 	var last_yaw := yaw
 	var last_pitch := pitch
 	var last_body_yaw := yaw - turn.held - turn.easing
@@ -63,55 +76,56 @@ func step(inputs: Inputs, events: WeaponEvents) -> void:
 	var end := (tick + ahead) / rules.tick_rate
 	if inputs.position != Inputs.NONE:
 		_teleport(inputs.position, inputs.velocity)
-	context.climb = ground.climb if ground else Vector2.ZERO
+	_context.climb = ground.climb if ground else Vector2.ZERO
 	if _in_level(inputs):
-		crouch = crouch or move.must_crouch(rules.capsule)
+		crouch = crouch or move.must_crouch(_probe)
 		if not ground:
 			_find_ground()
 	else:
 		ground = null
 	var held := _take(inputs, crouch, end)
 	var yaw_change := Angles.wrapped(yaw - last_yaw)
-	context.now = end
-	context.aim_yaw = yaw
-	context.gait = gait
-	context.linked = linked
-	context.hip_twist = rules.hip_twist
-	context.turn_rate = rules.turn.speed / TurnState.CLIP_SPEED
+	_context.now = end
+	_context.aim_yaw = yaw
+	_context.gait = gait
+	_context.linked = linked
+	_context.hip_twist = rules.hip_twist
+	_context.turn_rate = _turning.speed / TurnState.CLIP_SPEED
 
 	var told := inputs.authority
-	context.turn_begins = turn.turn_by_clip(yaw_change, locomotion, context, rules.turn)
+	_context.turn_begins = turn.turn_by_clip(yaw_change, locomotion, _context, _turning)
 	if told and told.body_yaw != INF:
 		turn.correct(Angles.wrapped(yaw - told.body_yaw), told.turning)
-	context.yaw_offset = turn.held + turn.easing
-	context.told = told.state if told else LocomotionState.NO_STATE
+	_context.yaw_offset = turn.held + turn.easing
+	_context.told = told.state if told else LocomotionState.NO_STATE
 	var was_airborne := move.airborne
 	var last_z := move.z
 	var last_vz := move.vz
 	_move(inputs, held, was_airborne, last_vz)
-	locomotion.step_locomotion(context)
+	locomotion.step_locomotion(_context)
 
-	var facing := yaw - context.yaw_offset
-	var jumped := warp.step_warp(locomotion, context, facing, yaw_change)
-	feet.step_feet(warp, jumped, Vector2(legs.left.rise, legs.right.rise), locomotion, context, last_body_yaw)
+	var facing := yaw - _context.yaw_offset
+	var jumped := warp.step_warp(locomotion, _context, facing, yaw_change)
+	feet.step_feet(warp, jumped, Vector2(legs.left.rise, legs.right.rise), locomotion, _context, last_body_yaw)
 	var under_way := move.strength > 0.0 or move.airborne
 	if was_airborne:
-		landing.step_landing(last_vz, context, crouch or under_way)
+		landing.step_landing(last_vz, _context, crouch or under_way)
 	mix_clips(end)
 	if ground:
-		var flown := ground.flown(move.z - last_z, was_airborne, last_vz, context)
-		ground.raise(flown)
-		ground.step_ground(move.z - last_z - flown, feet, locomotion, context, facing + warp.angle)
-		ground.feel_wall(context, pitch)
-	legs.step_legs(feet, warp, facing, ground, context)
+		var stepped := move.z - last_z
+		if stepped:
+			var flown := ground.flown(stepped, was_airborne, last_vz, _context)
+			ground.raise(flown)
+			stepped -= flown
+		ground.step_ground(stepped, feet, locomotion, _context, facing + warp.angle)
+		ground.feel_wall(_context, pitch)
+	legs.step_legs(feet, warp, facing, ground, _context)
 	if ground:  # the legs may have moved the feet
-		legs.left.line.z += ground.left.support(feet.left, legs.left.ankle, legs.left.rise, ground.grade, context.dt)
-		legs.right.line.z += ground.right.support(
-			feet.right, legs.right.ankle, legs.right.rise, ground.grade, context.dt
-		)
+		legs.left.line.z += ground.left.support(feet.left, legs.left.ankle, legs.left.rise, ground.grade, _dt)
+		legs.right.line.z += ground.right.support(feet.right, legs.right.ankle, legs.right.rise, ground.grade, _dt)
 
 	_step_weapon(inputs, held, crouch, under_way, events)
-	handling.step_handling(weapons, linked, Vector2(yaw_change, pitch - last_pitch), rules, context.dt)
+	handling.step_handling(weapons, linked, Vector2(yaw_change, pitch - last_pitch), rules, _dt)
 	if not montages.is_empty():
 		drop_finished_montages()
 
@@ -145,14 +159,14 @@ func _take(inputs: Inputs, crouch: bool, time: float) -> int:
 ## Whether there is a level, or else a plane that the inputs give.
 func _in_level(inputs: Inputs) -> bool:
 	if inputs.ground == INF:
-		return not rules.capsule.level.is_null()
-	rules.capsule.plane_point = Vector3(inputs.position.x, inputs.position.y, inputs.ground)
-	rules.capsule.plane_normal = inputs.normal.normalized()
+		return not _probe.level.is_null()
+	_probe.plane_point = Vector3(inputs.position.x, inputs.position.y, inputs.ground)
+	_probe.plane_normal = inputs.normal.normalized()
 	return true
 
 
 func _find_ground() -> void:
-	ground = GroundState.new(move, rules.capsule)
+	ground = GroundState.new(move, _probe)
 	ground.stand(feet, legs.left.ankle, legs.right.ankle, rules.clip_table.leg_length)
 
 
@@ -173,18 +187,16 @@ func _teleport(position: Vector3, velocity: Vector3) -> void:
 
 
 func _move(inputs: Inputs, held: int, was_airborne: bool, last_vz: float) -> void:
-	var movement := rules.movement
-	var columns := rules.weapon_sets.size()
-	var scale := rules.arsenal.move_scale[posmod(held, columns) + (columns if inputs.ads else 0)]
-	move.make_wish(push, yaw, movement.speed(gait) * scale, movement)
+	var scale := _move_scale[posmod(held, _weapon_count) + (_weapon_count if inputs.ads else 0)]
+	move.make_wish(push, yaw, _movement.speed(gait) * scale, _movement)
 	if inputs.position != Inputs.NONE:
-		move.follow_game(inputs.position, inputs.velocity, _context.dt)
+		move.follow_game(inputs.position, inputs.velocity, _dt)
 		if ground:
-			move.over_ground(was_airborne, last_vz, gait == Gait.CROUCH, rules.capsule, movement)
+			move.over_ground(was_airborne, last_vz, gait == Gait.CROUCH, _probe, _movement)
 	elif ground:
-		move.step_in_level(inputs.jump, gait == Gait.CROUCH, rules.capsule, movement, _context.dt)
+		move.step_in_level(inputs.jump, gait == Gait.CROUCH, _probe, _movement, _dt)
 	else:
-		move.step_movement(inputs.jump, movement, _context.dt)
+		move.step_movement(inputs.jump, _movement, _dt)
 
 
 ## Also changes the upper body's layer. Such a change ends with the weapon's own move of its sights.
@@ -192,7 +204,7 @@ func _step_weapon(inputs: Inputs, held: int, crouch: bool, under_way: bool, even
 	var stance := int(inputs.ads) * Arsenal.ADS + int(crouch) * Arsenal.CROUCH + int(move.airborne) * Arsenal.AIR
 	var sighting := (stance ^ weapons.stance) & Arsenal.ADS != 0 and held == weapons.weapon
 	var began := weapons.time
-	var pace := move.speed / rules.movement.jog_speed
+	var pace := move.speed / _movement.jog_speed
 	handling.watch(weapons)
 	weapons.step_weapon(_context.now, held, inputs.fire, inputs.reload, yaw, pitch, pace, stance, events)
 	var layer := _upper_body_layer(inputs.ads, crouch, under_way)
@@ -206,4 +218,4 @@ func _step_weapon(inputs: Inputs, held: int, crouch: bool, under_way: bool, even
 
 func _upper_body_layer(ads: bool, crouch: bool, under_way: bool) -> int:
 	var pace := 1 + int(gait == Gait.SPRINT) if under_way else 0
-	return rules.clip_table.upper_body[((linked * 2 + int(ads)) * 2 + int(crouch)) * 3 + pace]
+	return _layers[((linked * 2 + int(ads)) * 2 + int(crouch)) * 3 + pace]

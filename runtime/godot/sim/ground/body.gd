@@ -81,9 +81,11 @@ func step_ground(stepped: float, feet: FeetState, loco: LocomotionState, now: Ti
 	var walk := now.movement.walk_speed
 	var frequency := RISE_FREQUENCY * sqrt(Movement.REFERENCE_LEG / leg)
 	var way := Vector2(_move.vx, _move.vy).normalized()
-	var moving := 0.0 if _move.airborne else minf(2.0 * _move.speed / walk, 1.0)
-	var ahead := _ground_ahead(way, 2.0 / frequency) if moving else _move.ground
-	var slope := Vector2.ZERO if _move.airborne else Vector2(_move.slope_x, _move.slope_y)
+	var speed := _move.speed
+	var airborne := _move.airborne
+	var moving := 0.0 if airborne else minf(2.0 * speed / walk, 1.0)
+	var ahead := _ground_ahead(way, speed, 2.0 / frequency) if moving else _move.ground
+	var slope := Vector2.ZERO if airborne else Vector2(_move.slope_x, _move.slope_y)
 	var kept := exp(-GRADE_SPEED * dt)
 	grade = _settled((slope + way * ((_steepness - slope.dot(way)) * moving)).lerp(grade, kept))
 	climb = _settled((way * (_steepness * moving)).lerp(climb, kept))
@@ -91,8 +93,8 @@ func step_ground(stepped: float, feet: FeetState, loco: LocomotionState, now: Ti
 	right.guide(feet.right, _landing(feet.right, 1, loco, now, stride_yaw), grade, dt)
 
 	var sink := leg * maxf(SINK_PER_GRADE * grade.length(), SINK_DOWNHILL * -_steepness)
-	sink *= sqrt(walk / maxf(_move.speed, walk))  # a run's knees are bent
-	var target := 0.0 if _move.airborne else lerpf(minf(left.floor_z, right.floor_z), ahead - sink, moving) - _move.z
+	sink *= sqrt(walk / maxf(speed, walk))  # a run's knees are bent
+	var target := 0.0 if airborne else lerpf(minf(left.floor_z, right.floor_z), ahead - sink, moving) - _move.z
 	var gap := offset - stepped - target
 	var decay := exp(-frequency * dt)
 	var drive := (rise + frequency * gap) * dt
@@ -104,13 +106,15 @@ func step_ground(stepped: float, feet: FeetState, loco: LocomotionState, now: Ti
 
 ## Looks along the aim from either shoulder, since a wall at an angle is nearer to one.
 func feel_wall(now: TickContext, pitch: float) -> void:
-	var reach := WEAPON_REACH * now.clip_table.leg_length
+	var leg := now.clip_table.leg_length
+	var reach := WEAPON_REACH * leg
 	var turn := now.aim_yaw * Angles.RADIANS
-	var beside := Vector3(cos(turn), -sin(turn), 0.0) * (SHOULDERS * now.clip_table.leg_length)
+	var beside := Vector3(cos(turn), -sin(turn), 0.0) * (SHOULDERS * leg)
 	var chest := Vector3(_move.x, _move.y, _move.z + offset + Probe.CHEST * _probe.tallness(now.gait == Gait.CROUCH))
 	var way := Angles.direction(now.aim_yaw, pitch)
 	var found := minf(minf(_probe.cast(chest - beside, way, reach).w, _probe.cast(chest + beside, way, reach).w), reach)
-	wall = Damping.damped(wall, found, WALL_NEARS if found < wall else WALL_LEAVES, now.dt)
+	if found != wall:
+		wall = Damping.damped(wall, found, WALL_NEARS if found < wall else WALL_LEAVES, now.dt)
 
 
 static func _settled(slope: Vector2) -> Vector2:
@@ -124,20 +128,24 @@ static func _landing(foot: Foot, side: int, loco: LocomotionState, now: TickCont
 
 
 ## The mean height of the ground to come. It ends where it jumps by more than a step. Also takes `_steepness`.
-func _ground_ahead(way: Vector2, lag: float) -> float:
+func _ground_ahead(way: Vector2, speed: float, lag: float) -> float:
 	var step := _probe.step_height
-	var last := _move.ground
+	var under := _move.ground
+	var highest := _move.ceiling - step / 2.0
+	var room := _move.room
+	var x := _move.x
+	var y := _move.y
+	var last := under
 	var total := 0.0
 	var joined := true
 	var distance := 0.0
 	for lags in LOOK_AHEAD:
-		distance = minf(lags * lag * _move.speed, _move.room)
+		distance = minf(lags * lag * speed, room)
 		if joined and distance > 0.0:
-			var top := minf(_move.ground + step + distance, _move.ceiling - step / 2.0)
-			var reach := top - _move.ground + step + distance
-			var height := _probe.ground(_move.x + way.x * distance, _move.y + way.y * distance, top, reach)
+			var top := minf(under + step + distance, highest)
+			var height := _probe.ground(x + way.x * distance, y + way.y * distance, top, top - under + step + distance)
 			joined = absf(height - last) <= step
 			last = height if joined else last
 		total += last
-	_steepness = clampf((last - _move.ground) / maxf(distance, step + TINY), -1.0, 1.0)
+	_steepness = clampf((last - under) / maxf(distance, step + TINY), -1.0, 1.0)
 	return total / LOOK_AHEAD.size()

@@ -31,6 +31,7 @@ var swung := 0.0  # seconds since it left the ground
 
 var _move: MoveState
 var _probe: Probe
+var _foot_length: float
 # The ground that was last read, under the foot's two ends.
 var _heights := PackedFloat64Array([0, 0])
 var _slopes := PackedVector2Array([Vector2.ZERO, Vector2.ZERO])
@@ -40,11 +41,14 @@ var _found := PackedByteArray([0, 0])
 func _init(move: MoveState, probe: Probe) -> void:
 	_move = move
 	_probe = probe
+	_foot_length = probe.foot_length
 	floor_z = move.z
 
 
 ## Seen from a body at this height: about how far the ground moves an ankle that is this far from its ball.
 func ankle_shift(ankle: Vector3, foot_yaw: float, body: float, body_yaw: float) -> Vector3:
+	if not (nudge or slope):
+		return Vector3(0.0, 0.0, floor_z - body)
 	var shift := (nudge - slope * ankle.z).rotated(body_yaw * Angles.RADIANS)
 	var rise := slope.dot(Vector2(ankle.x, ankle.y).rotated(-foot_yaw * Angles.RADIANS))
 	return Vector3(shift.x, shift.y, floor_z - body + rise - ankle.z * slope.length_squared() / 2.0)
@@ -58,7 +62,7 @@ func guide(foot: Foot, landing: Vector3, grade: Vector2, dt: float) -> void:
 		floor_z = lerpf(_move.z, floor_z, kept)
 		slope *= kept
 		nudge *= kept
-	else:
+	elif slope:
 		floor_z += slope.dot(Vector2(foot.change.x, foot.change.y))
 	if _move.airborne or not (up or swung > 0.0):  # it swings in the tick in which it lands too
 		landing_nudge = Vector2.ZERO
@@ -69,7 +73,7 @@ func guide(foot: Foot, landing: Vector3, grade: Vector2, dt: float) -> void:
 	var to_go := Vector2(landing.x, landing.y)
 	var goal := Vector2(foot.x - _move.x, foot.y - _move.y) + to_go
 	# Of two treads it leans to the one that it has chosen, and to the upper. At the last moment it stays put.
-	var size := _probe.foot_length
+	var size := _foot_length
 	var liked := (landing_nudge / 2.0 + grade * size).limit_length(LEANING * size)
 	if seconds < COMMITTED:
 		liked = (nudge + liked / 2.0).limit_length(size)
@@ -97,16 +101,17 @@ func guide(foot: Foot, landing: Vector3, grade: Vector2, dt: float) -> void:
 ## Puts a planted foot on the ground that it is over, and keeps any ankle or ball from going under it.
 ## `ankle` is measured from the ball, at yaw 0. `rise` adds to the foot's lift. Gives how far the floor rose.
 func support(foot: Foot, ankle: Vector3, rise: float, grade: Vector2, dt: float) -> float:
-	var planted := foot.lift <= ClipTable.GRIP_HEIGHT and not _move.airborne
+	var lift := foot.lift
+	var turn := -foot.yaw * Angles.RADIANS
+	var planted := lift <= ClipTable.GRIP_HEIGHT and not _move.airborne
 	# The ground is read a little outside the two, since the pose may not put them exactly here.
-	var heel := Vector2(ankle.x, ankle.y).rotated(-foot.yaw * Angles.RADIANS) - slope * ankle.z
-	var toe := Vector2.UP.rotated(-foot.yaw * Angles.RADIANS) * clampf(foot.lift, EDGE_MARGIN / 2.0, CLEARANCE)
+	var heel := Vector2(ankle.x, ankle.y).rotated(turn) - slope * ankle.z
+	var toe := Vector2.UP.rotated(turn) * clampf(lift, EDGE_MARGIN / 2.0, CLEARANCE)
 	if toe.dot(heel) >= 0.0:
 		toe = -toe
 	heel -= toe
 	var place := Vector2(foot.x - _move.x, foot.y - _move.y) + nudge
-	_read(0, place + heel, _probe.step_height, grade)
-	_read(1, place + toe, _probe.step_height, grade)
+	_read(place + heel, place + toe, _probe.step_height, grade)
 	if planted and (slope or _slopes[0] or _slopes[1]):
 		slope = _sole_slope(toe - heel).lerp(slope, exp(-TILT_SPEED * dt))
 	var lost := planted and not (_found[0] or _found[1])
@@ -117,27 +122,32 @@ func support(foot: Foot, ankle: Vector3, rise: float, grade: Vector2, dt: float)
 	if planted:
 		floor_z = maxf(floor_z - SETTLING * dt, under)
 	else:
-		floor_z = maxf(floor_z, under - (foot.lift + rise - minf(foot.lift, CLEARANCE)))
+		floor_z = maxf(floor_z, under - (lift + rise - minf(lift, CLEARANCE)))
 	return floor_z - before
 
 
-## Reads the ground under one end. Over a ledge or in a wall, the body's own ground carries on.
-func _read(end: int, place: Vector2, leeway: float, grade: Vector2) -> void:
-	var usual := _move.z + grade.dot(place)
-	var top := minf(usual + leeway, _move.ceiling - EDGE)
-	var height := _probe.ground(_move.x + place.x, _move.y + place.y, top, top - usual + leeway)
-	_found[end] = int(height > -INF)
-	_heights[end] = height if height > -INF else usual
-	_slopes[end] = Vector2(_probe.slope_x, _probe.slope_y) if _probe.walkable else Vector2.ZERO
+## Reads the ground under both ends. Over a ledge or in a wall, the body's own ground carries on.
+func _read(heel: Vector2, toe: Vector2, leeway: float, grade: Vector2) -> void:
+	var x := _move.x
+	var y := _move.y
+	var z := _move.z
+	var highest := _move.ceiling - EDGE
+	for end in 2:
+		var place := toe if end else heel
+		var usual := z + grade.dot(place)
+		var top := minf(usual + leeway, highest)
+		var height := _probe.ground(x + place.x, y + place.y, top, top - usual + leeway)
+		_found[end] = int(height > -INF)
+		_heights[end] = height if height > -INF else usual
+		_slopes[end] = _probe.footing
 
 
 ## The height at which the foot lands at `place`. `landing_nudge` becomes the shift that takes it to one side of an
 ## edge: the side whose shift is nearer to the `liked` one.
 func _foothold(place: Vector2, forward: Vector2, liked: Vector2, leeway: float, grade: Vector2) -> float:
-	var to_heel := forward * (HEEL * _probe.foot_length)
-	var to_toe := forward * (TOE * _probe.foot_length)
-	_read(0, place + to_heel, leeway, grade)
-	_read(1, place + to_toe, leeway, grade)
+	var to_heel := forward * (HEEL * _foot_length)
+	var to_toe := forward * (TOE * _foot_length)
+	_read(place + to_heel, place + to_toe, leeway, grade)
 	var heel := _heights[0] - _slopes[0].dot(to_heel)
 	var toe := _heights[1] - _slopes[1].dot(to_toe)
 	var alike := _found[0] == _found[1]
@@ -148,7 +158,7 @@ func _foothold(place: Vector2, forward: Vector2, liked: Vector2, leeway: float, 
 		return upper
 
 	# A level ray from the lower end finds the riser.
-	var size := (TOE - HEEL) * _probe.foot_length
+	var size := (TOE - HEEL) * _foot_length
 	var way := forward if toe_up else -forward
 	var start := place + (to_heel if toe_up else to_toe)
 	var origin := Vector3(_move.x + start.x, _move.y + start.y, _heights[int(toe_up)] - EDGE / 2.0)
