@@ -21,7 +21,7 @@ def leg_columns(body: Body, clips: Sequence[PlayClip]) -> dict[str, Any]:
     """The fields `legs` and `leg_bones` of `ClipTable`."""
     pose, roll, humanoid = Pose.joined([clip.pose for clip in clips]), foot_roll(body), body.humanoid
     if roll is None or "hips" not in humanoid.joints:
-        return {"legs": np.zeros((pose.count, 21), np.float32), "leg_bones": np.zeros(3, np.float32)}
+        return {"legs": np.zeros((pose.count, 21), np.float32), "leg_bones": np.zeros(2, np.float32)}
     model = to_model(body.skeleton, pose)
     at, thighs = model.positions, model.rotations[:, humanoid.either("thigh")]
     hips, knees, ankles = (at[:, humanoid.either(part)] for part in ("thigh", "shin", "foot"))
@@ -32,8 +32,10 @@ def leg_columns(body: Body, clips: Sequence[PlayClip]) -> dict[str, Any]:
         np.concatenate([getattr(clip.feet, name) for clip in clips], axis=-1) for name in ("tilt", "base", "yaw")
     )
     from_place, _ = roll.ankles(np.zeros((2, *base.shape)), np.zeros_like(base), base, tilt)
-    parts = np.hstack([hips, at[:, [humanoid.joints["hips"]]]]), from_place, length(ankles - hips), knee_yaws, yaw
-    bones = knees - hips, ankles - knees, hips[:, 0] - hips[:, 1]
+    half = (hips[:, 0] - hips[:, 1]) / 2
+    across = np.array([wrap(yaw_of(half) + 90), length(half[:2]), half[2]])
+    pelvis = np.stack([hips.mean(axis=1), across, at[:, humanoid.joints["hips"]]], axis=1)
+    parts, bones = (pelvis, from_place, length(ankles - hips), knee_yaws, yaw), (knees - hips, ankles - knees)
     return {
         "legs": np.ascontiguousarray(np.vstack([part.reshape(-1, pose.count) for part in parts]).T, np.float32),
         "leg_bones": np.array([np.median(length(bone)) for bone in bones], np.float32),

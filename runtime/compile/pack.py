@@ -31,6 +31,7 @@ from .touchdowns import touchdowns
 from .upper_body import base_clip, upper_body_table
 
 AIM_HEIGHT = 1.7  # legs, where there is no muzzle to measure
+HIP_AIM = 0.3
 KNEE_SAMPLES = 8  # frames of each clip
 
 
@@ -53,7 +54,7 @@ def compile_pack(
     grids = {layer.grid: grids[layer.grid] for layer in layers if layer.grid}
     samples = [clip.pose.take(slice(0, None, clip.pose.count // KNEE_SAMPLES + 1)) for clip in clips.all]
     hanging = next((clips.all[layer.clip].pose.take(0) for layer in layers if layer.arm_swing), None)
-    columns = _clip_columns(clips.all)
+    columns, aim = _clip_columns(clips.all), aim_tables(body, list(grids.values())) if grids else None
     return CompiledPack(
         body=body,
         set_names=tuple(sets),
@@ -66,6 +67,7 @@ def compile_pack(
             layer_count=len(layers),
             leg_length=body.leg_length,
             aim_height=_aim_height(body, grids),
+            hip_aim=0.0 if aim and aim.moves_legs else HIP_AIM,
         ),
         sources=tuple(ClipSource(clip.name, clip.source_start, clip.backward) for clip in clips.all),
         frames=frame_table(body, clips.all),
@@ -73,7 +75,7 @@ def compile_pack(
         upper_joints=np.array(upper_joints(body), int),
         chest=chest_of(body),
         grid_names=tuple(grids),
-        aim=aim_tables(body, list(grids.values())) if grids else None,
+        aim=aim,
         posture=posture(body, Pose.joined(samples)),
         arm_swing=None if hanging is None else arm_swing(body, hanging),
         montages=montages,

@@ -12,9 +12,9 @@ def damped(value: Floats, target: Number, speed: float, dt: float) -> Floats:
     return target + (value - target) * math.exp(-speed * dt)
 
 
-def spring(offset: Floats, velocity: Floats, frequency: float, dt: float) -> tuple[Floats, Floats]:
+def spring(offset: Floats, velocity: Floats, frequency: Number, dt: float) -> tuple[Floats, Floats]:
     """A critically damped spring toward zero. `frequency` is in radians a second."""
-    decay = math.exp(-frequency * dt)
+    decay = np.exp(-frequency * dt) if isinstance(frequency, np.ndarray) else math.exp(-frequency * dt)
     drive = (velocity + frequency * offset) * dt
     return (offset + drive) * decay, (velocity - frequency * drive) * decay
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..maths import quaternions
 from ..maths.angles import aim_rotation, turned, yaw_rotation
-from ..maths.arrays import Bools, Floats, Ints, anyone, clamp, smoothstep
+from ..maths.arrays import Bools, Floats, Ints, anyone, smoothstep
 from ..maths.vectors import dot, length, unit
 from ..model.pose import ModelPose
 from ..model.skeleton import OBJECT
@@ -26,7 +26,7 @@ GRIDLESS_YAW, GRIDLESS_PITCH = 0.8, 0.6  # the shares of the aim that the chest 
 SWINGING = 0.02  # metres of lift
 SIGHTED_RIDE = 0.35  # the share of the stride's sway that is left in ADS
 HEAD_TWIST, HEAD_ROLL, WEAPON_ROLL = 0.35, 0.5, 0.4  # their shares of the chest's sway
-NOD, MOST_NOD = 2.0, 3.0  # degrees that the head tips forward for each m/s that the pelvis rises, and at most
+NOD, JOLT = 2.0, 1.5  # degrees that the head tips forward for each m/s that the pelvis rises; m/s at which that fades
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ class Posture:
         if self.hips == OBJECT:
             return
         rotations, offsets = self.joints.split(sampled.pose)
-        twist = (state.warp.twist * settings.hip_twist).astype(np.float32)
+        twist = state.warp.hips.astype(np.float32)
         pelvis = quaternions.multiply(_lean(state.warp.lean), yaw_rotation(twist))
         tip = turned(sampled.stoop, twist)
         tip *= settings.torso_lean * (1 - layers.sighted) * MOST_STOOP / np.hypot(length(tip), MOST_STOOP)
@@ -88,7 +88,7 @@ class Posture:
     def _steady(self, sampled: Sampled, state: State, chest: Floats, layers: LayerWeights, ride: Floats) -> None:
         """Turn the arms and the neck back by as much as the chest is tipped, but for their own part in the stride."""
         (twist, roll), head = sampled.sway * ride, self.bears_head[:, None]
-        nod = clamp(state.legs.velocity * NOD, -MOST_NOD, MOST_NOD) * ride
+        nod = NOD * ride * state.legs.velocity / (1 + (state.legs.velocity / JOLT) ** 4)
         # The weapon only rolls about its barrel, which stays on the aim.
         degrees = nod * head, np.where(head, HEAD_ROLL * roll, WEAPON_ROLL * (roll + twist)), -HEAD_TWIST * twist * head
         halves = np.array(degrees, np.float32) * np.float32(np.pi / 360)
@@ -111,7 +111,7 @@ class Posture:
             ankles, soles = on_own_ground(state.ground.feet, state, place, ankles, soles)
         # Well clear of the ground, a leg takes the very line whose speed was limited.
         ankles, limited = ankles - shift[:, None], model.positions[:, self._legs.thighs] + legs.lines
-        clear = lift + np.minimum(limited[2] - ankles[2], 0.0) - GRIP_HEIGHT
+        clear = lift + legs.rise + np.minimum(limited[2] - ankles[2], 0.0) - GRIP_HEIGHT
         ankles += (limited - ankles) * smoothstep(clear / SWINGING)
         rotations = self._legs.solve(model, ankles, soles, knee_poles(unit(legs.lines), legs.knees, legs.swivel))
         if feet.ik.min() < 0.5:

@@ -12,6 +12,7 @@ from ..maths.arrays import Bools, Floats, Ints, Number
 
 NO_CLIP = -1
 GRIP_HEIGHT, FREE_HEIGHT = 0.013, 0.024  # metres of lift: a foot is down under the first, and free over the second
+FASTEST_WALK = 2.4  # m/s, for a leg of 1 m
 
 
 class CurveTable:
@@ -60,7 +61,11 @@ class ClipLegs:
 
     @classmethod
     def of(cls, rows: Floats) -> Self:
-        values = np.ascontiguousarray(rows.T)
+        """Rows have the hips' centre and then their yaw, reach and rise, so that a blend turns them evenly."""
+        values = rows.T.copy()
+        centre, (yaw, reach, rise) = values[0:9:3], values[1:9:3]
+        half = np.array([*(ground_direction(yaw - 90) * reach), rise])
+        values[0:9:3], values[1:9:3] = centre + half, centre - half
         return cls(values[:9].reshape(3, 3, -1), values[9:15].reshape(3, 2, -1), *values[15:].reshape(3, 2, -1))
 
 
@@ -100,8 +105,9 @@ class ClipTable:
 
     leg_length: float
     touchdowns: Floats  # (3, 2 feet, frames): the frames until that foot is next down, and its x and y then
-    leg_bones: Floats  # (3,): thigh, shin, and from hip to hip; zeros for a body that leg IK cannot serve
+    leg_bones: Floats  # (2,): thigh and shin; zeros for a body that leg IK cannot serve
     aim_height: float  # the height from which a target is aimed at
+    hip_aim: float  # the share of the yaw offset that the pelvis takes; none where aim poses turn it
 
     def frame(self, clip: Ints, time: Floats) -> Floats:
         """The fractional row in the tables of frames."""

@@ -11,19 +11,20 @@ from ..maths.arrays import Bools, Floats, Ints, anyone, clamp, smoothstep
 from ..maths.damping import settled, spring
 from ..maths.vectors import TINY, length
 from ..model.body import REFERENCE_LEG
-from .clip_table import FREE_HEIGHT, GRIP_HEIGHT, ClipFeet
+from .clip_table import FASTEST_WALK, FREE_HEIGHT, GRIP_HEIGHT, ClipFeet
 from .locomotion import LocomotionState, TickContext
 from .states import IDLE, PIVOT, STOP, TURN
 
 CATCH_UP = 24.0  # rad/s: how quickly a swinging foot rejoins the clip
-LIFT_CATCH_UP = 30.0
+LIFT_CATCH_UP, LEAP_CATCH_UP = 30.0, 7.0  # in the air, the stride that a jump left from opens into a leap
 FASTEST = 1.4  # times the jog's speed
 FASTEST_TURN = 700.0  # degrees a second
 FASTEST_SPIN = 500.0  # degrees a second that the body turns over its feet
 IK_FADE_IN, IK_FADE_OUT = 0.04, 0.36  # seconds; IK keeps its full weight for half of that, while offsets die away
-MOST_TWIST = 35.0  # degrees; beyond it a planted foot swivels on its ball
+MOST_TWIST, TURN_TWIST = 35.0, 8.0  # degrees beyond which a planted foot swivels on its ball; and in a turn
+MOST_SPLAY, TOE_OUT = 90.0, np.array([[-90.0], [90.0]])  # degrees between the feet in a turn
 TOUCHING = 0.01  # metres of lift under which a foot can take the weight
-FASTEST_WALK, SIDEWAYS = 2.4, 0.9  # m/s for a leg of 1 m, and a sine
+SIDEWAYS = 0.9  # a sine
 SPENT = 0.35  # of the leg: a runner's foot that is this far behind has to leave
 
 # A step of our own, for a foot that the clip has left behind. Lengths are shares of the leg.
@@ -126,7 +127,8 @@ def step_feet(
     if anyone(jumped):
         offset = np.where(jumped, _difference(state.feet + state.change, target), offset)
         drift = drift * ~jumped
-    offset, drift = _let_go(offset, drift, now.dt)
+        drift[:2] += (state.change[:2] / now.dt - now.move.velocity[:2, None]) * (jumped & now.move.airborne)
+    offset, drift = _let_go(offset, drift, np.where(now.move.airborne, LEAP_CATCH_UP, CATCH_UP), now.dt)
     feet: Floats = target + offset
     feet[3] = np.maximum(feet[3], 0.0)
     lift = feet[3].copy()
@@ -135,6 +137,10 @@ def step_feet(
     step = np.minimum(step + _step_share(now), 1.0)
     if step.min() < 1:
         feet = _stepped(state, feet, _step_goal(target, loco, now), step, now)
+    if anyone(turning := loco.state == TURN):  # a camera that turns on would take one foot ever further from the other
+        splay, centre = wrap(feet[2] - state.yaw[::-1] - TOE_OUT) + TOE_OUT, now.move.position[:2, None]
+        back = (clamp(splay, -MOST_SPLAY, MOST_SPLAY) - splay) * turning
+        feet[:2], feet[2] = centre + turned(feet[:2] - centre, back), feet[2] + back
     loose = ~grounded | (wanted.disable_ik > 0.5)
     if slid_from is None and anyone(bears := _bears_alone(state, feet, target, rise, loco, now) & ~loose):
         feet[3, bears], lift[bears], drift[3, bears], step[bears] = 0.0, 0.0, 0.0, 1.0
@@ -145,8 +151,8 @@ def step_feet(
     change[:3] *= free
     if slid_from is not None:
         change[:3] += _difference(target, _channels(slid_from))[:3] * (1 - free)
-    twist = wrap(state.yaw + change[2] - target[2])
-    change[2] -= (twist - clamp(twist, -MOST_TWIST, MOST_TWIST)) * (1 - free) * (1 - math.exp(-CATCH_UP * now.dt))
+    twist, most = wrap(state.yaw + change[2] - target[2]), np.where(turning, TURN_TWIST, MOST_TWIST)
+    change[2] -= (twist - clamp(twist, -most, most)) * (1 - free) * (1 - math.exp(-CATCH_UP * now.dt))
 
     feet = state.feet + change
     offset = _difference(feet, target)
@@ -202,8 +208,8 @@ def _difference(feet: Floats, other: Floats) -> Floats:
     return difference
 
 
-def _let_go(offset: Floats, drift: Floats, dt: float) -> tuple[Floats, Floats]:
-    flat, lift = spring(offset[:3], drift[:3], CATCH_UP, dt), spring(offset[3:], drift[3:], LIFT_CATCH_UP, dt)
+def _let_go(offset: Floats, drift: Floats, frequency: Floats, dt: float) -> tuple[Floats, Floats]:
+    flat, lift = spring(offset[:3], drift[:3], frequency, dt), spring(offset[3:], drift[3:], LIFT_CATCH_UP, dt)
     return np.concatenate([flat[0], lift[0]]), np.concatenate([flat[1], lift[1]])
 
 

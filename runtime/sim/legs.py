@@ -25,7 +25,6 @@ PELVIS_BRAKING = 0.5  # the share of that with which it plans to reach its heigh
 FASTEST_KNEE, FASTEST_THIGH = math.radians(890.0), math.radians(660.0)  # a second, for the reference leg
 FAST_RUN = 6.0  # m/s for the reference leg, over which thighs may swing faster in proportion
 KNEE_FOLLOWS = 0.7  # of a foot's yaw
-OUTWARD = np.array([[0.5], [-0.5], [0.0]], np.float32)  # for the rows of `ClipLegs.hips`
 ROUNDING = 1e-5  # metres
 # Shares of the leg.
 STRAIGHT = 0.98  # unless its clip is straighter: the last hundredths would snap the knee
@@ -70,10 +69,10 @@ def step_legs(
     now: TickContext,
 ) -> tuple[LegsState, FeetState]:
     """Also gives the feet, since one that is up is held back where its leg could not keep pace."""
-    leg, (thigh, shin, hip_width) = now.clip_table.leg_length, now.clip_table.leg_bones
+    leg, (thigh, shin) = now.clip_table.leg_length, now.clip_table.leg_bones
     if not thigh * shin:
         return state, feet
-    hips = _warped_hips(clips.hips, hip_width, warp, now.hip_twist)
+    hips = _warped_hips(clips.hips, warp)
     lines = _ankles(clips, feet, now.move.position[:2], body_yaw) - hips[:, :2]
     if ground:  # the pelvis keeps its speed in the world, and so its limit holds on stairs too
         lines += ground.ankle_shift(clips.ankles, feet, now.move, body_yaw)
@@ -83,13 +82,14 @@ def step_legs(
     crouch = ((smoothstep(warp.squat) * SQUAT + warp.sink) * leg).astype(np.float32)
     short = pelvis_drop(lines, longest)
     wanted = hips[2, 2] - _needed_drop(lines, short, lift, crouch, leg) * feet.ik.astype(np.float32)
-    highest = hips[2, 2] - np.maximum(*np.where(feet.planted, short, -leg))
-    velocity = _pelvis_velocity(state, wanted, np.maximum(highest, wanted), now.dt) - landing_speed(state.flight, now)
+    bounds = hips[2, 2] - np.array([MOST_DROP * leg + crouch, np.maximum(*np.where(feet.planted, short, -leg))])
+    velocity = _pelvis_velocity(state, wanted, bounds[0], np.maximum(bounds[1], wanted), now.dt)
+    velocity -= landing_speed(state.flight, now)
     height = state.height + velocity * now.dt
     drop = hips[2, 2] - height
     lines[2] += drop
 
-    twist = (warp.twist * now.hip_twist).astype(np.float32)
+    twist = warp.hips.astype(np.float32)
     astray = (feet.yaw - body_yaw).astype(np.float32) - clips.foot_yaws - twist
     followed = KNEE_FOLLOWS * np.sin(astray * (np.pi / 180))
     knees = clips.knees + twist
@@ -118,11 +118,9 @@ def knee_poles(ways: Floats, knees: Floats, swivel: Floats) -> Floats:
     return forward * np.cos(swivel) + cross(ways, forward) * np.sin(swivel)
 
 
-def _warped_hips(hips: Floats, width: float, warp: WarpState, hip_twist: float) -> Floats:
+def _warped_hips(hips: Floats, warp: WarpState) -> Floats:
     """Turned with the stride, and tipped into a curve about the ground."""
-    across = hips[:, 0] - hips[:, 1]  # a blend of pelvises that face different ways narrows it
-    hips = hips + (across * (width / np.maximum(length(across), TINY) - 1))[:, None] * OUTWARD
-    flat = turned(hips[:2], (warp.twist * hip_twist).astype(np.float32))
+    flat = turned(hips[:2], warp.hips.astype(np.float32))
     lean = np.radians(warp.lean[:, None], dtype=np.float32)
     height = hips[2] * (1 - (lean[0] ** 2 + lean[1] ** 2) / 2) - (lean * flat).sum(axis=0)
     return np.concatenate([flat + lean * hips[2], height[None]])
@@ -136,27 +134,27 @@ def _ankles(clips: ClipLegs, feet: FeetState, centre: Floats, body_yaw: Floats) 
 
 def _needed_drop(lines: Floats, short: Floats, lift: Floats, crouch: Floats, leg: float) -> Floats:
     """By `crouch`, or further if a foot on or near the ground would be out of reach, but never onto a foot."""
-    needed = clamp(short, 0.0, MOST_DROP * leg + crouch) * (1 - smoothstep(lift / (DROP_HEIGHT * leg)))
+    needed = clamp(short, 0.0, MOST_DROP * leg) * (1 - smoothstep(lift / (DROP_HEIGHT * leg)))
     room = lift - lines[2] - SHALLOWEST * leg
     return np.minimum(np.maximum(np.maximum(*needed), crouch), np.minimum(*room))
 
 
-def _pelvis_velocity(state: LegsState, wanted: Floats, highest: Floats, dt: float) -> Floats:
+def _pelvis_velocity(state: LegsState, wanted: Floats, lowest: Floats, highest: Floats, dt: float) -> Floats:
     """It follows a height exactly if that is gentle enough, and otherwise closes in without overshooting.
 
-    It rises no faster than lets it stop at `highest`, where it would pull a planted foot off the ground.
+    It goes no faster than lets it stop at `lowest`, or at `highest`, where it would pull a planted foot up.
     """
-    gaps = np.array([state.wanted, highest]) - state.height
+    gaps = np.array([state.wanted, lowest, highest]) - state.height
     closing = np.minimum(abs(gaps) / dt, np.sqrt(2 * PELVIS_BRAKING * PELVIS_ACCELERATION * abs(gaps))) * np.sign(gaps)
-    change = np.minimum((wanted - state.wanted) / dt + closing[0], np.maximum(closing[1], 0.0)) - state.velocity
-    return state.velocity + clamp(change, -PELVIS_ACCELERATION * dt, PELVIS_ACCELERATION * dt)
+    speed = clamp((wanted - state.wanted) / dt + closing[0], np.minimum(closing[1], 0.0), np.maximum(closing[2], 0.0))
+    return state.velocity + clamp(speed - state.velocity, -PELVIS_ACCELERATION * dt, PELVIS_ACCELERATION * dt)
 
 
 def _within_speeds(
     before: LegsState, lines: Floats, knees: Floats, swivel: Floats, longest: Floats, now: TickContext
 ) -> tuple[Floats, Floats]:
     """As far toward these `lines` and this `swivel` as knee and thigh can go in a tick."""
-    (thigh, shin, _), leg = now.clip_table.leg_bones, now.clip_table.leg_length
+    (thigh, shin), leg = now.clip_table.leg_bones, now.clip_table.leg_length
     both = np.concatenate([before.lines[:, None], lines[:, None]], axis=1)  # a tick ago and now, on the second axis
     spans = np.maximum(length(both), TINY)
     ways, spans = both / spans, clamp(spans, SHALLOWEST * leg, longest)

@@ -222,7 +222,7 @@ def step(state: State, inputs: TickInputs, rules: Rules) -> tuple[State, WeaponE
 
     # Times, places in the world, and all that the capsule, the turn or a bullet depends on keep their 64 bits.
     loco, weapons = rounded(loco, "stride heading"), rounded(weapons, "kick_from") if len(events.shots) else weapons
-    warp = rounded(warp, "angle twist twist_velocity lean lean_velocity squat sink")
+    warp = rounded(warp, "angle twist twist_velocity lean lean_velocity squat sink hips")
     feet, legs = rounded(feet, "change offset drift step ik"), rounded(legs, "height velocity drop", np.float32)
     if ground:
         under = rounded(ground.feet, "slope nudge landing_nudge swung")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..maths.arrays import Bools, Floats, Ints
-from .clip_table import ClipFeet, ClipTable
+from .clip_table import FASTEST_WALK, ClipFeet, ClipTable
 
 CANDIDATES = np.arange(24)[:, None] / 24
 LIFT_SEEN = 0.04  # metres: higher than this, a foot is simply "up"
@@ -34,10 +34,10 @@ def matched_time(clip_table: ClipTable, clip: Ints, feet: Feet, grounded: Bools)
 def matched_entry(clip_table: ClipTable, clip: Ints, time: Floats, feet: Feet, speed: Floats) -> tuple[Ints, Floats]:
     """For a stop or pivot: the clip or its mirror image, at `time` or a little later, whichever is most on these feet.
 
-    Entered later, it waits for the body to brake. That shows more, the faster the body goes.
+    Entered later, it waits for the body to brake. That shows at speed, so a run does it only for want of a mirror.
     """
     clips = np.repeat([clip, clip_table.mirror[clip]], len(DELAYS), axis=0)
-    delays = np.tile(DELAYS, (2, 1))
+    delays = np.tile(DELAYS, (2, 1)) * ((speed < FASTEST_WALK * clip_table.leg_length**0.5) | (clips[-1] == clip))
     times = np.clip(time + delays + (clip_table.zero[clips] - clip_table.zero[clip]), 0.0, clip_table.exit[clips])
     cost = _cost(clip_table.feet_at(clips, times), feet) + (delays * speed**2) ** 2 * DELAY_WEIGHT
     best = np.argmin(cost, axis=0), np.arange(len(clip))

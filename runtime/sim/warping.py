@@ -16,12 +16,14 @@ from .states import PIVOT, START, STOP
 
 MOST_TWIST = 100.0  # degrees between the stance and the body
 TWIST_FREQUENCY = 16.0
+HIPS_SPEED = 10.0  # 1/s: how quickly the pelvis follows the aim
 FASTEST_WARP = 1200.0  # degrees a second
 LEAN_FREQUENCY = 10.0
 LEAN_PER_YAW_RATE = 0.0375  # Lyra's, in degrees for each degree a second
 MOST_LEAN = 12.0
 LEAN_PER_GRADE = 12.0  # degrees, uphill
 LOWEST_SWING = 0.035  # metres: a shortened stride is lowered too, but not under this
+SQUAT_LOWERS = 0.7  # the share of its swing that a foot loses in a crouch made from standing clips
 SINK_PER_STRIDE, SINK_SPEED = 0.2, 8.0
 
 
@@ -34,11 +36,12 @@ class WarpState:
     lean_velocity: Floats
     squat: Floats  # 0 to 1: a crouch made from standing clips
     sink: Floats  # of the leg: how far the pelvis is lowered, so that lengthened strides do not lock the knees
+    hips: Floats  # degrees that the pelvis is turned to the right, with the stance and toward the aim
 
     @classmethod
     def upright(cls, count: int) -> Self:
         zero, flat = np.zeros(count), np.zeros((2, count))
-        return cls(zero, zero, zero, flat, flat, zero, zero)
+        return cls(zero, zero, zero, flat, flat, zero, zero, zero)
 
 
 def step_warp(
@@ -49,6 +52,9 @@ def step_warp(
     # A stop keeps its steps on the line of travel, but squares the stance, so that it ends where the idle stands.
     target = clamp(angle, -MOST_TWIST, MOST_TWIST) * (loco.state != STOP)
     twist, twist_velocity = spring(state.twist - target, state.twist_velocity, TWIST_FREQUENCY, now.dt)
+    twist = settled(twist) + target
+    aim = now.turn.offset * now.clip_table.hip_aim * (now.linked < len(now.clip_table.clips) - 1)  # some set is linked
+    to_aim = settled(damped(state.hips - state.twist * now.hip_twist, aim, HIPS_SPEED, now.dt))
 
     pace = np.minimum(now.move.speed / now.movement.jog_speed, 1.0) * ((loco.state >= START) & (loco.state <= PIVOT))
     amount = clamp(yaw_change * (LEAN_PER_YAW_RATE / now.dt), -MOST_LEAN, MOST_LEAN) * pace * now.techniques.lean
@@ -60,15 +66,8 @@ def step_warp(
     squats = (now.gait == CROUCH) & ~now.clip_table.is_crouched[loco.clip] & ~now.move.airborne
     squat = approach(state.squat, squats * 1.0, now.dt / now.techniques.stance_time)
     sink = damped(state.sink, np.maximum(loco.stride - 1, 0.0) * SINK_PER_STRIDE, SINK_SPEED, now.dt)
-    return WarpState(
-        angle,
-        settled(twist) + target,
-        settled(twist_velocity),
-        settled(lean) + inward,
-        settled(lean_velocity),
-        squat,
-        settled(sink),
-    )
+    springs = twist, settled(twist_velocity), settled(lean) + inward, settled(lean_velocity)
+    return WarpState(angle, *springs, squat, settled(sink), twist * now.hip_twist + to_aim)
 
 
 def jumped(before: WarpState, after: WarpState, loco: LocomotionState, dt: float) -> Bools:
@@ -83,7 +82,7 @@ def warped_feet(warp: WarpState, loco: LocomotionState, now: TickContext, body_y
     reach = feet.place - stance
     reach = reach + way * ((reach * way).sum(axis=0) * (loco.stride - 1))
     place = now.move.position[:2, None] + turned(stance, body_yaw + warp.twist) + turned(reach, body_yaw + warp.angle)
-    lift = np.minimum(feet.lift, np.maximum(feet.lift * loco.stride, LOWEST_SWING))
+    lift = np.minimum(feet.lift, np.maximum(feet.lift * (loco.stride * (1 - SQUAT_LOWERS * warp.squat)), LOWEST_SWING))
     return ClipFeet(place, feet.yaw + (body_yaw + warp.twist), lift, feet.disable_ik)
 
 

@@ -25,7 +25,7 @@ const HEAD_TWIST := 0.35
 const HEAD_ROLL := 0.5
 const WEAPON_ROLL := 0.4
 const NOD := 2.0  # degrees that the head tips forward for each m/s that the pelvis rises
-const MOST_NOD := 3.0
+const JOLT := 1.5  # m/s at which that fades
 const HALF_RADIANS := PI / 360.0  # in a degree
 
 ## The joints that this turns, and those that it moves.
@@ -97,7 +97,7 @@ func _init(pack: Pack, pose: Pose, layers: LayerWeights) -> void:
 func apply(state: State, body_yaw: float, aim: Vector2) -> void:
 	if _hips == 0:
 		return
-	var twist := state.warp.twist * state.rules.hip_twist * -Angles.RADIANS
+	var twist := state.warp.hips * -Angles.RADIANS
 	var lean := state.warp.lean * HALF_RADIANS
 	var pelvis := Quaternion(-lean.y, lean.x, 0.0, sqrt(1.0 - lean.length_squared())) * Quaternion(Angles.UP, twist)
 	var chest := _turn_chest(state, lean, twist)
@@ -145,7 +145,7 @@ func _turn_chest(state: State, lean: Vector2, twist: float) -> Quaternion:
 	chest *= Quaternion(Angles.UP, sway * held * -2.0) * own
 	if held:
 		var roll := _positions[Frames.ROLL].y * ride
-		var nod := clampf(state.legs.velocity * NOD, -MOST_NOD, MOST_NOD) * ride
+		var nod := NOD * ride * state.legs.velocity / (1.0 + (state.legs.velocity / JOLT) ** 4)
 		var undo := chest.inverse() * Quaternion(nod, HEAD_ROLL * roll, -HEAD_TWIST * sway, 1.0).normalized() * own
 		if held < 1.0:
 			undo = Quaternions.nlerp(Quaternion.IDENTITY, undo, held)
@@ -189,6 +189,6 @@ func _plant(state: State, body_yaw: float) -> void:
 		above.z += limits.rise + _positions[Frames.LEFT_TILT + side].x
 		var line := facing * (place + Vector3(foot.x - move.x, foot.y - move.y, lift)) + slope * above
 		line -= _model_positions[parent] + _model_rotations[parent] * _positions[_thighs[side]]
-		var clear := lift + minf(limits.line.z - line.z, 0.0) - ClipTable.GRIP_HEIGHT
+		var clear := lift + limits.rise + minf(limits.line.z - line.z, 0.0) - ClipTable.GRIP_HEIGHT
 		line = line.lerp(limits.line, smoothstep(0.0, SWINGING, clear))
 		_legs[side].solve(_model_rotations[parent], line, slope * turn * tilt * roll.flat, limits.pole(), weight)

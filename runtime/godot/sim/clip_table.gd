@@ -8,10 +8,11 @@ const Pack := preload("../play/pack.gd")
 const NO_CLIP := -1
 const GRIP_HEIGHT := 0.013  # metres of lift under which a foot is down
 const FREE_HEIGHT := 0.024  # and over which it is free
+const FASTEST_WALK := 2.4  # m/s, for a leg of 1 m
 const STATES := 11
 const GAITS := 4
-# A frame of `legs`: the two hip joints, the pelvis, the two ankles from their footprints, and for each leg its span
-# with the yaws of its knee and foot. These are each vector's columns in the pack.
+# A frame of `legs`: the hips' centre, their yaw, reach and rise, the pelvis, the two ankles from their footprints, and
+# for each leg its span with the yaws of its knee and foot. These are each vector's columns in the pack.
 const LEG_COLUMNS: Array[Vector3i] = [
 	Vector3i(0, 3, 6),
 	Vector3i(1, 4, 7),
@@ -57,8 +58,9 @@ var upper_body: PackedInt64Array
 var layer_count: int
 
 var leg_length: float
-var leg_bones: PackedFloat64Array  # thigh, shin, and from hip to hip; zeros for a body that leg IK cannot serve
+var leg_bones: PackedFloat64Array  # thigh and shin; zeros for a body that leg IK cannot serve
 var aim_height: float
+var hip_aim: float  # the share of the yaw offset that the pelvis takes
 
 
 func _init(pack: Pack) -> void:

@@ -13,7 +13,6 @@ const FASTEST_SPIN := 500.0  # degrees a second that the body turns over its fee
 const IK_FADE_IN := 0.04  # seconds
 const IK_FADE_OUT := 0.36  # IK keeps its full weight for half of that, while offsets die away
 const TOUCHING := 0.01  # metres of lift under which a foot can take the weight
-const FASTEST_WALK := 2.4  # m/s for a leg of 1 m
 const SIDEWAYS := 0.9  # a sine
 # Lengths are shares of the leg.
 const SPENT := 0.35  # a runner's foot that is this far behind has to leave
@@ -85,10 +84,14 @@ func step_feet(
 	var loose := not grounded or disable_ik > 0.5
 	left.plan(jumped, lead, now)
 	right.plan(jumped, lead, now)
+	var turning := loco.state == LocomotionState.TURN
+	if turning:  # a camera that turns on would take one foot ever further from the other
+		left.limit_splay(right.yaw, -90.0)
+		right.limit_splay(left.yaw, 90.0)
 	if now.techniques.foot_locking and not loose:
 		_prevent_hop(rise, loco, now)
-	left.step_foot(loose, now)
-	right.step_foot(loose, now)
+	left.step_foot(loose, turning, now)
+	right.step_foot(loose, turning, now)
 
 
 ## A foot waits for the other to land, where their goals would be a hop.
@@ -100,7 +103,7 @@ func _prevent_hop(rise: Vector2, loco: LocomotionState, now: TickContext) -> voi
 	var other := left if on_right else right
 	var table := now.clip_table
 	var leg := table.leg_length
-	var walks := maxf(table.speed[loco.clip], now.move.speed) < FASTEST_WALK * sqrt(leg)
+	var walks := maxf(table.speed[loco.clip], now.move.speed) < ClipTable.FASTEST_WALK * sqrt(leg)
 	# A run, or a gallop to the side, keeps its own flight.
 	var sideways := absf(sin(deg_to_rad(table.direction[loco.clip]))) > SIDEWAYS
 	var flies := other.wanted.w > ClipTable.FREE_HEIGHT and (sideways or not walks)

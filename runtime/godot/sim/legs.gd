@@ -31,7 +31,6 @@ var right: Leg
 var _pelvis := Vector3.ZERO  # as this tick's clips have it
 var _rows: PackedVector3Array
 var _length: float
-var _hip_width: float
 var _served: bool  # by leg IK
 
 
@@ -40,7 +39,6 @@ func _init(table: ClipTable) -> void:
 	right = Leg.new(1, table)
 	_rows = table.legs
 	_length = table.leg_length
-	_hip_width = table.leg_bones[2]
 	_served = table.leg_bones[0] * table.leg_bones[1] != 0.0
 
 
@@ -55,6 +53,11 @@ func read_clips(mix: ClipMix) -> void:
 		_pelvis = _pelvis * kept + _rows[at + 2].lerp(_rows[at + (2 + ClipTable.LEG_ROW)], share) * weight
 		left.add_frame(_rows, at, share, weight, kept)
 		right.add_frame(_rows, at, share, weight, kept)
+	# So far these are the hips' centre and their yaw, reach and rise, in which a blend turns them evenly.
+	var across := Vector2.from_angle(right.hip.x * -Angles.RADIANS) * right.hip.y
+	var half := Vector3(across.x, across.y, right.hip.z)
+	right.hip = left.hip - half
+	left.hip += half
 
 
 func stand(feet: FeetState, squat: float, move: MoveState, yaw: float) -> void:
@@ -72,15 +75,13 @@ func step_legs(feet: FeetState, warp: WarpState, body_yaw: float, ground: Ground
 		return
 	var move := now.move
 	var dt := now.dt
-	var twist := warp.twist * now.hip_twist
-	var across := left.hip - right.hip  # a blend of pelvises that face different ways narrows it
-	var widened := (across.normalized() * _hip_width - across) / 2.0
+	var twist := warp.hips
 	# The hips are turned with the stride, and tipped into a curve about the ground.
 	var lean := warp.lean * Angles.RADIANS
 	var tipped := Basis(Vector3(1, 0, -lean.x), Vector3(0, 1, -lean.y), Vector3(lean.x, lean.y, 1 - lean.dot(lean) / 2))
 	tipped *= Basis(Angles.UP, -twist * Angles.RADIANS)
-	left.reach(tipped * (left.hip + widened), feet.left, move, body_yaw)
-	right.reach(tipped * (right.hip - widened), feet.right, move, body_yaw)
+	left.reach(tipped * left.hip, feet.left, move, body_yaw)
+	right.reach(tipped * right.hip, feet.right, move, body_yaw)
 	if ground:  # the pelvis keeps its speed in the world, and so its limit holds on stairs too
 		var body := move.z + ground.offset
 		left.asked += ground.left.ankle_shift(left.ankle, feet.left.yaw, body, body_yaw)
@@ -90,12 +91,12 @@ func step_legs(feet: FeetState, warp: WarpState, body_yaw: float, ground: Ground
 
 	var pelvis := (tipped * _pelvis).z
 	var crouch := (smoothstep(0.0, 1.0, warp.squat) * SQUAT + warp.sink) * _length
-	var left_needs := left.needed_drop(feet.left.lift, crouch)
-	var right_needs := right.needed_drop(feet.right.lift, crouch)
+	var left_needs := left.needed_drop(feet.left.lift)
+	var right_needs := right.needed_drop(feet.right.lift)
 	var needed := minf(maxf(maxf(left_needs.x, right_needs.x), crouch), minf(left_needs.y, right_needs.y))
 	var short := left_needs.z if feet.planted(feet.left) else -_length
 	short = maxf(short, right_needs.z if feet.planted(feet.right) else -_length)
-	_make_for(pelvis - needed * feet.ik, pelvis - short, dt)
+	_make_for(pelvis - needed * feet.ik, pelvis - (Leg.MOST_DROP * _length + crouch), pelvis - short, dt)
 	if flight and not move.airborne:
 		velocity -= Flight.landing_speed(flight, now)
 		flight = 0.0
@@ -117,11 +118,13 @@ func step_legs(feet: FeetState, warp: WarpState, body_yaw: float, ground: Ground
 
 
 ## The pelvis follows a height exactly if that is gentle enough, and otherwise closes in without overshooting.
-## It rises no faster than lets it stop at `highest`, where it would pull a planted foot off the ground.
-func _make_for(goal: float, highest: float, dt: float) -> void:
+## It goes no faster than lets it stop at `lowest`, or at `highest`, where it would pull a planted foot up.
+func _make_for(goal: float, lowest: float, highest: float, dt: float) -> void:
 	var speed := (goal - wanted) / dt + _closing(wanted - height, dt)
 	if speed > 0.0:
 		speed = minf(speed, _closing(maxf(maxf(highest, goal) - height, 0.0), dt))
+	else:
+		speed = maxf(speed, _closing(minf(lowest - height, 0.0), dt))
 	velocity = move_toward(velocity, speed, PELVIS_ACCELERATION * dt)
 	wanted = goal
 

@@ -38,14 +38,16 @@ static func matched_time(table: ClipTable, clip: int, left: Vector3, right: Vect
 
 
 ## For a stop or pivot: the clip or its mirror image, at `time` or a little later, whichever is most on these feet.
-## Entered later, it waits for the body to brake. That shows more, the faster the body goes. Gives the clip and time.
+## Entered later, it waits for the body to brake. That shows at speed, so a run does it only for want of a mirror.
+## Gives the clip and the time.
 static func matched_entry(
 	table: ClipTable, clip: int, time: float, left: Vector3, right: Vector3, speed: float
 ) -> Array:
+	var waits := speed < ClipTable.FASTEST_WALK * sqrt(table.leg_length) or table.mirror[clip] == clip
 	var best := []
 	var least := INF
 	for each: int in [clip, table.mirror[clip]]:
-		for number in DELAYS:
+		for number in DELAYS if waits else 1:
 			var delay := number * DELAY
 			var at := clampf(time + delay + (table.zero[each] - table.zero[clip]), 0.0, table.exit[each])
 			var cost := _cost(table, table.frame(each, at), left, right) + (delay * speed * speed) ** 2 * DELAY_WEIGHT

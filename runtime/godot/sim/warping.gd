@@ -9,12 +9,14 @@ const TickContext := preload("parts/tick_context.gd")
 const SETTLED := preload("../maths/damping.gd").SETTLED
 const MOST_TWIST := 100.0  # degrees between the stance and the body
 const TWIST_FREQUENCY := 16.0
+const HIPS_SPEED := 10.0  # 1/s: how quickly the pelvis follows the aim
 const FASTEST_WARP := 1200.0  # degrees a second
 const LEAN_FREQUENCY := 10.0
 const LEAN_PER_YAW_RATE := 0.0375  # Lyra's, in degrees for each degree a second
 const MOST_LEAN := 12.0
 const LEAN_PER_GRADE := 12.0  # degrees, uphill
 const LOWEST_SWING := 0.035  # metres: a shortened stride is lowered too, but not under this
+const SQUAT_LOWERS := 0.7  # the share of its swing that a foot loses in a crouch made from standing clips
 const SINK_PER_STRIDE := 0.2
 const SINK_SPEED := 8.0
 
@@ -25,6 +27,7 @@ var lean := Vector2.ZERO  # which way the top of the body tips, and by how many 
 var lean_velocity := Vector2.ZERO
 var squat := 0.0  # 0 to 1: a crouch made from standing clips
 var sink := 0.0  # of the leg: how far the pelvis is lowered, so that lengthened strides do not lock the knees
+var hips := 0.0  # degrees that the pelvis is turned to the right, with the stance and toward the aim
 
 
 ## Gives whether the warped feet jump from the last tick's: the clip switched, or the way of travel did.
@@ -34,6 +37,8 @@ func step_warp(loco: LocomotionState, now: TickContext, body_yaw: float, yaw_cha
 	var clip := loco.clip
 	var dt := now.dt
 	var before := angle
+	var aim := now.yaw_offset * table.hip_aim * float(now.linked < table.recovery.size() - 1)  # some set is linked
+	var to_aim := lerpf(aim, hips - twist * now.hip_twist, exp(-HIPS_SPEED * dt))
 	var travels := table.speed[clip] > 0.0 and techniques.orientation_warping
 	angle = Angles.wrapped(loco.heading - body_yaw - table.direction[clip]) if travels else 0.0
 	# A stop keeps its steps on the line of travel, but squares the stance, so that it ends where the idle stands.
@@ -46,6 +51,7 @@ func step_warp(loco: LocomotionState, now: TickContext, body_yaw: float, yaw_cha
 	else:
 		twist = target
 		twist_velocity = 0.0
+	hips = twist * now.hip_twist + (to_aim if absf(to_aim) > SETTLED else 0.0)
 
 	var inward := Vector2.ZERO
 	if yaw_change and loco.state >= LocomotionState.START and loco.state <= LocomotionState.PIVOT:
@@ -85,7 +91,8 @@ func warped_foot(side: int, frame: float, loco: LocomotionState, now: TickContex
 	var place := (
 		stance.rotated((body_yaw + twist) * -Angles.RADIANS) + reach.rotated((body_yaw + angle) * -Angles.RADIANS)
 	)
-	return Vector4(place.x, place.y, foot.z + body_yaw + twist, minf(foot.w, maxf(foot.w * stride, LOWEST_SWING)))
+	var lift := minf(foot.w, maxf(foot.w * stride * (1.0 - SQUAT_LOWERS * squat), LOWEST_SWING))
+	return Vector4(place.x, place.y, foot.z + body_yaw + twist, lift)
 
 
 ## With locking off: where this clip, warped as it is now, had a foot a tick ago.

@@ -50,6 +50,7 @@ def assert_alike(shown, moved):
 def test_a_replica_has_the_servers_states_weapon_and_body_yaw(joins, bits):
     replica = new_replica()
     if joins:
+        replica.simulation.advance(joins / 60)  # idles breathe by the clock, which no message carries
         replica.receive(match()[joins - 1][1])
         shown, moved = replica.simulation.status(), match()[joins - 1][2]
         assert list(shown.weapon) == list(moved.weapon) and shown.body_yaw == pytest.approx(moved.body_yaw, abs=0.01)

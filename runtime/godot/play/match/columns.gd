@@ -14,7 +14,7 @@ turn: held easing velocity turning mode
 locomotion: state entered slot:x slot:y slot:z clip time rate stride variant heading pivoted predicted switched
 locomotion:inertia: sources ages weights speeds began duration
 locomotion: idle_phase
-warp: angle twist twist_velocity lean lean_velocity squat sink
+warp: angle twist twist_velocity lean lean_velocity squat sink hips
 feet:* x y yaw lift change:x change:y change:z change:w offset:x offset:y offset:z offset:w
 feet:* drift:x drift:y drift:z drift:w step
 feet: ik

@@ -64,6 +64,7 @@ static func _copy_clips(state: State, kept: State) -> void:
 
 static func _copy_legs(state: State, kept: State) -> void:
 	kept.warp.twist = state.warp.twist
+	kept.warp.hips = state.warp.hips
 	kept.warp.lean = state.warp.lean
 	kept.feet.ik = state.feet.ik
 	kept.legs.velocity = state.legs.velocity
@@ -77,7 +78,7 @@ static func _copy_legs(state: State, kept: State) -> void:
 		kept.ground.wall = state.ground.wall
 	for side: StringName in [&"left", &"right"]:
 		_copy([&"x", &"y", &"yaw", &"lift"], state.feet[side], kept.feet[side])
-		_copy([&"line", &"rise", &"swivel"], state.legs[side], kept.legs[side])
+		_copy([&"line", &"rise", &"knee", &"swivel"], state.legs[side], kept.legs[side])
 		if state.ground:
 			_copy([&"floor_z", &"slope", &"nudge"], state.ground[side], kept.ground[side])
 

@@ -9,10 +9,12 @@ const TickContext := preload("tick_context.gd")
 const SETTLED := preload("../../maths/damping.gd").SETTLED
 const CATCH_UP := 24.0  # rad/s: how quickly a swinging foot rejoins the clip
 const LIFT_CATCH_UP := 30.0
-const FREQUENCIES := Vector4(CATCH_UP, CATCH_UP, CATCH_UP, LIFT_CATCH_UP)
+const LEAP_CATCH_UP := 7.0  # in the air, the stride that a jump left from opens into a leap
 const FASTEST := 1.4  # times the jog's speed
 const FASTEST_TURN := 700.0  # degrees a second
 const MOST_TWIST := 35.0  # degrees; beyond it a planted foot swivels on its ball
+const TURN_TWIST := 8.0  # the same in a turn
+const MOST_SPLAY := 90.0  # degrees between the feet in a turn
 # A step of our own, for a foot that the clip has left behind.
 const STEP_TIME := 0.26
 const STEP_HEIGHT := 0.07  # of the leg
@@ -68,15 +70,17 @@ func plan(jumped: bool, lead: float, now: TickContext) -> void:
 	if jumped:
 		offset = gap + change
 		offset.z = wrapf(offset.z, -180.0, 180.0)
-		drift = Vector4.ZERO
+		drift = Vector4(change.x / dt - move.vx, change.y / dt - move.vy, 0.0, 0.0) * float(move.airborne)
 	else:
 		_clip_change = offset - gap
 
-	var flat := exp(-CATCH_UP * dt)
+	var frequency := LEAP_CATCH_UP if move.airborne else CATCH_UP
+	var frequencies := Vector4(frequency, frequency, frequency, LIFT_CATCH_UP)
+	var flat := exp(-frequency * dt)
 	var decay := Vector4(flat, flat, flat, exp(-LIFT_CATCH_UP * dt))
-	var drive := (drift + FREQUENCIES * offset) * dt
+	var drive := (drift + frequencies * offset) * dt
 	goal = (offset + drive) * decay
-	drift = (drift - FREQUENCIES * drive) * decay
+	drift = (drift - frequencies * drive) * decay
 	var new_lift := maxf(wanted.w + goal.w, 0.0)
 	offset.w = new_lift - wanted.w
 	if step < 1.0:
@@ -89,6 +93,14 @@ func plan(jumped: bool, lead: float, now: TickContext) -> void:
 	goal.w = new_lift
 
 
+## Keeps `goal` near the other foot's yaw. `toe_out` is -90 for the left foot, and 90 for the right.
+func limit_splay(other_yaw: float, toe_out: float) -> void:
+	var splay := Angles.wrapped(wanted.z + goal.z - other_yaw - toe_out) + toe_out
+	var back := clampf(splay, -MOST_SPLAY, MOST_SPLAY) - splay
+	if back:
+		goal = _turned(wanted + goal, back) - wanted + Vector4(0.0, 0.0, back, 0.0)
+
+
 ## Takes back the plan to lift.
 func stay_down() -> void:
 	goal.w = 0.0
@@ -98,7 +110,7 @@ func stay_down() -> void:
 
 
 ## Moves it toward `goal`. A `loose` foot is never pinned.
-func step_foot(loose: bool, now: TickContext) -> void:
+func step_foot(loose: bool, turning: bool, now: TickContext) -> void:
 	var gap := _gap
 	var new_lift := goal.w
 	var lift_offset := offset.w
@@ -110,7 +122,8 @@ func step_foot(loose: bool, now: TickContext) -> void:
 			slide.z = wrapf(slide.z, -180.0, 180.0)
 			change += slide * (1.0 - free)
 		var twist := wrapf(gap.z + change.z, -180.0, 180.0)
-		change.z -= (twist - clampf(twist, -MOST_TWIST, MOST_TWIST)) * (1.0 - free) * (1.0 - exp(-CATCH_UP * now.dt))
+		var most := TURN_TWIST if turning else MOST_TWIST
+		change.z -= (twist - clampf(twist, -most, most)) * (1.0 - free) * (1.0 - exp(-CATCH_UP * now.dt))
 	change.w = new_lift - lift
 	x += change.x
 	y += change.y

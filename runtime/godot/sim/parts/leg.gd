@@ -56,11 +56,9 @@ func reach(from: Vector3, foot: Foot, move: MoveState, body_yaw: float) -> void:
 
 ## How far the pelvis must sink for a foot on or near the ground to be in reach, and how far it can at most.
 ## Last, by how much the leg falls short of its foot.
-func needed_drop(lift: float, crouch: float) -> Vector3:
+func needed_drop(lift: float) -> Vector3:
 	var short := -asked.z - sqrt(maxf(_longest * _longest - asked.x * asked.x - asked.y * asked.y, 0.0))
-	var needed := (
-		clampf(short, 0.0, MOST_DROP * _length + crouch) * (1.0 - smoothstep(0.0, DROP_HEIGHT * _length, lift))
-	)
+	var needed := clampf(short, 0.0, MOST_DROP * _length) * (1.0 - smoothstep(0.0, DROP_HEIGHT * _length, lift))
 	return Vector3(needed, lift - asked.z - SHALLOWEST * _length, short)
 
 
