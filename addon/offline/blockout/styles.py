@@ -108,9 +108,9 @@ BACK_WALK = GaitStyle(
 BACK_RUN = GaitStyle(
     RUNS,
     haste=1.34,
-    feet=FootStyle(0.58, 0.02, land=36, flat=10, leave=14, settle=0.45, peel=0.4, lift=0.04, kick=6, ramps=(0.2, 0.3)),
+    feet=FootStyle(0.58, 0.02, land=36, flat=10, leave=14, settle=0.45, peel=0.4, lift=0.065, kick=6, ramps=(0.2, 0.3)),
     trunk=TrunkStyle(sway=0.01, sink=0.09, pelvis_turn=8.0, pelvis_list=3.8, chest_turn=4.0, lean=18.0, rock=1.2),
-    arms=ArmStyle(forward=(-6, 26), elbow=(54, 24), across=(12, 12), out=(6, -4)),
+    arms=ArmStyle(forward=(-6, 20), elbow=(50, 20), across=(12, 12), out=(6, -4)),
     bounce=0.72,
 )
 # A run with the hips turned toward the travel and the chest toward the aim.
