@@ -88,7 +88,7 @@ def _playing():
         def play(under=under, mix=mix, yaw=yaw, pitch=pitch, pose=pose):
             model = aimer.apply(under, mix, yaw, pitch)
             aimer.hold(model, mix)
-            aimer.write(model, pose)
+            aimer.joints.write(model, pose)
 
         aim, bare = best_time(play, 40), best_time(lambda under=under: to_model(aimed.SKELETON, under), 40)
         yield Figure(

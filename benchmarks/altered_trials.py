@@ -9,6 +9,7 @@ import numpy as np
 
 from aimstride.addon.offline.blockout.anatomy import Anatomy
 from aimstride.addon.offline.blockout.mirror import mirrored
+from aimstride.addon.offline.maths.rotations import from_rotation_vector
 from aimstride.addon.offline.posing.travel import travelling
 from aimstride.runtime.maths import quaternions
 from aimstride.runtime.model.body import Body
@@ -71,9 +72,7 @@ def add_noise(trial: Trial, degrees: float, metres: float) -> Trial:
     random, pose, hips = np.random.default_rng(0), trial.clip.pose, trial.body.humanoid.joints["hips"]
     jitter = random.normal(0, degrees, pose.positions.shape)
     jitter[:, trial.body.skeleton.ancestors(hips)] = 0
-    noisy = replace(
-        pose.copy(), rotations=quaternions.multiply(pose.rotations, quaternions.from_rotation_vector(jitter))
-    )
+    noisy = replace(pose.copy(), rotations=quaternions.multiply(pose.rotations, from_rotation_vector(jitter)))
     noisy.positions[:, hips] += random.normal(0, metres, (3, pose.count))
     return trial.altered(noisy)
 

@@ -7,6 +7,7 @@ import numpy as np
 from pymotion.ops import skeleton as pymotion_skeleton
 from pymotion.rotations import quat
 
+from aimstride.addon.offline.maths.rotations import from_rotation_vector
 from aimstride.runtime import Pose, Simulation
 from aimstride.runtime.maths import quaternions
 from aimstride.runtime.model.skeleton import Skeleton, depth_order
@@ -49,9 +50,7 @@ def kernels() -> tuple[Callable[[], object], Callable[[], object]]:
     clips = []
     for _ in range(2):
         turns = random.normal(0, 8, (3, len(skeleton), 1)) + random.normal(0, 1, (3, len(skeleton), FRAMES)).cumsum(2)
-        clip = Pose(
-            quaternions.from_rotation_vector(turns).astype(np.float32), skeleton.rest.positions.repeat(FRAMES, 2)
-        )
+        clip = Pose(from_rotation_vector(turns).astype(np.float32), skeleton.rest.positions.repeat(FRAMES, 2))
         clip.positions[:, 0] += random.normal(0, 0.02, (3, FRAMES))
         clips.append(clip)
     times = random.uniform(0, FRAMES - 1, (2, CHARACTERS))

@@ -11,7 +11,7 @@ from ..maths.vectors import length
 from ..model.aim_grid import AimGrid, Space
 from ..model.body import Body
 from ..posing.aim.joints import AimJoints
-from ..posing.aim.offset import Aimer, AimTables, PlayGrid
+from ..posing.aim.offset import ROTATION, Aimer, AimTables, PlayGrid
 from ..posing.aim.weights import aligned
 from ..posing.kinematics import local_rotations
 from .joints import aim_joints, leg_joints, upper_body
@@ -31,7 +31,8 @@ def aim_tables(body: Body, grids: Sequence[AimGrid]) -> AimTables:
     for grid in grids:
         grip = np.zeros(8, np.float32)
         if grid.grip:  # on the same side of the sphere as the grips that it is blended with
-            sign = np.copysign(1, sum(each.grip[:4] @ grid.grip.rotation for each in played if each.side == grid.side))
+            others = (each.grip[ROTATION] for each in played if each.side == grid.side)
+            sign = np.copysign(1, sum(other @ grid.grip.rotation for other in others))
             grip[:] = *grid.grip.rotation * sign, *grid.grip.position, 1
         unsighted = PlayGrid(
             grid.yaws,

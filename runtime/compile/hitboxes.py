@@ -27,10 +27,10 @@ RADII = {
 }
 NEXT_PART = {"upper_arm": "forearm", "forearm": "hand", "thigh": "shin", "shin": "foot"}
 HAND = 0.4  # of the forearm's length
-Capsule = tuple[str, int, Floats, Floats, float]  # part, joint, both ends as the body stands, and radius
+Hitbox = tuple[str, int, Floats, Floats, float]  # part, joint, both ends as the body stands, and radius
 
 
-def on_joints(body: Body, capsules: Sequence[Capsule]) -> Hitboxes:
+def on_joints(body: Body, capsules: Sequence[Hitbox]) -> Hitboxes:
     model = to_model(body.skeleton, body.standing)
     parts, joints, starts, ends, radii = zip(*capsules, strict=True)
     offsets = np.array([starts, ends], float).transpose(2, 0, 1) - model.positions[:, None, joints, 0]
@@ -38,7 +38,7 @@ def on_joints(body: Body, capsules: Sequence[Capsule]) -> Hitboxes:
     return Hitboxes(parts, np.array(joints), quaternions.rotate(undo, offsets), np.array(radii))
 
 
-def bone_capsules(body: Body) -> list[Capsule]:
+def bone_capsules(body: Body) -> list[Hitbox]:
     """A person's proportions, scaled. On a rig with no trunk, each bone with no role is a thin piece of one."""
     model, roles, scale = to_model(body.skeleton, body.standing), body.humanoid.joints, head_height(body) / HEAD_HEIGHT
     at, radii = model.positions[..., 0].T, {name: radius * scale for name, radius in RADII.items()}

@@ -21,13 +21,13 @@ from ..posing.proportions import foot_length, standing_height
 from ..sim.clip_table import ClipTable
 from .aim import aim_tables
 from .clips import PlayClip
+from .foot_tracks import touchdowns
 from .frames import frame_table
 from .hitboxes import bone_capsules, hit_reach, on_joints
 from .legs import leg_columns
 from .moves import weapon_moves
 from .rig import arm_swing, chest_of, posture, travel_writer, upper_joints
 from .slot_table import PlayClips, SlotTable
-from .touchdowns import touchdowns
 from .upper_body import base_clip, upper_body_table
 
 AIM_HEIGHT = 1.7  # legs, where there is no muzzle to measure

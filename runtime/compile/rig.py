@@ -12,10 +12,10 @@ from ..model.body import SIDES, Body, Side
 from ..model.pose import ModelPose, Pose
 from ..model.skeleton import OBJECT
 from ..play.arm_swing import ArmSwing
-from ..play.carrier import TravelWriter
 from ..play.posture import Posture
 from ..posing.foot_roll import FootRoll
 from ..posing.kinematics import point_on, to_model
+from ..posing.travel import TravelWriter
 from .aim import chain_shares
 from .joints import aim_joints, leg_joints
 

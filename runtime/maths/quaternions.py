@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .arrays import Floats, Number, anyone
-from .vectors import FEW, TINY, by_table, cross, dot, length, lined_up, perpendicular, unit
+from .vectors import FEW, by_table, cross, dot, length, lined_up, perpendicular, unit
 
 
 def identity(*shape: int, dtype: DTypeLike = np.float32) -> Floats:
@@ -60,9 +60,8 @@ def nlerp(a: Floats, b: Floats, fraction: Number) -> Floats:
 
 
 def partial(rotation: Floats, fraction: Number) -> Floats:
-    """That fraction of a rotation, about the same axis."""
-    turn = to_rotation_vector(rotation)
-    return from_rotation_vector(np.array([component * fraction for component in turn]))
+    """That fraction of a rotation, about the same axis and the shorter way round."""
+    return about(unit(rotation[1:]), np.copysign(angle(rotation), rotation[0]) * fraction)
 
 
 def about(axis: Floats, degrees: Number) -> Floats:
@@ -91,15 +90,6 @@ def angle(rotation: Floats) -> Floats:
 
 def angle_between(a: Floats, b: Floats) -> Floats:
     return angle(multiply(a, inverse(b)))
-
-
-def to_rotation_vector(rotation: Floats) -> Floats:
-    """Axis times degrees, the shorter way round."""
-    return rotation[1:] * np.copysign(angle(rotation) / np.maximum(length(rotation[1:]), TINY), rotation[0])
-
-
-def from_rotation_vector(vector: Floats) -> Floats:
-    return about(unit(vector), length(vector))
 
 
 def continuous(rotations: Floats) -> Floats:

@@ -12,6 +12,7 @@ from ..model.clip import Clip
 from ..model.hitboxes import Hitboxes
 from ..model.slots import GAITS
 from ..posing.aim.offset import AimTables
+from ..posing.travel import TravelWriter
 from ..sim.clip_table import NO_CLIP, ClipTable
 from ..sim.direction import FORWARD
 from ..sim.handling import MoveTable
@@ -23,7 +24,6 @@ from ..sim.turn.yaw_offset import TurnSettings
 from ..weapons.arsenal import Arsenal
 from ..weapons.settings import Weapon
 from .arm_swing import ArmSwing
-from .carrier import TravelWriter
 from .frames import Frames
 from .posture import Posture
 from .settings import PlaySettings
@@ -93,18 +93,9 @@ class CompiledPack:
         wanted = [*(weapon.animation_set for weapon in weapons.values()), "unarmed"]
         sets = np.array([names.index(name if name in names else DEFAULT_SET) for name in wanted])
         moves = self.movement(movement)
-        return Rules(
-            self.clip_table,
-            self.move_table,
-            arsenal,
-            sets,
-            moves,
-            turn,
-            play,
-            tick_rate,
-            play.hip_twist,
-            Capsule(moves.capsule_radius, self.height, moves.step_height, moves.max_slope, self.foot_length),
-        )
+        capsule = Capsule(moves.capsule_radius, self.height, moves.step_height, moves.max_slope, self.foot_length)
+        tables = self.clip_table, self.move_table, arsenal, sets
+        return Rules(*tables, moves, turn, play, tick_rate, play.hip_twist, capsule)
 
     def movement(self, settings: MovementSettings) -> Movement:
         """Each speed that is unset is limited to what the default set's cycle can play."""

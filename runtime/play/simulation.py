@@ -113,10 +113,10 @@ class Simulation(Host):
 
     def pose(self, travel: bool = True) -> Pose:
         """Local transforms, with the travel on the root bone or the hips; without it, at the origin aiming at yaw 0."""
-        state, pose, carrier = self._state, self._compose().pose, self.pack.compiled.travel
+        state, pose, writer = self._state, self._compose().pose, self.pack.compiled.travel
         if travel:
-            return carrier.carried(pose, state.body_yaw, state.move.position)
-        return carrier.carried(pose, -state.turn.offset, np.zeros((3, 1)))
+            return writer.carried(pose, state.body_yaw, state.move.position)
+        return writer.carried(pose, -state.turn.offset, np.zeros((3, 1)))
 
     def model_pose(self) -> ModelPose:
         """Every joint in the world. Positions have 64 bits, for large worlds, where those of `pose` have 32."""
@@ -192,14 +192,12 @@ class Simulation(Host):
             self.pack.body.skeleton.index(bone)
         cue = MontageCue(clip, slot, tuple((mask or {}).items()), rate, blend_in, blend_out, weight)
         seconds = np.inf if hold_last_frame else max(self.pack.clips[clip].duration / rate, blend_in + blend_out)
-        self._state = replace(
-            self._state, montages=started(self._state.montages, cue, seconds, self._mask(who), self._state.now)
-        )
+        montages = started(self._state.montages, cue, seconds, self._mask(who), self._state.now)
+        self._state = replace(self._state, montages=montages)
 
     def stop_montage(self, slot: MontageSlot = "upper_body", who: Who = None) -> None:
-        self._state = replace(
-            self._state, montages=stopped(self._state.montages, slot, self._mask(who), self._state.now)
-        )
+        montages = stopped(self._state.montages, slot, self._mask(who), self._state.now)
+        self._state = replace(self._state, montages=montages)
 
     def configure(
         self,

@@ -10,7 +10,7 @@ from ..maths.angles import aim_rotation, wrap, yaw_rotation
 from ..maths.arrays import Floats, anyone, weighted
 from ..model.pose import ModelPose, Pose
 from ..posing.aim.offset import Aimer, PlayGrid
-from ..posing.kick import apply_kick
+from ..posing.kick import PITCH, apply_kick
 from ..posing.sample import blend
 from ..sim.states import STATE_NAMES
 from ..sim.step import Rules, State, camera_recoil
@@ -78,7 +78,7 @@ class Stages:
             aimed = self._aim(self.aimer, pose, state, rules, shares, aim, ik * self.settings.aim_correction)
             if self.settings.support_hand and "left_hand" not in layers:
                 self.aimer.hold(aimed, shares.grids * ik)
-            self.aimer.write(aimed, pose)
+            self.aimer.joints.write(aimed, pose)
         if "left_hand" in layers:
             pose = layers["left_hand"](pose)
         return Composed(pose, aimed, shares.grids, aim)
@@ -100,7 +100,7 @@ class Stages:
             aimer.point_at(model, shares.grids * exact, _target(state, aim, rules.clip_table.aim_height))
         if self.settings.kick and anyone(kick := weapon_kick(state.weapons, rules.arsenal)):
             if not self.settings.muzzle_flip:
-                kick[2] *= 1 - exact * weighted(self._has_muzzle, shares.grids)
+                kick[PITCH] *= 1 - exact * weighted(self._has_muzzle, shares.grids)
             for grid, members in self._kickers:
                 apply_kick(aimer.body, model, kick * weighted(members, shares.grids), grid.muzzle, grid.side or "right")
         if state.ground:

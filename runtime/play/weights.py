@@ -20,7 +20,7 @@ class Playing:
 
 def state_weight(loco: LocomotionState, name: str, now: Number) -> Floats:
     named = (np.array(STATE_NAMES) == name) * 1.0
-    left, past_states = loco.inertia.weights_at(now, np.arange(len(loco.state))), loco.inertia.sources[-1].astype(int)
+    left, (*_, past_states) = loco.inertia.weights_at(now, np.arange(len(loco.state))), loco.inertia.sources.astype(int)
     return named[loco.state] * (1 - left.sum(axis=0)) + (named[past_states] * left).sum(axis=0)
 
 

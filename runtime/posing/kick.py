@@ -11,6 +11,7 @@ from ..model.pose import ModelPose
 from .kinematics import ray_of, turn_joints
 from .two_bone import reach
 
+PITCH = 2  # its row in a kick
 MAX_LEAN = 12.0  # degrees; a short spine cannot take a long push
 
 

@@ -50,8 +50,8 @@ def kick_at(state: WeaponState, arsenal: Arsenal, who: Ints, time: Floats) -> Fl
     """Each shot eases from wherever the last one left the weapon, so rapid fire cannot pile up."""
     weapon, since = state.kick_weapon[who], time - state.last_shot[who]
     rise_time, settle_time = np.maximum(arsenal.kick_times.take(weapon, axis=1), INSTANT)
-    peak = arsenal.kick.take(weapon, axis=1)
-    peak[3] *= peak[0]
+    back, up, pitch, shoulders = arsenal.kick.take(weapon, axis=1)
+    peak = np.array([back, up, pitch, shoulders * back])
     still_to_rise = (1 - np.minimum(since / rise_time, 1.0)) ** 2
     risen = peak * state.shot_gain[who] * (1 - still_to_rise) + state.kick_from.take(who, axis=1) * still_to_rise
     return risen * (1 - smoothstep((since - rise_time) / settle_time))

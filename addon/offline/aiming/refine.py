@@ -51,6 +51,6 @@ def _as_played(body: Body, grid: AimGrid, aimer: Aimer, yaws: Floats, pitches: F
     model = aimer.apply(poses, mix, yaw, pitch)
     aimer.sight(model, mix)
     aimer.hold(model, mix)
-    aimer.write(model, poses)
+    aimer.joints.write(model, poses)
     additive = make_additive(body.skeleton, follow(body, poses), grid.base)
     return replace(grid, yaws=yaws, pitches=pitches, additive=additive)

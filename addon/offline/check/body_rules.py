@@ -16,6 +16,7 @@ from ....runtime.model.body import ROLES, SIDES, Body
 from ....runtime.model.clip import Clip
 from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import to_model
+from ..maths.rotations import to_rotation_vector
 from ..maths.segments import segment_distance
 from ..maths.signals import windows
 from .findings import Finding
@@ -66,7 +67,7 @@ def pop_angles(body: Body, model: ModelPose) -> tuple[list[int], Floats]:
     local = quaternions.multiply(quaternions.inverse(above), model.rotations[:, joints])
     if "hips" in humanoid.joints:
         local[:, joints.index(humanoid.joints["hips"])] = model.rotations[:, humanoid.joints["hips"]]
-    steps = quaternions.to_rotation_vector(quaternions.multiply(local[..., 1:], quaternions.inverse(local[..., :-1])))
+    steps = to_rotation_vector(quaternions.multiply(local[..., 1:], quaternions.inverse(local[..., :-1])))
     # A limb's roll hardly shows, and a capture's solver flips it where the limb is straight.
     for joint, child in _limb_bones(body).tolist():
         row = joints.index(joint)

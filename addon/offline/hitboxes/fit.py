@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ....runtime.compile.hitboxes import Capsule, bone_capsules, on_joints
+from ....runtime.compile.hitboxes import Hitbox, bone_capsules, on_joints
 from ....runtime.errors import AimstrideError, did_you_mean
 from ....runtime.maths.arrays import Floats, Ints
 from ....runtime.maths.vectors import TINY, length, perpendicular, unit
@@ -27,17 +27,17 @@ def fit_hitboxes(body: Body, skin: Skin | None, corrections: Mapping[str, Hitbox
         hint = did_you_mean(name, PARTS) or f" The parts are: {', '.join(PARTS)}."
         raise AimstrideError(f'hitboxes: there is no part "{name}".{hint}')
     fitted = _fitted(body, skin.points, skin.joints) if skin else bone_capsules(body)
-    wanted = [(capsule, corrections.get(capsule[0], HitboxSettings())) for capsule in fitted]
-    if not (capsules := [_corrected(capsule, settings) for capsule, settings in wanted if settings.enabled]):
+    if not (capsules := [each for capsule in fitted if (each := _corrected(capsule, corrections))]):
         raise AimstrideError("hitboxes: every part is switched off. Leave at least one enabled.")
     return on_joints(body, capsules)
 
 
-def _fitted(body: Body, points: Floats, joints: Ints) -> list[Capsule]:
+def _fitted(body: Body, points: Floats, joints: Ints) -> list[Hitbox]:
     bones = bone_capsules(body)
     owners = _owners(body, bones, points, joints)
-    capsules: list[Capsule] = []
-    stacked = np.isin(owners, [number for number, bone in enumerate(bones) if bone[0] == "trunk"])
+    capsules: list[Hitbox] = []
+    trunk = {number: (joint, start[2]) for number, (part, joint, start, _, _) in enumerate(bones) if part == "trunk"}
+    stacked = np.isin(owners, list(trunk))
     stacks = body.humanoid.upright and "hips" in body.humanoid.joints and stacked.sum() >= FEWEST_POINTS
     roles = body.humanoid.joints
     neck = stacked & np.isin(joints, body.skeleton.subtree(roles["neck"]) if "neck" in roles else [])
@@ -45,11 +45,11 @@ def _fitted(body: Body, points: Floats, joints: Ints) -> list[Capsule]:
         capsules.append(("trunk", roles["neck"], *_around(points[:, neck], np.eye(3))))
         stacked &= ~neck
     if stacks:
-        capsules += _trunk(points[:, stacked], [bone for bone in bones if bone[0] == "trunk"])
+        capsules += _trunk(points[:, stacked], list(trunk.values()))
     for number, (part, joint, start, end, radius) in enumerate(bones):
         own = points[:, owners == number]
         if part.endswith("hand") and (arm := body.humanoid.arm("left" if part.startswith("left") else "right")):
-            forearm = next(float(length(bone[3] - bone[2])) for bone in bones if bone[1] == arm.lower)
+            forearm = next(float(length(b - a)) for _, carrier, a, b, _ in bones if carrier == arm.lower)
             own = own[:, length(own - start[:, None]) < max(HAND_REACH * forearm, 4 * radius)]
         if stacks and part == "trunk":
             continue
@@ -62,9 +62,9 @@ def _fitted(body: Body, points: Floats, joints: Ints) -> list[Capsule]:
     return capsules
 
 
-def _owners(body: Body, bones: list[Capsule], points: Floats, joints: Ints) -> Ints:
+def _owners(body: Body, bones: list[Hitbox], points: Floats, joints: Ints) -> Ints:
     """For each point, the bone capsule of its joint or of that one's nearest ancestor; with none, the nearest."""
-    numbers = {bone[1]: number for number, bone in enumerate(bones)}
+    numbers = {joint: number for number, (_, joint, _, _, _) in enumerate(bones)}
     skeleton = body.leader_hierarchy
     lines = (skeleton.line_to(joint)[::-1] for joint in range(len(skeleton)))
     owners = np.array([next((numbers[each] for each in line if each in numbers), -1) for line in lines])[joints]
@@ -109,24 +109,28 @@ def _along(points: Floats, start: Floats, end: Floats) -> tuple[Floats, Floats, 
     return ends[0], ends[1], radius
 
 
-def _trunk(points: Floats, bones: list[Capsule]) -> list[Capsule]:
-    """A trunk is wider than it is deep, so its capsules lie across it. Each rides the spine joint that is below it."""
+def _trunk(points: Floats, spine: list[tuple[int, float]]) -> list[Hitbox]:
+    """A trunk is wider than it is deep, so its capsules lie across it.
+
+    `spine` has each joint and its height. A capsule rides the one that is below it.
+    """
     centre, halves = _box(points, np.eye(3))
     radius = max(float(halves.min()), 0.2 * halves[2])
     rise = max(halves[2] - 0.8 * radius, 0.0)
     count = min(int(np.ceil(2 * rise / (TRUNK_STEP * radius + TINY))) + 1, MOST_TRUNK_CAPSULES)
-    capsules: list[Capsule] = []
+    capsules: list[Hitbox] = []
     for height in centre[2] + np.linspace(-rise, rise, count):
         gaps = abs(points[2] - height)
         band = points[:, gaps <= max(0.6 * radius, np.percentile(gaps, 20))]
         middle, (width, depth, _) = _box(band, np.eye(3))
         middle[2], half = height, np.array([max(width - depth, 0.0), max(depth - width, 0.0), 0.0])
-        joint = next((bone[1] for bone in reversed(bones) if bone[2][2] <= height), bones[0][1])
+        joint = next((joint for joint, level in reversed(spine) if level <= height), spine[0][0])
         capsules.append(("trunk", joint, middle - half, middle + half, float(min(width, depth))))
     return capsules
 
 
-def _corrected(capsule: Capsule, settings: HitboxSettings) -> Capsule:
+def _corrected(capsule: Hitbox, corrections: Mapping[str, HitboxSettings]) -> Hitbox | None:
     part, joint, start, end, radius = capsule
+    settings = corrections.get(part, HitboxSettings())
     middle, half = (start + end) / 2 + RIGHT_AHEAD_UP * settings.offset, (end - start) / 2 * settings.length
-    return part, joint, middle - half, middle + half, radius * settings.thickness
+    return (part, joint, middle - half, middle + half, radius * settings.thickness) if settings.enabled else None

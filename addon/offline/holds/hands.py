@@ -69,7 +69,7 @@ class Hand:
     thickness: float  # metres from the bones to the skin of the palm
     fingers: dict[Finger, Chain]
 
-    def laid(self, rotation: Floats, middle: Floats, radius: Number) -> Placed:
+    def on_handle(self, rotation: Floats, middle: Floats, radius: Number) -> Placed:
         """Turned so, with its palm on a handle that has this middle and radius."""
         wrist = np.multiply.outer(Z, np.atleast_1d(radius + self.thickness)) - self.grasp * Y[:, None]
         return Placed(rotation, middle + quaternions.rotate(rotation, wrist))
@@ -106,7 +106,7 @@ def on_grip(gun: Gun, hand: Hand, size: float) -> Placed:
     # On a straight stock the trigger is no higher than the grip, and the index finger is the top one.
     middle = middle - Z * np.clip(middle[2] - gun.trigger[2] + BELOW_TRIGGER * size, 0, MOST_CREEP * size)
     radius = _half_width(gun, gun.grip, size) * (1 if hand.fingers else 0.5)
-    return hand.laid(rotation[:, None], middle[:, None], radius)
+    return hand.on_handle(rotation[:, None], middle[:, None], radius)
 
 
 def _half_width(gun: Gun, point: Floats, size: float) -> float:
@@ -135,7 +135,7 @@ class Handguard:
             turn = quaternions.multiply(quaternions.about(Z, out * CUP_TOE), quaternions.about(X, -CUP_DROOP))
             rotation = quaternions.multiply(turn, frame_rotation(Y, out * X))[:, None]
             middle = gun.grip + np.array([0, *CUP[1:]]) * self._size
-            return hand.laid(rotation, middle[:, None], self._grip_width + CUP[0] * self._size + 0 * slide)
+            return hand.on_handle(rotation, middle[:, None], self._grip_width + CUP[0] * self._size + 0 * slide)
         slide = np.clip(slide, 0, self.travel)
         width, depth, blocked = (np.interp(slide, self._slides, row) for row in self._sections)
         roll, skew = np.radians(roll + (78.0 - roll) * blocked), np.radians(skew * (1 - blocked) - 10.0 * blocked)
@@ -144,7 +144,7 @@ class Handguard:
         rotation = frame_rotation(Y[:, None] * np.cos(skew) + across * np.sin(skew), back)
         middle = gun.support[:, None] - Y[:, None] * slide - Z[:, None] * depth * blocked
         radius = np.hypot(width * np.sin(roll), depth * np.cos(roll))
-        return hand.laid(rotation, middle, radius * (1 if hand.fingers else 0.8))
+        return hand.on_handle(rotation, middle, radius * (1 if hand.fingers else 0.8))
 
     def _section(self, middle: Floats) -> tuple[float, float, float]:
         """Half the gun's width here, how far it reaches below `middle`, and from 0 to 1 whether more hangs there."""

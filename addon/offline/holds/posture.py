@@ -73,7 +73,7 @@ class HoldPosture:
         self.arms = [build.arms[each] for each in self.sides]
         self.grip = on_grip(gun, self.hands[0], build.size)
         if side in build.handless:  # the gun lies along the forearm
-            self.grip = self.hands[0].laid(frame_rotation(Y, self.out * X)[:, None], gun.grip[:, None], 0.0)
+            self.grip = self.hands[0].on_handle(frame_rotation(Y, self.out * X)[:, None], gun.grip[:, None], 0.0)
         if socket is not None:
             joint = Placed(build.standing.rotations[:, socket.joint], build.at([socket.joint]))
             standing = joint.of(Placed(socket.rotation[:, None], socket.position[:, None]))
@@ -153,13 +153,13 @@ class HoldPosture:
             under = self.gun.kind == "pistol"
             rotation = frame_rotation(Y - 0.5 * near + 0.3 * Z, near - (1.5 if under else 0.2) * Z)[:, None]
             middle = self.gun.magazine[:, None] - Z[:, None] * values[Row.PULL] * size
-            place = place.toward(hand.laid(rotation, middle, 0.016 * size), values[Row.AT_MAGAZINE])
+            place = place.toward(hand.on_handle(rotation, middle, 0.016 * size), values[Row.AT_MAGAZINE])
         place = gun.of(place)
         if values[Row.AT_BELT].any():
             hips, away = self.build.waist[0], -self.out * RIGHT
             rotation = frame_rotation(0.75 * FORWARD - 0.7 * UP - 0.45 * away, away + 0.3 * FORWARD)
             pouch = self.build.carried(model, hips, self._pouch + 0.02 * size * (FORWARD + away))
-            belt = hand.laid(
+            belt = hand.on_handle(
                 quaternions.multiply(self.build.anatomy.turn_of(model, hips), rotation), pouch, 0.03 * size
             )
             place = place.toward(belt, values[Row.AT_BELT])

@@ -5,7 +5,7 @@ import numpy as np
 from ....runtime.maths import quaternions
 from ....runtime.maths.angles import RIGHT
 from ....runtime.maths.arrays import Floats, Number
-from ....runtime.maths.vectors import dot, unit
+from ....runtime.maths.vectors import TINY, dot, length, unit
 
 
 def pitch_rotation(pitch: Number) -> Floats:
@@ -60,3 +60,12 @@ def from_matrix(matrix: Floats) -> Floats:
     )
     best = np.argmax(np.array([candidates[row, row] for row in range(4)]), axis=0)
     return unit(np.take_along_axis(candidates, np.asarray(best)[None, None], axis=0)[0])
+
+
+def to_rotation_vector(rotation: Floats) -> Floats:
+    """Axis times degrees, the shorter way round."""
+    return rotation[1:] * np.copysign(quaternions.angle(rotation) / np.maximum(length(rotation[1:]), TINY), rotation[0])
+
+
+def from_rotation_vector(vector: Floats) -> Floats:
+    return quaternions.about(unit(vector), length(vector))

@@ -13,6 +13,7 @@ from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import turn_joints
 from ....runtime.posing.proportions import standing_model
 from ....runtime.posing.two_bone import reach
+from ..maths.rotations import from_rotation_vector
 from ..maths.signals import ramp, smoothed, windows
 from ..posing.measures import arm_length, from_standing
 from .rotations import chest_of, jointed
@@ -124,7 +125,7 @@ def _push_out(body: Body, model: ModelPose, shape: BodyShape, side: Side, window
         turn *= share * np.minimum(1.0, most / np.maximum(length(turn), TINY))
         turns.append((joint, smoothed(turn, window)))
     for joint, turn in turns:
-        rotation = quaternions.from_rotation_vector(turn)
+        rotation = from_rotation_vector(turn)
         turn_joints(model, jointed(body).subtree(joint), rotation, model.positions[:, joint].copy())
     return True
 

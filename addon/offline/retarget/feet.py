@@ -11,7 +11,7 @@ from ....runtime.model.pose import ModelPose
 from ....runtime.posing.kinematics import turn_joints
 from ....runtime.posing.proportions import standing_model
 from ....runtime.posing.two_bone import reach
-from ..maths.rotations import tilt_of
+from ..maths.rotations import from_rotation_vector, tilt_of
 from ..maths.signals import changes, ramp, resampled, smoothed, summed, windows
 from ..posing.measures import from_standing, waist_up
 from .footsteps import Footsteps, lowest_points, sole_ends
@@ -39,7 +39,7 @@ def plant_feet(
     """In place. `lap` is the number of frames after which a loop repeats, or 0."""
     legs, skeleton, scale = body.humanoid.legs(), jointed(body), body.leg_length / source.leg_length
     feet, thighs = [leg.end for leg in legs], [leg.upper for leg in legs]
-    _lay_flat(body, model, steps, rate, min(_foot_size(source) / _foot_size(body), 1.0))
+    _flatten_soles(body, model, steps, rate, min(_foot_size(source) / _foot_size(body), 1.0))
     free = model.positions[:, feet]
     arms, above_sole = sole_ends(body, model) - free[:, None], free[2] - lowest_points(body, model)
     outward = quaternions.rotate(from_standing(body, model, body.humanoid.joints["hips"]), -RIGHT)
@@ -73,7 +73,7 @@ def _foot_size(body: Body) -> float:
     return float(np.mean([length(sole.ball) for sole in body.soles.values()])) / body.leg_length + TINY
 
 
-def _lay_flat(body: Body, model: ModelPose, steps: Footsteps, rate: float, roll: float) -> None:
+def _flatten_soles(body: Body, model: ModelPose, steps: Footsteps, rate: float, roll: float) -> None:
     """Still a captured foot's rocking, and keep toes out of the floor.
 
     A walking foot keeps the share `roll` of its tilt, since a large one on a short leg would lift the knee.
@@ -157,7 +157,7 @@ def _tip_pelvis(source: Body, body: Body, model: ModelPose, rises: Floats, weigh
     unlike = ramp(np.array(max(widths) / (min(widths) + TINY)), UNLIKE_HIPS)
     degrees = clamp(np.degrees((rises[0] - rises[1]) / (length(left - right) + TINY)), -MOST_TIP, MOST_TIP)
     degrees = smoothed(degrees * weights * unlike, PELVIS_SECONDS * rate / 2)
-    turn = quaternions.from_rotation_vector(cross(unit(left - right), UP) * degrees)
+    turn = from_rotation_vector(cross(unit(left - right), UP) * degrees)
     turn_joints(model, skeleton.subtree(body.humanoid.joints["hips"]), turn, (left + right) / 2)
     for joint in (*thighs, *waist_up(body)[:1]):
         turn_joints(model, skeleton.subtree(joint), quaternions.inverse(turn), model.positions[:, joint].copy())

@@ -77,11 +77,11 @@ def fire_spray(weapon: Weapon, drill: Drill, rate: float = 60.0) -> Spray:
     for state, happened in _play(arsenal, drill, [drill.seed], (frame / rate for frame in count())):
         events.append(happened)
         kick = weapon_kick(state, arsenal)[:, 0]
-        frames.append([state.time, state.firing[0], *camera_offset(state, arsenal)[:, 0], *kick])
+        frames.append((state.time, camera_offset(state, arsenal)[:, 0], kick, state.firing[0]))
         if state.time > drill.hold - INSTANT and state.time > 0 and not (recoiling(state)[0] or kick.any()):
             break
-    table = np.array(frames).T
-    return Spray(weapon, drill, WeaponEvents.joined(events).shots, table[0], table[2:5], table[5:], table[1])
+    times, camera, kicks, firing = (np.array(column, float).T for column in zip(*frames, strict=True))
+    return Spray(weapon, drill, WeaponEvents.joined(events).shots, times, camera, kicks, firing)
 
 
 def fire_cloud(weapon: Weapon, drill: Drill, seeds: Sequence[int] | None = None) -> Floats:

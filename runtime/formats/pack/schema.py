@@ -12,7 +12,6 @@ from ...model.hitboxes import Hitboxes
 from ...model.pose import AdditivePose, Pose
 from ...model.skeleton import Skeleton
 from ...play.arm_swing import ArmSwing
-from ...play.carrier import TravelWriter
 from ...play.compiled_pack import ClipSource, CompiledPack, UpperBodyLayer
 from ...play.frames import Frames
 from ...play.pack import Pack
@@ -20,6 +19,7 @@ from ...play.posture import Posture
 from ...posing.aim.joints import AimJoints
 from ...posing.aim.offset import AimTables, PlayGrid
 from ...posing.foot_roll import FootRoll
+from ...posing.travel import TravelWriter
 from ...sim.clip_table import ClipTable
 from ...sim.handling import MoveTable
 from ...sim.movement.settings import Movement

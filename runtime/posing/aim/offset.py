@@ -17,6 +17,8 @@ from .correction import ELBOW, KNEE, exact_turn, hold_grip, turn_to_point
 from .joints import AimJoints
 from .weights import axis_weights
 
+ROTATION, POSITION, SHARE = slice(0, 4), slice(4, 7), -1  # rows of the tables of `PlayGrid`
+
 
 @dataclass(frozen=True, eq=False)
 class PlayGrid:
@@ -42,11 +44,11 @@ class AimTables:
 
 
 class Aimer:
-    """A body's grids, made ready to play. Call `apply`, then any of `sight`, `point_at` and `hold`, then `write`.
+    """A body's grids, made ready to play. Call `apply`, then any of `sight`, `point_at` and `hold`.
 
     Everything is in the frame of the legs: the pose faces -Y, and yaw counts from there. `mix` is `(grids, N)`: each
     character's share of each grid. Two shares cross-fade, and shares that sum to under 1 fade the aim out.
-    Between `apply` and `write` the pose is one of `self.body`, which has only the joints that matter.
+    The pose is one of `self.body`, which has only the joints that matter. `joints.write` puts it back in the rig's.
     """
 
     def __init__(self, tables: AimTables, blending: Blending = "bilinear", space: Space = "mesh") -> None:
@@ -79,7 +81,7 @@ class Aimer:
             if anyone(share)
         )
         parts = np.asarray(blended).reshape(7, -1, pose.count)
-        turns, shifts = unit(parts[:4]), parts[4:]
+        turns, shifts = unit(parts[ROTATION]), parts[POSITION]
         if self.space == "local":
             local = quaternions.multiply(local_rotations(self.body.skeleton, rotations), turns)
             posed = to_model(self.body.skeleton, Pose(local, offsets))
@@ -99,10 +101,10 @@ class Aimer:
         humanoid = self.body.humanoid
         for side, table in self._sights.items():
             sight = weighted(table, mix.astype(np.float32))
-            share = sight[3]
+            place, share = sight[:SHARE], sight[SHARE]
             if anyone(share) and (arm := humanoid.arm(side)):
                 hand, head = model.positions[:, arm.end], model.positions[:, humanoid.joints["head"]]
-                astray = (head - hand) * share - quaternions.rotate(model.rotations[:, arm.end], sight[:3])
+                astray = (head - hand) * share - quaternions.rotate(model.rotations[:, arm.end], place)
                 # By the share again, so that a weapon that is still being raised is hardly pulled.
                 reach(self.body.skeleton, model, arm, hand + astray * share, bend=ELBOW[:, None])
 
@@ -118,8 +120,8 @@ class Aimer:
         """Put support hands on their grips, in place. Do this last, after any kick. A free hand is left alone."""
         for side, table in self._grips.items():
             grip = weighted(table, mix.astype(np.float32))
-            if anyone(held := grip[7] > 0):
-                rotation, position = unit(grip[:4]), grip[4:7] / np.maximum(grip[7], TINY)
+            if anyone(held := grip[SHARE] > 0):
+                rotation, position = unit(grip[ROTATION]), grip[POSITION] / np.maximum(grip[SHARE], TINY)
                 hold_grip(self.body, model, side, (rotation, position), self._barrel(model.rotations, mix), held)
 
     def ray(self, model: ModelPose, mix: Floats) -> tuple[Floats, Floats]:
@@ -128,10 +130,6 @@ class Aimer:
         offsets = quaternions.rotate(model.rotations[:, self._carriers], weighted(self._muzzles, mix))
         origin = (model.positions[:, self._carriers] * weighted(self._carried, mix) + offsets).sum(axis=1)
         return origin, self._barrel(model.rotations, mix)
-
-    def write(self, model: ModelPose, pose: Pose) -> None:
-        """Put the result into the whole rig's pose, in place."""
-        self.joints.write(model, pose)
 
     def _whole(self, mix: Floats, total: Floats) -> Floats:
         """Shares that sum to 1. A character with none gets the first grid, which is then faded out."""

@@ -6,7 +6,7 @@ import numpy as np
 from aimstride.addon.bridge.reading.clips import read_clip
 from aimstride.addon.bridge.rig.rig import open_rig
 from aimstride.addon.offline.mapping.settings import RigSettings
-from aimstride.addon.offline.maths.rotations import to_matrix
+from aimstride.addon.offline.maths.rotations import from_rotation_vector, to_matrix
 from aimstride.runtime.maths import quaternions
 from aimstride.runtime.posing.kinematics import to_model
 from tests.blender import rigs
@@ -60,9 +60,7 @@ def jostled(rig, frames=4, seed=0, degrees=12.0):
         )
         turns[limb.lower] = np.outer(hinge / np.linalg.norm(hinge), random.uniform(5, 100, frames))
     for joint, turn in turns.items():
-        pose.rotations[:, joint] = quaternions.multiply(
-            pose.rotations[:, joint], quaternions.from_rotation_vector(turn)
-        )
+        pose.rotations[:, joint] = quaternions.multiply(pose.rotations[:, joint], from_rotation_vector(turn))
     pose.positions[:, body.humanoid.joints["hips"]] += random.normal(size=(3, frames)) * 0.1
     return pose
 

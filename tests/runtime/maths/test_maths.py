@@ -1,7 +1,14 @@
 import numpy as np
 import pytest
 
-from aimstride.addon.offline.maths.rotations import from_matrix, heading_of, tilt_of, to_matrix
+from aimstride.addon.offline.maths.rotations import (
+    from_matrix,
+    from_rotation_vector,
+    heading_of,
+    tilt_of,
+    to_matrix,
+    to_rotation_vector,
+)
 from aimstride.runtime.maths import angles, quaternions, vectors
 from aimstride.runtime.model.body import Limb
 from aimstride.runtime.model.pose import Pose
@@ -40,7 +47,7 @@ def test_matrices_and_rotation_vectors_round_trip_half_turns_too():
     rotations = np.concatenate([random_rotations(4, COUNT), np.eye(4)], axis=1)
     for back in (
         from_matrix(to_matrix(rotations)),
-        quaternions.from_rotation_vector(quaternions.to_rotation_vector(rotations)),
+        from_rotation_vector(to_rotation_vector(rotations)),
     ):
         assert quaternions.angle_between(back, rotations).max() < 1e-6
 

@@ -42,7 +42,7 @@ def played(aimer, pose, mix, yaw, pitch, correction=1.0, hold=True):
     model = aimer.apply(pose, mix, yaw, pitch, correction)
     if hold:
         aimer.hold(model, mix)
-    aimer.write(model, pose)
+    aimer.joints.write(model, pose)
     return pose
 
 
@@ -103,7 +103,7 @@ def test_the_eye_stays_on_the_sight_line_between_poses():
     model = aimer.apply(pose, EVERYONE, yaw, pitch)
     aimer.sight(model, EVERYONE)
     aimer.hold(model, EVERYONE)
-    aimer.write(model, pose)
+    aimer.joints.write(model, pose)
     for column in range(COUNT):
         assert np.linalg.norm(aimed.eye_gap(grid, pose, column) - aimed.eye_gap(grid, grid.base, 0)) < 0.001
         assert aimed.miss(grid, pose, column, yaw[column], pitch[column]) < 0.01
@@ -118,7 +118,7 @@ def test_a_point_is_hit_with_parallax():
     model = aimer.apply(pose, EVERYONE, *aims.T)
     aimer.point_at(model, EVERYONE, points)
     aimer.hold(model, EVERYONE)
-    aimer.write(model, pose)
+    aimer.joints.write(model, pose)
     for column in range(COUNT):
         muzzle, barrel = oracle.ray(oracle.world(SKELETON, pose, column), grid.muzzle)
         assert oracle.degrees_between(barrel, points[:, column] - muzzle) < 0.01
@@ -154,7 +154,7 @@ def test_report_19_the_support_hand_follows_a_kick_and_no_elbow_flips(kick):
     model, arm = aimer.apply(pose, EVERYONE, np.zeros(COUNT), pitch), aimer.body.humanoid.arm("right")
     reach(aimer.body.skeleton, model, arm, model.positions[:, arm.end] - aimer.ray(model, EVERYONE)[1] * kick)
     aimer.hold(model, EVERYONE)
-    aimer.write(model, pose)
+    aimer.joints.write(model, pose)
     for column in range(COUNT):
         assert aimed.grip_gap(grid, pose, column) < 0.001
         assert aimed.miss(grid, pose, column, 0, pitch[column]) < 0.01
