@@ -60,7 +60,7 @@ def parts_by_set(armature: Any) -> dict[str, list[Any]]:
 
 
 def release_part(part: Any) -> None:
-    """It shows from here on, whichever weapon is held."""
+    """Remove a part's drivers, so that it shows whichever weapon is held."""
     if part.pop(HELD, None) is not None:
         for path in _HIDING:
             part.driver_remove(path)

@@ -33,7 +33,7 @@ class Footprints:
         self.prints: deque[PlayedStep] = deque(maxlen=_KEPT)
 
     def recent_slides(self) -> list[float]:
-        """Of the last few steps, in metres, latest last."""
+        """The slides of the last few steps, in metres, latest last."""
         return [each.slide for each in list(self.prints)[-_RECENT:]]
 
     def follow(self, model: ModelPose) -> None:

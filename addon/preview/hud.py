@@ -160,7 +160,7 @@ def _weapon_card(canvas: Canvas, controller: Controller, status: Status) -> None
 
 
 def _keys_card(canvas: Canvas, keys: dict[str, str], x: float, room: float) -> None:
-    """As many as fit under the other cards."""
+    """List as many keys as fit under the other cards."""
     moves = ("forward", "left", "back", "right")
     rows = [(" ".join(key_name(keys[action]) for action in moves), "Move")]
     rows += [(key_name(keys[action]), label) for action, (label, _) in ACTIONS.items() if action not in moves]

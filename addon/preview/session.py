@@ -105,7 +105,7 @@ class Session:
 
 
 def _restorer(armature: bpy.types.Object) -> Callable[[], None]:
-    """It holds only names, so it still works after an undo."""
+    """A function that puts the rig back. It holds only names, so it still works after an undo."""
     saved = SavedState(armature)
     weapons = {each.name: (each.hide_viewport, each.hide_render) for each in weapon_parts(armature)}
 

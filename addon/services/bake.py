@@ -195,7 +195,7 @@ def bake_state(
 
 
 def known_state(rig: Rig, recipe: Recipe, action: bpy.types.Action) -> BakeState:
-    """The same, from the rig's memory if it keeps one."""
+    """As `bake_state`, from the rig's memory if it keeps one."""
     if rig.bakes and action.name in rig.bakes:
         return rig.bakes[action.name][2]
     return bake_state(rig.object, recipe, action, rig.rate)
@@ -233,7 +233,7 @@ def _read_baked(rig: Rig, recipe: Recipe, reader: ClipReader, action: bpy.types.
 def _bakes_ahead(
     rig: Rig, recipe: Recipe, reader: ClipReader, actions: Actions
 ) -> Iterator[tuple[Clip | AimstrideError, Keys]]:
-    """One for each action, in order."""
+    """Each action's bake or error, and its keys, in order."""
     fetched = in_spurts((action, read_keys(action, rig.object)) for action in actions)
     read = in_spurts((action, keys, _attempt(reader.read, action, keys)) for action, keys in fetched)
     return in_spurts(

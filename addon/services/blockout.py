@@ -133,7 +133,7 @@ def drop_replaced(rig: Rig, recipe: Recipe) -> Recipe:
 
 
 def drop_set(rig: Rig, recipe: Recipe, set_name: str) -> Recipe:
-    """The same for all of a set's unedited placeholders."""
+    """Removes all of a set's unedited placeholders. Gives the recipe without them."""
     made = {slot: each.name for each in rig_actions(rig.object) if (slot := generated_slot(each, set_name)) in SLOTS}
     return _without(rig, recipe, set_name, _generated(rig, recipe, set_name, made)[0].values())
 

@@ -84,7 +84,7 @@ def sections(
     movement: Movement,
     warnings: list[str],
 ) -> Table:
-    """Whatever has to be left out is added to `warnings`."""
+    """The sidecar's top-level tables. Whatever has to be left out is added to `warnings`."""
     names, humanoid = (rig.object.name, *rig.body.skeleton.names[1:]), rig.body.humanoid
     return {
         "rig": {

@@ -32,7 +32,7 @@ def resolved_slots(rig: Rig, recipe: Recipe, clips: Mapping[str, Clip]) -> Sets:
 def recorded_slots(
     armature: bpy.types.Object, recipe: Recipe, without: Collection[str] = (), unbaked: Mapping[str, Clip] = {}
 ) -> Sets:
-    """The same from the last bake's records, without reading any keys. `unbaked` are clips that have no record."""
+    """Each set's own slots from the last bake's records, without reading any keys."""
     records = {action.name: peek_bake_record(action) for action in rig_actions(armature) if action.name not in without}
     known = {name: unbaked[name].baked if name in unbaked else record for name, record in records.items()}
     return _filled(recipe, {name: each for name, each in known.items() if each is not None})

@@ -43,7 +43,7 @@ def by_uid(blocks: Any, session_uid: int) -> Any:
 
 
 def redraw_sidebars() -> None:
-    """For a timer, which has no screen of its own."""
+    """Redraw every 3D viewport. A timer has no screen of its own."""
     manager: Any = bpy.context.window_manager
     for area in (area for window in manager.windows for area in window.screen.areas if area.type == "VIEW_3D"):
         area.tag_redraw()

@@ -26,7 +26,7 @@ def _chosen(armature: bpy.types.Object, role: str) -> str:
 
 
 def _choose(armature: bpy.types.Object, role: str, bone: str) -> None:
-    """No bone goes back to the guess."""
+    """Give a bone a role. An empty name goes back to the guess."""
     group = stored(armature).rig
     for index in reversed(range(len(group.roles))):
         row = group.roles[index]

@@ -62,7 +62,7 @@ def draw_slots(layout: Any, context: Any, armature: bpy.types.Object) -> None:
 
 
 def _slot_label(slot: str, group: str) -> str:
-    """Without the words that its group's title already says."""
+    """A slot's name, without the words that its group's title already says."""
     words = slot.removeprefix(f"{group.rstrip('s')}_").removeprefix("Walk_")
     return words.replace("_", " ").removesuffix("Additive")
 

@@ -60,7 +60,7 @@ def _share_of_flight(lift: Floats) -> Floats:
 
 
 def mirror_image(body: Body, pose: Pose, model: ModelPose) -> Pose:
-    """Of an in-place pose, which is `model` in model space."""
+    """An in-place pose, left for right. `model` is that pose in model space."""
     skeleton, standing, hips = body.skeleton, to_model(body.skeleton, body.standing), body.humanoid.joints["hips"]
     twins = _twins(body, standing)
     turns = quaternions.multiply(model.rotations, quaternions.inverse(standing.rotations))[:, twins] * TURNS

@@ -55,7 +55,7 @@ def scratch_folder(parent: Path, name: str) -> Iterator[Path]:
 
 
 def remove_scratch(folder: Path) -> None:
-    """With whatever is beside it under a longer name."""
+    """Remove a scratch folder, and whatever is beside it under a longer name."""
     for scrap in list(folder.parent.glob(f"{glob.escape(folder.name)}*")):
         shutil.rmtree(scrap, ignore_errors=True)
         with suppress(OSError):

@@ -41,7 +41,7 @@ def load_weapon(name_or_path: str | Path, folder: Path | None = None) -> Weapon:
 
 
 def read_weapon(path: Path) -> Weapon:
-    """For a caller that reports `ignored_settings` in its own way."""
+    """Read a weapon file with no warnings, for a caller that reports `ignored_settings` itself."""
     table = read_toml(path)
     take_version(table, str(path), FORMAT)
     weapon = from_table(Weapon, table, str(path))

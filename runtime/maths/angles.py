@@ -45,7 +45,7 @@ def direction(yaw: Number, pitch: Number = 0.0) -> Floats:
 
 
 def ground_direction(yaw: Number) -> Floats:
-    """The same on the ground, `(2, ...)`."""
+    """The unit vector on the ground that this yaw points along, `(2, ...)`."""
     turn = yaw * _RADIANS
     return -np.array([np.sin(turn), np.cos(turn)])
 

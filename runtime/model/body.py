@@ -67,7 +67,7 @@ class HumanoidMap:
         return self._limb(side, "thigh", "shin", "foot")
 
     def legs(self) -> list[Limb]:
-        """Those that are whole, left first."""
+        """The legs that have all three joints, left first."""
         return [leg for side in SIDES if (leg := self.leg(side))]
 
     def either(self, part: str) -> list[int]:

@@ -21,7 +21,7 @@ class BasePose:
         self._has_grid, self._traits = np.array(has_grid, np.float32).T, np.array(traits, np.float32).T
 
     def shares(self, weights: Floats) -> LayerWeights:
-        """From each layer's weight, `(layers, N)`."""
+        """Sum the layers' weights, `(layers, N)`, by what each layer does."""
         clips, grids = weighted(self._has_clip, weights), weighted(self._has_grid, weights)
         return LayerWeights(clips, grids, *weighted(self._traits, weights))
 

@@ -72,7 +72,7 @@ class Frames:
         return chosen[:, 0].astype(np.float32)
 
     def sampled(self, columns: Floats) -> Sampled:
-        """From `(columns, N)`, whose memory it takes over."""
+        """The pose that blended rows give. It takes over the memory of `columns`, which is `(columns, N)`."""
         parts = self._split(columns)
         for name in QUATERNIONS:
             turns = parts[name]

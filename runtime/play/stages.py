@@ -31,7 +31,7 @@ Layers = Mapping[str, Callable[[Pose], Pose]]
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Composed:
-    """In the frame of the legs: in place, and facing -Y."""
+    """A finished pose with what aimed it, in the frame of the legs: in place, and facing -Y."""
 
     pose: Pose
     aimed: ModelPose | None  # of the aimer's joints

@@ -36,7 +36,7 @@ def to_leaders(body: Body, pose: Pose) -> Pose:
 
 
 def to_parents(body: Body, pose: Pose) -> Pose:
-    """From the hierarchy of `rehung(body)` to the rig's."""
+    """Take a pose from the hierarchy of `rehung(body)` to the rig's."""
     return _reparented(pose, body.leader_hierarchy, body.skeleton)
 
 

@@ -53,7 +53,7 @@ class Shots(_Rows):
 
     @property
     def count(self) -> int:
-        """Of shots, however many pellets each has."""
+        """The number of shots, however many pellets each has."""
         return int((self.pellet == 0).sum())
 
     @property

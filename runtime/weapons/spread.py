@@ -13,7 +13,7 @@ MAX_SPREAD = 89.0  # multipliers can pile up, but no bullet leaves backward
 
 
 def sights_at(state: WeaponState, arsenal: Arsenal, who: Ints, time: Floats) -> Floats:
-    """From 0 at the hip to 1 down the sights, in a straight line."""
+    """How far the sights are raised: from 0 at the hip to 1, at a steady rate."""
     seconds = arsenal.ads_time[state.weapon[who]]
     left = clamp((state.sights_end[who] - time) / np.maximum(seconds, INSTANT), 0.0, 1.0) * (seconds > 0)
     return np.where(state.stance[who] & ADS, 1 - left, left)

@@ -127,7 +127,7 @@ def eye_of(armature: Any) -> Any:
 
 
 def placed_eye(armature: Any) -> Any:
-    """The same, unless it is only a guess, which nobody has moved."""
+    """The empty at the aiming eye, or None if it is only a guess that nobody has moved."""
     eye = eye_of(armature)
     return None if eye is None or (eye.get(_GUESSED) and not any(eye.location)) else eye
 

@@ -42,7 +42,7 @@ def named_empties(things: Iterable[Any]) -> dict[str, Any]:
 
 
 def named_points(things: list[Any]) -> dict[str, Floats]:
-    """In world space. An empty wins over a bone."""
+    """Each named point's place in the world. An empty wins over a bone."""
     bones = [(rig, bone) for rig in things if rig.type == "ARMATURE" for bone in rig.pose.bones]
     bones.sort(key=lambda each: -len(each[1].name))
     found = {point: rig.matrix_world @ bone.head for rig, bone in bones if (point := point_named(bone.name))}

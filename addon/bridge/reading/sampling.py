@@ -125,7 +125,7 @@ def _sample_group(keys: Keys, places: Ints, count: int, frames: Floats) -> tuple
 
 
 def pose_from(binding: Binding, channels: Floats) -> Pose:
-    """In scene space, as Blender would evaluate it on a plain rig."""
+    """The pose that these channels give, in scene space, as Blender would evaluate it on a plain rig."""
     turns = rotations_of(channels, binding.mode_rows)
     home, rest = binding.home, binding.skeleton.rest
     at_home = (channels[:, 0] == home.channels[:, None].astype(np.float32)).all()

@@ -27,7 +27,7 @@ def stored(armature: bpy.types.Object) -> Any:
 
 
 def highlighted_row(group: Any, field: str) -> Any:
-    """Of a list among the settings, or None."""
+    """The highlighted row of a list among the settings, or None."""
     rows, index = getattr(group, field), getattr(group, f"{field}_index")
     return rows[index] if 0 <= index < len(rows) else None
 

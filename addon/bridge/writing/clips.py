@@ -68,7 +68,7 @@ class PoseWriter(_Writer):
         self._object_was = b""
 
     def write(self, pose: Pose) -> None:
-        """Only the first pose is checked against Blender."""
+        """Put the pose on the rig. Only the first one is checked against Blender."""
         if self._poser is None:
             with self:
                 *_, channels = self._solve(pose, "the pose")

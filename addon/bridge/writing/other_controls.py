@@ -74,7 +74,7 @@ class OtherControls:
         return []
 
     def _chain(self, row: int, constraint: Constraint) -> list[int]:
-        """From the tip up."""
+        """The rows of an IK constraint's chain, from the tip up."""
         chain = [row if constraint.use_tail else int(self._binding.parents[row])]
         while len(chain) != constraint.chain and self._binding.parents[chain[-1]] > 0:
             chain.append(int(self._binding.parents[chain[-1]]))

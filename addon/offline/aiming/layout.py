@@ -43,5 +43,5 @@ def _axis_codes(angles: Floats, below: str, above: str) -> list[str]:
 
 
 def subdivided(axis: Floats, parts: int) -> Floats:
-    """With each cell cut into equal parts."""
+    """A grid's axis with each cell cut into equal parts."""
     return np.interp(np.arange((len(axis) - 1) * parts + 1) / parts, np.arange(len(axis)), axis)

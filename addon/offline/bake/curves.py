@@ -35,7 +35,7 @@ def bake_curves(found: Evidence, kind: Kind, settings: BakeSettings, own: ClipSe
 
 
 def _chosen_zero(found: Evidence, own: ClipSettings) -> float | None:
-    """In frames."""
+    """The frame that the user chose as the zero point, or None."""
     last = found.motion.frames - 1.0
     if own.zero_time is not None:
         frame = min(own.zero_time * found.motion.rate, last)

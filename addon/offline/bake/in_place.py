@@ -22,7 +22,7 @@ PIVOT_ENDS = 0.4  # of its usual speed, that a pivot has at both ends
 
 
 def treadmill_to_expect(motion: Motion, hint: Kind | None, closed: bool) -> TreadmillSpeed:
-    """For a clip that does not travel."""
+    """Whether the ground under a clip that does not travel should stand still, or roll steadily or unevenly."""
     if motion.hips.tilts.max() > TOPPLED:
         return "none"
     if hint in ("start", "stop", "pivot"):

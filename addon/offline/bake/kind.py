@@ -161,7 +161,7 @@ def _air_kind(found: Evidence) -> Kind | None:
 
 
 def _leaps(found: Evidence, lowest: Floats) -> bool:
-    """One flight stands out, where a run has many alike."""
+    """Whether one flight stands out. A run has many alike."""
     motion = found.motion
     flights = spans(found.footing.airborne() & (lowest > lowest.min() + TOES_CLEAR * motion.size))
     if not flights or not motion.has_feet:

@@ -62,7 +62,7 @@ class Motion:
 
     @property
     def sole_heights(self) -> Floats:
-        """Of the lower end of each foot, `(sides, F)`."""
+        """The height of the lower end of each foot, `(sides, F)`."""
         return np.minimum(self.feet[2, HEEL], self.feet[2, BALL])
 
 
@@ -73,15 +73,15 @@ def measure_motion(body: Body, clip: Clip) -> Motion:
     model = to_model(part.body.skeleton, _cut(clip.pose, part.joints).astype(float))
     has_feet = all(f"{side}_foot" in joints and side in body.soles for side in SIDES)
     feet = [foot_points(part.body, model, side) for side in SIDES if has_feet]
-    tracks = _tracks(model, part)
+    top, root, hips, *head = _tracks(model, part)
     return Motion(
         rate=clip.rate,
         size=body.leg_length / REFERENCE_LEG,
         hips_height=max(float(part.standing[2, 2, 0]), body.leg_length / 2),
-        object=tracks[0],
-        root=tracks[1] if "root" in joints else None,
-        hips=tracks[2],
-        head=tracks[3] if "head" in joints else tracks[2],
+        object=top,
+        root=root if "root" in joints else None,
+        hips=hips,
+        head=head[0] if "head" in joints else hips,
         feet=np.array(feet).transpose(1, 2, 0, 3).copy() if feet else np.zeros((3, 3, 0, clip.frames)),
         limbs=clip.pose.rotations.take(part.limbs, axis=1),
     )

@@ -14,7 +14,7 @@ def _set(words: str) -> frozenset[str]:
 
 
 def _verbs(words: str) -> frozenset[str]:
-    """With their endings: wave, waves, waving; stab, stabbing."""
+    """The verbs with their endings: wave, waves, waving; stab, stabbing."""
     return frozenset(
         form
         for word in words.split()

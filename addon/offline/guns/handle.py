@@ -123,11 +123,12 @@ def _bearing(outline: Outline) -> float:
 
 def _back_of(outline: Outline, hole: Floats) -> Floats:
     """Going back from a guard's opening, the first thing met is the trigger."""
-    step = outline.holes[:2] - hole[:2, None]
-    beside = (step[0] > 0) & (step[0] < 0.6 * (outline.holes[2] + hole[2])) & (abs(step[1]) < hole[3] / 2)
+    (along, up, long, high), (others_along, others_up, others_long, _) = hole, outline.holes
+    ahead = others_along - along
+    beside = (ahead > 0) & (ahead < 0.6 * (others_long + long)) & (abs(others_up - up) < high / 2)
     if beside.any():  # the trigger parts the opening, and the finger goes in the front half
-        hole = outline.holes[:, np.argmax(beside)]
-    place = hole[:2] + np.array([0.2 * hole[2], 0.0])
-    while not outline.is_solid(place) and place[0] > hole[0] - hole[2] / 2:
+        along, up, long, high = outline.holes[:, np.argmax(beside)]
+    place = np.array([along + 0.2 * long, up])
+    while not outline.is_solid(place) and place[0] > along - long / 2:
         place[0] -= 1
     return place

@@ -15,7 +15,7 @@ def gun_surfaces(gun: GunName) -> list[Surface]:
 
 
 def mannequin_gun(name: GunName) -> Gun:
-    """Its points are those that it was modelled round."""
+    """One of the mannequin's guns, with the points that it was modelled round."""
     corners = [
         surface.points[:, [face[0], face[at], face[at + 1]]]
         for surface in gun_surfaces(name)

@@ -69,7 +69,7 @@ def plant_feet(
 
 
 def _foot_size(body: Body) -> float:
-    """From the ankle to the ball, in leg lengths."""
+    """The distance from the ankle to the ball, in leg lengths."""
     return float(np.mean([length(sole.ball) for sole in body.soles.values()])) / body.leg_length + TINY
 
 

@@ -50,7 +50,7 @@ def code_digest() -> str:
 
 
 def digest_of(*values: object) -> str:
-    """Of plain values, arrays and dataclasses, to any depth."""
+    """A digest of plain values, arrays and dataclasses, to any depth."""
 
     def plain(value: object) -> object:
         if isinstance(value, np.ndarray):

@@ -41,7 +41,7 @@ class AimPlan:
 
 
 def solve_set(rig: Rig, base: Base, axes: tuple[Floats, Floats] | None = None) -> tuple[AimGrid, Pose, list[Authored]]:
-    """With no regard to what is in the file."""
+    """A set's grid, poses and measured authored poses, ignoring any that were built before."""
     settings, body = base.settings, rig.body
     if axes is None and settings.max_error is not None:
         axes = smallest_axes(body, base.pose, settings, base.stance, settings.max_error)

@@ -82,7 +82,7 @@ def fixed_places(armature: bpy.types.Object, prefix: str, codes: tuple[str, ...]
 
 
 def require_writable(rig: Rig, base: Base, codes: tuple[str, ...]) -> None:
-    """Whatever would stop `write_poses` part way."""
+    """Raise now whatever error would stop `write_poses` part way."""
     strip = base.settings.output == "strip"
     for name in [pose_name(base.prefix)] if strip else [pose_name(base.prefix, code) for code in codes]:
         if (action := local_action(name)) is not None:

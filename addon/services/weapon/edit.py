@@ -115,7 +115,7 @@ def use_weapon(armature: bpy.types.Object, source: str) -> Outcome:
 
 
 def save_current(armature: bpy.types.Object, recipe: Recipe, path: Path) -> Outcome:
-    """That file becomes the rig's weapon."""
+    """Save the weapon as edited, and make that file the rig's weapon."""
     weapon = current_weapon(armature, recipe)
     if recipe.weapon.casefold() in PRESETS and weapon.name == recipe.weapon.casefold():
         weapon = replace(weapon, name=path.stem)  # or it would hide the preset that it came from

@@ -50,7 +50,7 @@ class MoveState:
 
 
 def make_wish(push: Floats, gait_speed: Floats, movement: Movement) -> Wish:
-    """From a push `(2, N)` in the world's axes."""
+    """The way, strength and top speed that a push `(2, N)` in the world's axes asks for."""
     size = length(push)
     strength = np.minimum(size, 1.0) * (size > 1e-3)
     top_speed = np.maximum(gait_speed * strength, np.minimum(movement.min_analog_speed, gait_speed))

@@ -73,5 +73,5 @@ def slid(
 
 
 def along_wall(vector: Floats, normal: Floats) -> Floats:
-    """Without the part that goes into the wall."""
+    """The vector without the part that goes into the wall."""
     return vector - normal * np.minimum(along(vector, normal), 0.0)
