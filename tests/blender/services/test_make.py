@@ -108,6 +108,17 @@ def test_a_mistyped_path_is_refused_before_any_work(tmp_path, what):
     assert not bpy.data.actions and not (tmp_path / "out").exists()
 
 
+def test_the_command_keeps_the_sidecar_that_an_engine_reads(tmp_path):
+    bones = {f"s{n}": (f"s{n - 1}" if n else None, (0, n, 0), (0, n + 1, 0)) for n in range(5)}
+    rigs.key_turns(rigs.new_action("Slither"), rigs.armature_from("Snake", bones), "s1", [1, 9], [0, 30])
+    save_copy(tmp_path / "snake.blend")
+    for engine in ("unreal", "unity"):
+        outcome = make(tmp_path / "snake.blend", "--engine", engine, "--out", tmp_path / "out")
+        sidecar = json.loads((tmp_path / "out" / "snake.aimstride.json").read_text())
+        assert (sidecar["export"]["engine"], sidecar["blend"], outcome.failures) == (engine, "snake.blend", [])
+    assert [line.split()[0] for line in made(outcome)] == ["Exported"]
+
+
 @pytest.mark.slow
 def test_the_command_makes_a_character_and_goes_on_from_it(inputs, tmp_path, capfd):
     clips, out = shutil.copytree(inputs / "clips", tmp_path / "clips"), tmp_path / "out"
@@ -150,10 +161,9 @@ def test_the_command_makes_a_character_and_goes_on_from_it(inputs, tmp_path, cap
     fcurves(bpy.data.actions["walk"], find_armature())[0].keyframe_points[0].co.y += 0.001
     save_copy(out / "hero.blend")
     edited = digests()["walk"]
-    outcome = make(*arguments, out, "--engine", "unity")
+    outcome = make(*arguments, out, "--engine", "runtime")
     assert digests()["walk"] == edited and not any("edited after" in line for line in outcome.warnings)
     assert not [line for line in made(outcome) if line.startswith(("Imported", "Posed", "Built"))]
-    assert json.loads((out / "hero.aimstride.json").read_text())["export"]["engine"] == "unity"
     with staging(out, "hero.make") as delivery:  # as a run that starts over does
         delivery.path("hero.blend").write_bytes(b"afresh")
         assert "was edited" in delivery.commit()[0] and len(list((out / KEPT).glob("*.blend"))) == 2

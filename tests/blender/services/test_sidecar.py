@@ -10,6 +10,7 @@ from aimstride.addon.offline.bake.settings import BakeSettings
 from aimstride.addon.offline.recipe import Recipe
 from aimstride.addon.services.aim.build import build_aim_sets
 from aimstride.addon.services.bake import bake_clips
+from aimstride.addon.services.pack.gather import build_pack
 from aimstride.addon.services.sidecar import write_sidecar
 from aimstride.addon.services.work import finish
 from aimstride.runtime.formats.sidecar import SCHEMA_PATH, load_sidecar
@@ -53,3 +54,15 @@ def test_it_says_what_is_stale_or_left_out(tmp_path):
     sidecar = written(rig, replace(Recipe(), weapon="gone.toml"), tmp_path)
     assert "edited after this bake" in sidecar["clips"]["Walk"]["warnings"][0]
     assert "gone.toml" in sidecar["warnings"][0]
+
+
+@pytest.mark.parametrize("baked", [True, False])
+def test_its_speeds_are_those_that_play_uses(tmp_path, baked):
+    armature = rigs.base_rig()
+    rigs.walk(armature, metres=0.8, cycles=1)
+    rig = open_rig(armature, Recipe().rig)
+    if baked:
+        finish(bake_clips(rig, Recipe()))
+    played = build_pack(rig, Recipe()).compiled.movement(Recipe().movement).walk_speed
+    assert played < 0.9 * Recipe().movement.for_body(rig.body).walk_speed
+    assert written(rig, Recipe(), tmp_path)["movement"]["walk_speed"] == pytest.approx(played)
