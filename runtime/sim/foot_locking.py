@@ -25,7 +25,7 @@ MOST_TWIST, TURN_TWIST = 35.0, 8.0  # degrees beyond which a planted foot swivel
 MOST_SPLAY, TOE_OUT = 90.0, np.array([[-90.0], [90.0]])  # degrees between the feet in a turn
 TOUCHING = 0.01  # metres of lift under which a foot can take the weight
 SIDEWAYS = 0.9  # a sine
-SPENT = 0.35  # of the leg: a runner's foot that is this far behind has to leave
+SPENT = (1.25, 0.35)  # of the leg: a foot that is this far behind has to leave, in a walk and in a run
 
 # A step of our own, for a foot that the clip has left behind. Lengths are shares of the leg.
 STEP_TIME, STEP_HEIGHT, LEAST_STEP_HEIGHT = 0.26, 0.07, 0.04
@@ -174,7 +174,8 @@ def _bears_alone(
     # A run, or a gallop to the side, keeps its own flight.
     flies = (target[3, ::-1] > FREE_HEIGHT) & (~walks | (abs(table.way[0, loco.clip]) > SIDEWAYS))
     astray = (length(feet[:2] - target[:2]) > UNTIDY * leg) | (feet[3] < target[3] - GRIP_HEIGHT)
-    return bears & (astray | ~flies) & (walks | (_behind(state, now, now.move.velocity[:2]) <= SPENT * leg * speed))
+    spent = np.where(walks, *SPENT)
+    return bears & (astray | ~flies) & (_behind(state, now, now.move.velocity[:2]) <= spent * leg * speed)
 
 
 def _behind(state: FeetState, now: TickContext, way: Floats) -> Floats:

@@ -13,7 +13,7 @@ from ..maths.angles import ground_direction, turned
 from ..maths.arrays import Floats, clamp, smoothstep, which
 from ..maths.vectors import TINY, cross, length, pelvis_drop, unit
 from ..model.body import REFERENCE_LEG
-from .clip_table import ClipLegs
+from .clip_table import GRIP_HEIGHT, ClipLegs
 from .flight import landing_speed, takeoff_lag
 from .foot_locking import FeetState, held_back
 from .ground.body import GroundState
@@ -95,6 +95,8 @@ def step_legs(
     knees = clips.knees + twist
     allowed, swivel = _within_speeds(state, lines, knees, followed, longest, now)
     free = feet.freedom.astype(np.float32)
+    if ground:  # a leg that is late in reaching down to a tread must still carry its foot past the edge
+        free *= (state.rise < GRIP_HEIGHT) | (length(lines[:2]) > -lines[2])
     shift = (allowed[:2] - lines[:2]) * free
     lines[:2] += shift
     # A planted foot cannot move along the ground, so it rises instead.

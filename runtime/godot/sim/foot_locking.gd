@@ -15,7 +15,7 @@ const IK_FADE_OUT := 0.36  # IK keeps its full weight for half of that, while of
 const TOUCHING := 0.01  # metres of lift under which a foot can take the weight
 const SIDEWAYS := 0.9  # a sine
 # Lengths are shares of the leg.
-const SPENT := 0.35  # a runner's foot that is this far behind has to leave
+const SPENT := Vector2(1.25, 0.35)  # a foot that is this far behind has to leave, in a walk and in a run
 const UNTIDY := 0.07  # standing this far off, a foot steps when the other is down
 const UNTIDY_TWIST := 14.0
 const STRANDED := 0.2  # this far off, and `STRANDED_REACH` from the body, it steps at once
@@ -108,8 +108,8 @@ func _prevent_hop(rise: Vector2, loco: LocomotionState, now: TickContext) -> voi
 	var sideways := absf(sin(deg_to_rad(table.direction[loco.clip]))) > SIDEWAYS
 	var flies := other.wanted.w > ClipTable.FREE_HEIGHT and (sideways or not walks)
 	var astray := (foot.goal * ON_GROUND).length() > UNTIDY * leg or foot.goal.w < foot.wanted.w - ClipTable.GRIP_HEIGHT
-	var spent := _behind(foot, now, Vector2(now.move.vx, now.move.vy)) > SPENT * leg * now.move.speed
-	if (astray or not flies) and (walks or not spent):
+	var spent := (SPENT.x if walks else SPENT.y) * leg * now.move.speed
+	if (astray or not flies) and _behind(foot, now, Vector2(now.move.vx, now.move.vy)) <= spent:
 		foot.stay_down()
 
 

@@ -107,8 +107,8 @@ func step_legs(feet: FeetState, warp: WarpState, body_yaw: float, ground: Ground
 	var run := FAST_RUN * size
 	var most_fold := FASTEST_KNEE * maxf(move.speed / minf(now.movement.jog_speed, run), 1.0)
 	var most := Vector2(most_fold, FASTEST_THIGH * maxf(move.speed / run, 1.0)) * (dt / minf(size, 1.0))
-	left.follow(drop, twist, most, feet.left, body_yaw)
-	right.follow(drop, twist, most, feet.right, body_yaw)
+	left.follow(drop, twist, most, feet.left, body_yaw, ground != null)
+	right.follow(drop, twist, most, feet.right, body_yaw, ground != null)
 	if move.airborne:
 		flight += dt
 		var lag := Flight.takeoff_lag(flight, now)

@@ -55,6 +55,16 @@ def test_feet_keep_to_the_ground_and_the_hips_are_smooth(who):
         assert found["lower hovers"] <= 0.025
 
 
+def test_going_down_stairs_no_foot_perches_on_an_edge_and_drops_off_it():
+    level, count = block_level(stairs(down=True)), 12
+    simulation, floors = Simulation(mannequin_pack(), count, level=level), []
+    simulation.place(position=np.outer((0, 0.06, 0), np.arange(count)))
+    for _ in range(170):
+        simulation.step(Inputs(move=(0, 1), walk=True))
+        floors.append(np.where(simulation.status().planted, simulation._state.ground.feet.floor, np.nan))
+    assert np.nanmin(np.diff(floors, axis=0)) > -0.02
+
+
 def test_a_character_alone_walks_as_it_does_in_the_crowd():
     who = WALKERS.index(("up", False, 0.13))
     assert walked((WALKERS[who],))[0][..., 0, 60:] == pytest.approx(walked()[0][..., who, 60:], abs=2e-3)

@@ -69,15 +69,17 @@ func pole() -> Vector3:
 
 ## Goes as far toward `asked` as knee and thigh can in a tick: `most` is the radians that each may turn.
 ## A foot that is up is held back where the leg could not keep pace.
-func follow(drop: float, twist: float, most: Vector2, foot: Foot, body_yaw: float) -> void:
+func follow(drop: float, twist: float, most: Vector2, foot: Foot, body_yaw: float, in_level: bool) -> void:
 	var wanted := asked + Vector3(0.0, 0.0, drop)
 	var followed := KNEE_FOLLOWS * sin((foot.yaw - body_yaw - own.z - twist) * Angles.RADIANS)
 	var allowed := _within_speeds(wanted, own.y + twist, followed, most)
+	# A leg that is late in reaching down to a tread must still carry its foot past the edge.
+	var late := in_level and rise >= ClipTable.GRIP_HEIGHT and Vector2(wanted.x, wanted.y).length() <= -wanted.z
 	line = wanted
 	rise = 0.0
 	if allowed.distance_to(wanted) <= ROUNDING:
 		return
-	var free := foot.freedom()
+	var free := 0.0 if late else foot.freedom()
 	var shift := Vector2(allowed.x - line.x, allowed.y - line.y) * free
 	line += Vector3(shift.x, shift.y, 0.0)
 	if allowed.distance_to(line) > ROUNDING:  # a planted foot cannot move along the ground, so it rises instead
