@@ -9,7 +9,7 @@ import numpy as np
 from ..maths.angles import ground_direction, turned, wrap
 from ..maths.arrays import Bools, Floats, Ints, anyone, clamp, smoothstep
 from ..maths.damping import settled, spring
-from ..maths.vectors import TINY, length
+from ..maths.vectors import TINY, dot, length
 from ..model.body import REFERENCE_LEG
 from .clip_table import FASTEST_WALK, FREE_HEIGHT, GRIP_HEIGHT, ClipFeet
 from .locomotion import LocomotionState, TickContext
@@ -26,6 +26,7 @@ MOST_SPLAY, TOE_OUT = 90.0, np.array([[-90.0], [90.0]])  # degrees between the f
 TOUCHING = 0.01  # metres of lift under which a foot can take the weight
 SIDEWAYS = 0.9  # a sine
 SPENT = (1.25, 0.35)  # of the leg: a foot that is this far behind has to leave, in a walk and in a run
+APART = 0.14  # of the leg, between side-stepping feet
 
 # A step of our own, for a foot that the clip has left behind. Lengths are shares of the leg.
 STEP_TIME, STEP_HEIGHT, LEAST_STEP_HEIGHT = 0.26, 0.07, 0.04
@@ -141,6 +142,11 @@ def step_feet(
         splay, centre = wrap(feet[2] - state.yaw[::-1] - TOE_OUT) + TOE_OUT, now.move.position[:2, None]
         back = (clamp(splay, -MOST_SPLAY, MOST_SPLAY) - splay) * turning
         feet[:2], feet[2] = centre + turned(feet[:2] - centre, back), feet[2] + back
+    if anyone(aside := abs(now.clip_table.way[0, loco.clip]) > SIDEWAYS):  # feet cross only where the clip's do
+        outward = ground_direction(now.aim_yaw - now.turn.offset + TOE_OUT)
+        room, kept = dot(target[:2] - target[:2, ::-1], outward), dot(feet[:2] - state.place[:, ::-1], outward)
+        room = np.minimum(room, APART * now.clip_table.leg_length)
+        feet[:2] += outward * np.maximum(room - kept, 0) * ((room > 0) & aside)
     loose = ~grounded | (wanted.disable_ik > 0.5)
     if slid_from is None and anyone(bears := _bears_alone(state, feet, target, rise, loco, now) & ~loose):
         feet[3, bears], lift[bears], drift[3, bears], step[bears] = 0.0, 0.0, 0.0, 1.0

@@ -54,6 +54,7 @@ def step_warp(
     twist, twist_velocity = spring(state.twist - target, state.twist_velocity, TWIST_FREQUENCY, now.dt)
     twist = settled(twist) + target
     aim = now.turn.offset * now.clip_table.hip_aim * (now.linked < len(now.clip_table.clips) - 1)  # some set is linked
+    aim *= np.minimum(abs(now.turn.offset) / 90, 1.0) ** 2  # the waist gives first
     to_aim = settled(damped(state.hips - state.twist * now.hip_twist, aim, HIPS_SPEED, now.dt))
 
     pace = np.minimum(now.move.speed / now.movement.jog_speed, 1.0) * ((loco.state >= START) & (loco.state <= PIVOT))

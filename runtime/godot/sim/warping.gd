@@ -38,6 +38,7 @@ func step_warp(loco: LocomotionState, now: TickContext, body_yaw: float, yaw_cha
 	var dt := now.dt
 	var before := angle
 	var aim := now.yaw_offset * table.hip_aim * float(now.linked < table.recovery.size() - 1)  # some set is linked
+	aim *= minf(absf(now.yaw_offset) / 90.0, 1.0) ** 2  # the waist gives first
 	var to_aim := lerpf(aim, hips - twist * now.hip_twist, exp(-HIPS_SPEED * dt))
 	var travels := table.speed[clip] > 0.0 and techniques.orientation_warping
 	angle = Angles.wrapped(loco.heading - body_yaw - table.direction[clip]) if travels else 0.0

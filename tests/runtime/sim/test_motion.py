@@ -121,6 +121,12 @@ def test_no_two_characters_breathe_in_time_and_each_breathes_as_it_would_alone()
     assert abs(crowd.model_pose().positions[..., 7] - alone.model_pose().positions[..., 0]).max() < 1e-4
 
 
+def test_side_steps_do_not_cross_the_ankles_at_any_phase_of_a_pivot():
+    cases = [case for case in manoeuvres.manoeuvres(("pivot",), ("walk",), directions=4, phases=12) if case[2] % 180]
+    left, right = manoeuvres.play(mannequin_pack(), cases).feet[0, 1]
+    assert (left - right).min() > 0.03
+
+
 def test_a_jump_pushes_from_the_ground_while_the_movement_leaves_at_once():
     simulation, rows = Simulation(mannequin_pack()), []
     body = simulation.pack.body
