@@ -7,11 +7,11 @@ from .model.animation_set import AnimationSet
 from .model.pose import Pose
 from .play.pack import Pack
 from .play.replication import Replica, aim_message, join_messages, link_messages
-from .play.settings import PlaySettings
 from .play.simulation import Simulation
 from .play.status import Events, LinkedLayerChanged, Status
 from .sim.inputs import Inputs
 from .sim.movement.settings import MovementSettings
+from .sim.techniques import PlaySettings
 from .sim.turn.in_place import TurnInPlace
 from .sim.turn.yaw_offset import TurnSettings
 from .weapons.recoil import Recoil

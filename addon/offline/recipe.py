@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ...runtime.formats.tables import from_table, take_version
 from ...runtime.formats.toml_files import read_toml
-from ...runtime.play.settings import PlaySettings
 from ...runtime.settings import Settings, setting
 from ...runtime.sim.movement.settings import MovementSettings
+from ...runtime.sim.techniques import PlaySettings
 from ...runtime.sim.turn.yaw_offset import TurnSettings
 from .aiming.settings import AimSettings
 from .bake.settings import BakeSettings, ClipSettings

@@ -13,7 +13,6 @@ from aimstride.runtime.play.compiled_pack import CompiledPack
 from aimstride.runtime.settings import Settings
 from aimstride.runtime.sim.clip_table import ClipFeet, ClipLegs
 from aimstride.runtime.sim.step import Rules
-from aimstride.runtime.sim.techniques import Techniques
 from aimstride.runtime.weapons.arsenal import Arsenal
 from aimstride.runtime.weapons.settings import Weapon
 
@@ -73,5 +72,5 @@ def _kind(kind: Any) -> str:
         return f"{_kind(parts[1])}, by {'name' if parts[0] is str else _kind(parts[0])}"
     if origin:
         return f"{_kind(parts[0])}, or null"
-    name = "PlaySettings" if kind is Techniques else kind.__name__
+    name = kind.__name__
     return f"[{name}](settings.md)" if issubclass(kind, Settings) else name

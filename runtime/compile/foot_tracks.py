@@ -105,7 +105,7 @@ def touchdowns(feet: Floats, firsts: Ints, looping: Bools) -> Floats:
     ends = [*firsts[1:], table.shape[2]]
     for first, end, loops in zip(firsts, ends, looping, strict=True):
         for foot in range(2):
-            x, y, lift = feet[[foot, 2 + foot, 6 + foot], first:end]
+            x, y, _, lift = feet[foot:8:2, first:end]  # the rows of `ClipFeet`, left and right in turn
             rows, period = np.arange(end - first), max(end - first - 1, 1)
             lands = np.flatnonzero((lift[:-1] > GRIP_HEIGHT) & (lift[1:] <= GRIP_HEIGHT))
             times = lands + (lift[lands] - GRIP_HEIGHT) / (lift[lands] - lift[lands + 1])

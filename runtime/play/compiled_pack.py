@@ -20,13 +20,13 @@ from ..sim.movement.probe import Capsule
 from ..sim.movement.settings import SPRINT_PACE, Movement, MovementSettings
 from ..sim.states import CYCLE
 from ..sim.step import Rules
+from ..sim.techniques import PlaySettings
 from ..sim.turn.yaw_offset import TurnSettings
 from ..weapons.arsenal import Arsenal
 from ..weapons.settings import Weapon
 from .arm_swing import ArmSwing
 from .frames import Frames
 from .posture import Posture
-from .settings import PlaySettings
 
 PLAYABLE_PACES = (0.6, 1.5)  # times a cycle's own speed
 
@@ -95,7 +95,7 @@ class CompiledPack:
         moves = self.movement(movement)
         capsule = Capsule(moves.capsule_radius, self.height, moves.step_height, moves.max_slope, self.foot_length)
         tables = self.clip_table, self.move_table, arsenal, sets
-        return Rules(*tables, moves, turn, play, tick_rate, play.hip_twist, capsule)
+        return Rules(*tables, moves, turn, play, tick_rate, capsule)
 
     def movement(self, settings: MovementSettings) -> Movement:
         """Each speed that is unset is limited to what the default set's cycle can play."""

@@ -12,10 +12,10 @@ from ..maths.arrays import which
 from ..maths.vectors import TINY
 from ..posing.sample import blend
 from ..sim.step import Rules, State
+from ..sim.techniques import PlaySettings
 from .compiled_pack import UpperBodyLayer
 from .match.columns import taken
 from .pack import Pack
-from .settings import PlaySettings
 from .stages import Composed, Layers, Stages
 
 NO_IK, BARREL, RIGHT_GRIP, LEFT_GRIP = IK_MODES = range(4)  # a grip is named after the weapon hand

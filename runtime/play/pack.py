@@ -12,10 +12,10 @@ from ..model.body import Body
 from ..model.clip import Clip
 from ..model.hitboxes import Hitboxes
 from ..sim.movement.settings import MovementSettings
+from ..sim.techniques import PlaySettings
 from ..sim.turn.yaw_offset import TurnSettings
 from ..weapons.settings import Weapon
 from .compiled_pack import CompiledPack
-from .settings import PlaySettings
 
 
 @checked

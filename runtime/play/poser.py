@@ -13,10 +13,10 @@ from ..model.body import Body
 from ..model.pose import Pose
 from ..posing.followers import to_leaders, to_parents
 from ..sim.step import Rules, State
+from ..sim.techniques import PlaySettings
 from .compose import Composer
 from .match.columns import joined, mapped, taken
 from .pack import Pack
-from .settings import PlaySettings
 from .stages import Composed
 from .status import Status, read_status
 

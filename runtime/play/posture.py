@@ -17,9 +17,9 @@ from ..posing.legs import Legs
 from ..sim.clip_table import GRIP_HEIGHT
 from ..sim.legs import knee_poles
 from ..sim.step import State
+from ..sim.techniques import PlaySettings
 from .frames import LayerWeights, Sampled
 from .in_level import on_own_ground
-from .settings import PlaySettings
 
 MOST_STOOP = 45.0  # degrees, approached softly
 GRIDLESS_YAW, GRIDLESS_PITCH = 0.8, 0.6  # the shares of the aim that the chest takes where there is no grid

@@ -17,6 +17,7 @@ from ..sim.inputs import Inputs
 from ..sim.montage import MontageCue, MontageSlot, started, stopped
 from ..sim.movement.settings import MovementSettings
 from ..sim.step import Rules, State, placed, step
+from ..sim.techniques import PlaySettings
 from ..sim.tick_inputs import TickInputs, check_inputs, checked_count, checked_point, checked_values
 from ..sim.turn.yaw_offset import TurnSettings
 from ..weapons.events import WeaponEvents
@@ -27,7 +28,6 @@ from .match.columns import heeded, spliced
 from .match.host import NO_INPUTS, Host, Who
 from .pack import Pack
 from .poser import CrowdPoser, Layer
-from .settings import PlaySettings
 from .stages import LAYERS, Composed
 from .status import Events, FiredShots, LinkedLayerChanged, Status, read_status
 from .weights import Playing, playing

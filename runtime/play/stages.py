@@ -14,13 +14,13 @@ from ..posing.kick import PITCH, apply_kick
 from ..posing.sample import blend
 from ..sim.states import STATE_NAMES
 from ..sim.step import Rules, State, camera_recoil
+from ..sim.techniques import PlaySettings
 from ..weapons.view import weapon_kick
 from .base_pose import BasePose
 from .frames import LayerWeights
 from .in_level import keep_from_wall
 from .montages import MontagePlayer
 from .pack import Pack
-from .settings import PlaySettings
 from .weights import state_weight
 
 STATE_LAYERS = tuple(dict.fromkeys(STATE_NAMES))

@@ -16,8 +16,7 @@ from ..model.body import Body
 from ..model.clip import Clip
 from ..model.pose import Pose
 from ..model.skeleton import Skeleton
-from .additive import apply_additive, make_additive
-from .kinematics import to_model
+from .kinematics import apply_additive, make_additive, to_model
 
 
 def follow(body: Body, pose: Pose) -> Pose:

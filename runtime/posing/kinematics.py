@@ -6,8 +6,9 @@ import numpy as np
 
 from ..maths import quaternions
 from ..maths.arrays import Floats, Ints
+from ..maths.vectors import unit
 from ..model.body import ALONG, Attachment
-from ..model.pose import ModelPose, Pose
+from ..model.pose import AdditivePose, ModelPose, Pose
 from ..model.skeleton import Skeleton
 
 _FEW_TRANSFORMS = 4000  # under this many, numpy's cost a call outweighs that of a miss in the cache
@@ -68,3 +69,15 @@ def ray_of(model: ModelPose, attachment: Attachment) -> tuple[Floats, Floats]:
     along = quaternions.rotate(attachment.rotation, ALONG)
     origin = point_on(model, attachment.joint, attachment.position)
     return origin, quaternions.rotate(model.rotations[:, attachment.joint], along)
+
+
+def make_additive(skeleton: Skeleton, pose: Pose, base: Pose) -> AdditivePose:
+    """In mesh space, so each turn is the same whatever it is added to. `base` has one column, or all of them."""
+    undo = quaternions.inverse(to_model(skeleton, base).rotations)
+    return AdditivePose(quaternions.multiply(to_model(skeleton, pose).rotations, undo), pose.positions - base.positions)
+
+
+def apply_additive(skeleton: Skeleton, pose: Pose, additive: AdditivePose) -> Pose:
+    """Either pose may have a single column."""
+    rotations = quaternions.multiply(unit(additive.rotations), to_model(skeleton, pose).rotations)
+    return Pose(local_rotations(skeleton, rotations), pose.positions + additive.positions)

@@ -7,7 +7,7 @@ from ..maths.arrays import Floats
 from ..maths.vectors import cross, length, unit
 from ..model.body import STRAIGHTEST, Body, Limb
 from ..model.pose import ModelPose
-from .two_bone import solve
+from .two_bone import joints_under, solve
 
 
 class Legs:
@@ -18,11 +18,7 @@ class Legs:
         self.thighs, self.shins, self.feet = (
             np.array([getattr(limb, part) for limb in limbs]) for part in ("upper", "lower", "end")
         )
-        part_of = np.full(len(body.skeleton), -1)
-        for part, joint in enumerate([*self.thighs, *self.shins, *self.feet]):
-            part_of[body.skeleton.subtree(joint)] = part
-        self._joints = np.flatnonzero(part_of >= 0)
-        self._parts = part_of[self._joints]
+        self._joints, self._parts = joints_under(body.skeleton, *self.thighs, *self.shins, *self.feet)
         self._hinges = hinges
 
     def solve(self, model: ModelPose, ankles: Floats, soles: Floats, poles: Floats) -> Floats:

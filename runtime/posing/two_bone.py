@@ -70,7 +70,7 @@ def reach(
     if rotation is not None:
         end_turn = quaternions.multiply(rotation, quaternions.inverse(model.rotations[:, limb.end]))
 
-    joints, parts = _limb_parts(skeleton, limb)
+    joints, parts = joints_under(skeleton, limb.upper, limb.lower, limb.end)
     turns = _beside(turns[:, 0], turns[:, 1], end_turn).take(parts, axis=1)
     moved = _beside(root, root + bones[:, 0], root + bones[:, 0] + bones[:, 1]).take(parts, axis=1)
     arms = model.positions.take(joints, axis=1) - pivots.take(parts, axis=1)
@@ -79,10 +79,10 @@ def reach(
 
 
 @lru_cache(maxsize=64)
-def _limb_parts(skeleton: Skeleton, limb: Limb) -> tuple[Ints, Ints]:
-    """The joints that a limb carries, and for each whether the upper bone, the lower or the end does: 0, 1 or 2."""
+def joints_under(skeleton: Skeleton, *bones: int) -> tuple[Ints, Ints]:
+    """The joints that these bones carry, and for each the place in `bones` of the nearest. Parents come first."""
     part_of = np.full(len(skeleton), -1)
-    for part, joint in enumerate((limb.upper, limb.lower, limb.end)):
+    for part, joint in enumerate(bones):
         part_of[skeleton.subtree(joint)] = part
     joints = np.flatnonzero(part_of >= 0)
     return joints, part_of[joints]

@@ -15,6 +15,7 @@ from .clip_table import FASTEST_WALK, FREE_HEIGHT, GRIP_HEIGHT, ClipFeet
 from .locomotion import LocomotionState, TickContext
 from .states import IDLE, PIVOT, STOP, TURN
 
+YAW, LIFT = 2, 3  # a foot's channels, after x and y
 CATCH_UP = 24.0  # rad/s: how quickly a swinging foot rejoins the clip
 LIFT_CATCH_UP, LEAP_CATCH_UP = 30.0, 7.0  # in the air, the stride that a jump left from opens into a leap
 FASTEST = 1.4  # times the jog's speed
@@ -58,16 +59,16 @@ class FeetState:
 
     @property
     def yaw(self) -> Floats:
-        return self.feet[2]
+        return self.feet[YAW]
 
     @property
     def lift(self) -> Floats:
-        return self.feet[3]
+        return self.feet[LIFT]
 
     @property
     def freedom(self) -> Floats:
         """From 0 for a foot that must stay where it is, to 1 for one that may move."""
-        return _freedom(self.lift, self.lift - self.change[3])
+        return _freedom(self.lift, self.lift - self.change[LIFT])
 
     @property
     def planted(self) -> Bools:
@@ -81,7 +82,7 @@ def _freedom(lift: Floats, last_lift: Floats) -> Floats:
 
 def carried(state: FeetState, shift: Floats) -> FeetState:
     """Moved along the ground with a body that has jumped."""
-    return replace(state, feet=np.concatenate([state.place + shift[:, None], state.feet[2:]]))
+    return replace(state, feet=np.concatenate([state.place + shift[:, None], state.feet[YAW:]]))
 
 
 def held_back(state: FeetState, who: Ints, shift: Floats) -> FeetState:
@@ -99,7 +100,7 @@ def spun(state: FeetState, centre: Floats, body_turn: Floats, dt: float) -> Feet
         return state
     reach = state.place - centre[:, None]
     feet = state.feet + np.array([*(turned(reach, spin) - reach), [spin, spin], np.zeros_like(state.lift)])
-    vectors = (np.concatenate([turned(each, spin), each[2:]]) for each in (state.change, state.offset, state.drift))
+    vectors = (np.concatenate([turned(each, spin), each[YAW:]]) for each in (state.change, state.offset, state.drift))
     change, offset, drift = vectors
     return replace(state, feet=feet, change=change, offset=offset, drift=drift)
 
@@ -131,17 +132,17 @@ def step_feet(
         drift[:2] += (state.change[:2] / now.dt - now.move.velocity[:2, None]) * (jumped & now.move.airborne)
     offset, drift = _let_go(offset, drift, np.where(now.move.airborne, LEAP_CATCH_UP, CATCH_UP), now.dt)
     feet: Floats = target + offset
-    feet[3] = np.maximum(feet[3], 0.0)
-    lift = feet[3].copy()
+    feet[LIFT] = np.maximum(feet[LIFT], 0.0)
+    lift = feet[LIFT].copy()
 
     step = np.where(_steps_due(state, target, loco, now) & grounded, 0.0, state.step)
     step = np.minimum(step + _step_share(now), 1.0)
     if step.min() < 1:
         feet = _stepped(state, feet, _step_goal(target, loco, now), step, now)
     if anyone(turning := loco.state == TURN):  # a camera that turns on would take one foot ever further from the other
-        splay, centre = wrap(feet[2] - state.yaw[::-1] - TOE_OUT) + TOE_OUT, now.move.position[:2, None]
+        splay, centre = wrap(feet[YAW] - state.yaw[::-1] - TOE_OUT) + TOE_OUT, now.move.position[:2, None]
         back = (clamp(splay, -MOST_SPLAY, MOST_SPLAY) - splay) * turning
-        feet[:2], feet[2] = centre + turned(feet[:2] - centre, back), feet[2] + back
+        feet[:2], feet[YAW] = centre + turned(feet[:2] - centre, back), feet[YAW] + back
     if anyone(aside := abs(now.clip_table.way[0, loco.clip]) > SIDEWAYS):  # feet cross only where the clip's do
         outward = ground_direction(now.aim_yaw - now.turn.offset + TOE_OUT)
         room, kept = dot(target[:2] - target[:2, ::-1], outward), dot(feet[:2] - state.place[:, ::-1], outward)
@@ -149,21 +150,21 @@ def step_feet(
         feet[:2] += outward * np.maximum(room - kept, 0) * ((room > 0) & aside)
     loose = ~grounded | (wanted.disable_ik > 0.5)
     if slid_from is None and anyone(bears := _bears_alone(state, feet, target, rise, loco, now) & ~loose):
-        feet[3, bears], lift[bears], drift[3, bears], step[bears] = 0.0, 0.0, 0.0, 1.0
+        feet[LIFT, bears], lift[bears], drift[LIFT, bears], step[bears] = 0.0, 0.0, 0.0, 1.0
 
     change, clip_change = _difference(feet, state.feet), _difference(target, state.feet - state.offset) * ~jumped
-    free = np.maximum(_freedom(feet[3], state.lift), loose)
+    free = np.maximum(_freedom(feet[LIFT], state.lift), loose)
     _limit_speed(change, clip_change, now)
-    change[:3] *= free
+    change[:LIFT] *= free
     if slid_from is not None:
-        change[:3] += _difference(target, _channels(slid_from))[:3] * (1 - free)
-    twist, most = wrap(state.yaw + change[2] - target[2]), np.where(turning, TURN_TWIST, MOST_TWIST)
-    change[2] -= (twist - clamp(twist, -most, most)) * (1 - free) * (1 - math.exp(-CATCH_UP * now.dt))
+        change[:LIFT] += _difference(target, _channels(slid_from))[:LIFT] * (1 - free)
+    twist, most = wrap(state.yaw + change[YAW] - target[YAW]), np.where(turning, TURN_TWIST, MOST_TWIST)
+    change[YAW] -= (twist - clamp(twist, -most, most)) * (1 - free) * (1 - math.exp(-CATCH_UP * now.dt))
 
     feet = state.feet + change
     offset = _difference(feet, target)
-    offset[3] = lift - target[3]
-    drift[:3] *= free * (step == 1)
+    offset[LIFT] = lift - target[LIFT]
+    drift[:LIFT] *= free * (step == 1)
     return FeetState(feet, change, settled(offset), settled(drift), step, ik)
 
 
@@ -171,15 +172,15 @@ def _bears_alone(
     state: FeetState, feet: Floats, target: Floats, rise: Floats, loco: LocomotionState, now: TickContext
 ) -> Bools:
     """Whether a foot must wait for the other to land, since `feet` would be a hop."""
-    table, bears = now.clip_table, (state.lift <= GRIP_HEIGHT) & (feet[3] > 0) & (feet[3] + rise > TOUCHING)[::-1]
+    table, bears = now.clip_table, (state.lift <= GRIP_HEIGHT) & (feet[LIFT] > 0) & (feet[LIFT] + rise > TOUCHING)[::-1]
     if not anyone(bears):
         return bears
     bears[0] &= ~bears[1]
     leg, speed = table.leg_length, now.move.speed
     walks = np.maximum(table.speed[loco.clip], speed) < FASTEST_WALK * math.sqrt(leg)
     # A run, or a gallop to the side, keeps its own flight.
-    flies = (target[3, ::-1] > FREE_HEIGHT) & (~walks | (abs(table.way[0, loco.clip]) > SIDEWAYS))
-    astray = (length(feet[:2] - target[:2]) > UNTIDY * leg) | (feet[3] < target[3] - GRIP_HEIGHT)
+    flies = (target[LIFT, ::-1] > FREE_HEIGHT) & (~walks | (abs(table.way[0, loco.clip]) > SIDEWAYS))
+    astray = (length(feet[:2] - target[:2]) > UNTIDY * leg) | (feet[LIFT] < target[LIFT] - GRIP_HEIGHT)
     spent = np.where(walks, *SPENT)
     return bears & (astray | ~flies) & (_behind(state, now, now.move.velocity[:2]) <= spent * leg * speed)
 
@@ -196,8 +197,8 @@ def _limit_speed(change: Floats, clip_change: Floats, now: TickContext) -> None:
     relative = change[:2] - travel
     allowed = np.maximum(usual, np.minimum(length(clip_change[:2] - travel), 2 * usual))
     change[:2] = travel + relative * np.minimum(allowed / np.maximum(length(relative), TINY), 1.0)
-    turn = np.maximum(abs(clip_change[2]), FASTEST_TURN * now.dt)
-    change[2] = clamp(change[2], -turn, turn)
+    turn = np.maximum(abs(clip_change[YAW]), FASTEST_TURN * now.dt)
+    change[YAW] = clamp(change[YAW], -turn, turn)
 
 
 def _step_share(now: TickContext) -> float:
@@ -211,12 +212,13 @@ def _channels(feet_at: ClipFeet) -> Floats:
 
 def _difference(feet: Floats, other: Floats) -> Floats:
     difference = feet - other
-    difference[2] = wrap(difference[2])
+    difference[YAW] = wrap(difference[YAW])
     return difference
 
 
 def _let_go(offset: Floats, drift: Floats, frequency: Floats, dt: float) -> tuple[Floats, Floats]:
-    flat, lift = spring(offset[:3], drift[:3], frequency, dt), spring(offset[3:], drift[3:], LIFT_CATCH_UP, dt)
+    flat = spring(offset[:LIFT], drift[:LIFT], frequency, dt)
+    lift = spring(offset[LIFT:], drift[LIFT:], LIFT_CATCH_UP, dt)
     return np.concatenate([flat[0], lift[0]]), np.concatenate([flat[1], lift[1]])
 
 
@@ -233,7 +235,7 @@ def _steps_due(state: FeetState, target: Floats, loco: LocomotionState, now: Tic
         braking = ((loco.state == STOP) | (loco.state == PIVOT)) & (now.now - loco.entered <= STEP_TIME)
         due &= ~braking | (_behind(state, now, ground_direction(loco.heading)) > 0)
 
-    untidiness = np.maximum(astray / (UNTIDY * leg), abs(state.offset[2]) / UNTIDY_TWIST)
+    untidiness = np.maximum(astray / (UNTIDY * leg), abs(state.offset[YAW]) / UNTIDY_TWIST)
     tidies = (loco.state == IDLE) & down[0] & down[1] & (np.maximum(untidiness[0], untidiness[1]) > 1)
     if anyone(tidies):
         # In a turn, the foot on that side opens the way, unless the other has been left far behind.
@@ -247,7 +249,7 @@ def _step_goal(target: Floats, loco: LocomotionState, now: TickContext) -> Float
     """In a turn with no clip, a step lands where the turn will end, so that each foot needs only one."""
     lead = clamp(now.turn.easing, -MOST_LEAD, MOST_LEAD) * (loco.state < TURN)
     centre = now.move.position[:2, None]
-    return np.concatenate([centre + turned(target[:2] - centre, lead), target[2:3] + lead, target[3:]])
+    return np.concatenate([centre + turned(target[:2] - centre, lead), target[YAW:LIFT] + lead, target[LIFT:]])
 
 
 def _stepped(state: FeetState, feet: Floats, goal: Floats, step: Floats, now: TickContext) -> Floats:
@@ -262,5 +264,5 @@ def _stepped(state: FeetState, feet: Floats, goal: Floats, step: Floats, now: Ti
     start[:2] += now.move.velocity[:2, None] * now.dt * smoothstep(step / 0.3)
     moved = goal + _difference(start, goal) * kept
     arc = max(STEP_HEIGHT * now.clip_table.leg_length, LEAST_STEP_HEIGHT) * np.sin(np.pi * step)
-    moved[3] = np.maximum(feet[3], arc)
+    moved[LIFT] = np.maximum(feet[LIFT], arc)
     return np.where(step < 1, moved, feet)

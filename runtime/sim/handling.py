@@ -15,7 +15,7 @@ from ..weapons.arsenal import ADS, Arsenal
 from ..weapons.state import WeaponState
 from .clip_table import NO_CLIP
 from .inertialization import Inertia
-from .techniques import Techniques
+from .techniques import PlaySettings
 
 RELOAD, UNEQUIP, EQUIP, FIRE = range(4)  # as in `WEAPON_MOVES`
 PAST_MOVES = 3  # that can show at once
@@ -81,7 +81,7 @@ def step_handling(
     look: Floats,
     table: MoveTable,
     arsenal: Arsenal,
-    techniques: Techniques,
+    techniques: PlaySettings,
     dt: float,
 ) -> Handling:
     """`before` and `after` are the weapons at a tick's two ends, and `look` its change of yaw and pitch, `(2, N)`."""

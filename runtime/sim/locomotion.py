@@ -11,7 +11,7 @@ from .inertialization import Inertia
 from .movement.capsule import MoveState, Wish
 from .movement.settings import Movement
 from .states import IDLE
-from .techniques import Techniques
+from .techniques import PlaySettings
 from .turn.yaw_offset import TurnState
 
 PAST_CLIPS = 4  # that can show at once
@@ -36,8 +36,7 @@ class TickContext:
     lift: Floats  # (2 feet, N)
     clip_table: ClipTable
     movement: Movement
-    techniques: Techniques
-    hip_twist: float
+    techniques: PlaySettings
     climb: Floats | None  # (2, N): in a level, the slope along the way of travel
 
 

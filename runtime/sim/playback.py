@@ -46,7 +46,8 @@ def step_locomotion(before: LocomotionState, now: TickContext) -> LocomotionStat
 
 def _slowing_from_sprint(state: LocomotionState, now: TickContext, runs_on: Bools) -> Bools:
     """Stops and pivots are made for a jog, so a sprint plays on until it is down to that speed."""
-    sprinting = (state.state == CYCLE) & (state.slot[1] == SPRINT) & ~now.move.airborne
+    _, gait, _ = state.slot
+    sprinting = (state.state == CYCLE) & (gait == SPRINT) & ~now.move.airborne
     return sprinting & ~runs_on & (now.move.speed > now.movement.jog_speed) & (now.told is None)
 
 

@@ -30,7 +30,7 @@ from .movement.settings import Movement
 from .playback import step_locomotion
 from .rounding import rounded
 from .states import IDLE, YAW_MODES
-from .techniques import Techniques
+from .techniques import PlaySettings
 from .tick_inputs import TickInputs
 from .turn.clips import turn_by_clip, turn_rate
 from .turn.yaw_offset import TurnSettings, TurnState, corrected_turn, step_turn
@@ -52,9 +52,8 @@ class Rules:
     weapon_sets: Ints  # the set that each weapon links, and last, that of empty hands
     movement: Movement
     turn: TurnSettings
-    techniques: Techniques
+    techniques: PlaySettings
     tick_rate: float
-    hip_twist: float
     capsule: Capsule
     level: Level | None = None
 
@@ -136,19 +135,8 @@ def placed(
     turn, landing = replace(TurnState.at_rest(count), held=wrap(yaw - facing)), Landing.none(count)
     clips = ClipLegs.of(clip_table.leg_rows(clip_table.frame(clip, time)))
     legs = LegsState.standing(clips, feet, warp, move.position[:2], facing, clip_table.leg_length)
-    parts = (
-        move,
-        turn,
-        loco,
-        warp,
-        feet,
-        legs,
-        landing,
-        weapons,
-        Handling.at_rest(linked),
-        (),
-        inputs.authority.recoil if inputs.authority else None,
-    )
+    recoil = inputs.authority.recoil if inputs.authority else None
+    parts = move, turn, loco, warp, feet, legs, landing, weapons, Handling.at_rest(linked), (), recoil
     ground = GroundState.at_rest(move, feet, clips.ankles, probe, clip_table.leg_length) if probe else None
     asked = yaw, pitch, inputs.target, inputs.move, gait, linked, upper_body
     return State(tick, np.zeros(count, int), np.ones(count, bool), *(asked + parts), ground=ground)
@@ -185,7 +173,6 @@ def step(state: State, inputs: TickInputs, rules: Rules) -> tuple[State, WeaponE
         clip_table=clip_table,
         movement=rules.movement,
         techniques=rules.techniques,
-        hip_twist=rules.hip_twist,
         climb=state.ground.climb if state.ground else None,
     )
     loco = step_locomotion(state.locomotion, now)

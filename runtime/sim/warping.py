@@ -55,7 +55,7 @@ def step_warp(
     twist = settled(twist) + target
     aim = now.turn.offset * now.clip_table.hip_aim * (now.linked < len(now.clip_table.clips) - 1)  # some set is linked
     aim *= np.minimum(abs(now.turn.offset) / 90, 1.0) ** 2  # the waist gives first
-    to_aim = settled(damped(state.hips - state.twist * now.hip_twist, aim, HIPS_SPEED, now.dt))
+    to_aim = settled(damped(state.hips - state.twist * now.techniques.hip_twist, aim, HIPS_SPEED, now.dt))
 
     pace = np.minimum(now.move.speed / now.movement.jog_speed, 1.0) * ((loco.state >= START) & (loco.state <= PIVOT))
     amount = clamp(yaw_change * (LEAN_PER_YAW_RATE / now.dt), -MOST_LEAN, MOST_LEAN) * pace * now.techniques.lean
@@ -68,7 +68,7 @@ def step_warp(
     squat = approach(state.squat, squats * 1.0, now.dt / now.techniques.stance_time)
     sink = damped(state.sink, np.maximum(loco.stride - 1, 0.0) * SINK_PER_STRIDE, SINK_SPEED, now.dt)
     springs = twist, settled(twist_velocity), settled(lean) + inward, settled(lean_velocity)
-    return WarpState(angle, *springs, squat, settled(sink), twist * now.hip_twist + to_aim)
+    return WarpState(angle, *springs, squat, settled(sink), twist * now.techniques.hip_twist + to_aim)
 
 
 def jumped(before: WarpState, after: WarpState, loco: LocomotionState, dt: float) -> Bools:

@@ -18,8 +18,8 @@ TICK = ("maths", "model", "sim", "weapons", "posing", "play")
 NO_TWIN = {
     "Godot has its own": "maths/arrays sim/rounding",
     "only tables, which are read from the pack": "model/clip model/hitboxes play/compiled_pack weapons/settings",
-    "done before a pack is written": "model/aim_grid model/animation_set posing/additive posing/proportions",
-    "the character's node does it": "play/carrier weapons/hitscan",
+    "done before a pack is written": "model/aim_grid model/animation_set posing/proportions",
+    "the character's node does it": "weapons/hitscan",
     "for tools and crowds in Python": "play/scenario sim/turn/in_place weapons/recoil",
 }
 

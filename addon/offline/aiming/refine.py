@@ -9,9 +9,9 @@ from ....runtime.limits import MAX_GRID_SIDE
 from ....runtime.maths.arrays import Floats
 from ....runtime.model.aim_grid import AimGrid, pose_angles
 from ....runtime.model.body import Body
-from ....runtime.posing.additive import make_additive
 from ....runtime.posing.aim.offset import Aimer
 from ....runtime.posing.followers import follow
+from ....runtime.posing.kinematics import make_additive
 from .error_map import ENGINE_BLENDS, error_map
 from .layout import subdivided
 from .settings import Engine

@@ -7,9 +7,8 @@ from ....runtime.maths.arrays import Floats
 from ....runtime.model.aim_grid import AimGrid, pose_angles
 from ....runtime.model.body import Attachment, Body
 from ....runtime.model.pose import Pose
-from ....runtime.posing.additive import make_additive
 from ....runtime.posing.aim.correction import hold_grip
-from ....runtime.posing.kinematics import ray_of
+from ....runtime.posing.kinematics import make_additive, ray_of
 from .base_pose import BaseAim, find_base_aim
 from .chain import chain_poses, floating_poses
 from .cost import PostureCost

@@ -6,7 +6,7 @@ import numpy as np
 
 from ....runtime.model.aim_grid import AimGrid
 from ....runtime.model.body import Body
-from ....runtime.posing.additive import apply_additive
+from ....runtime.posing.kinematics import apply_additive
 from ..aiming.error_map import ENGINE_BLENDS, ENGINE_LABELS, error_map
 from ..aiming.measure import measure
 from ..aiming.settings import AimSettings, Engine

@@ -13,7 +13,7 @@ from ....runtime.model.aim_grid import AimGrid
 from ....runtime.model.clip import Bake, Clip, RootTrack, TravelSource
 from ....runtime.model.pose import Pose
 from ....runtime.model.skeleton import Skeleton
-from ....runtime.posing.additive import apply_additive
+from ....runtime.posing.kinematics import apply_additive
 from ..bake.loops import closed_by_a_frame
 from ..bake.motion import measure_motion
 from ..takes.root_motion import with_root_motion

@@ -7,8 +7,7 @@ import numpy as np
 from ....runtime.errors import AimstrideError
 from ....runtime.model.aim_grid import AimGrid
 from ....runtime.model.animation_set import DEFAULT_SET
-from ....runtime.posing.additive import apply_additive
-from ....runtime.posing.kinematics import ray_of, to_model
+from ....runtime.posing.kinematics import apply_additive, ray_of, to_model
 from ...bridge.actions.curves import clip_range
 from ...bridge.blend import action_named
 from ...bridge.contact_sheet import Cell, render_sheet

@@ -5,7 +5,7 @@ const Arsenal := preload("../weapons/arsenal.gd")
 const ClipTable := preload("clip_table.gd")
 const Movement := preload("movement/settings.gd")
 const Pack := preload("../play/pack.gd")
-const PlaySettings := preload("../play/settings.gd")
+const PlaySettings := preload("techniques.gd")
 const Probe := preload("movement/walls.gd")
 const TurnSettings := preload("turn/settings.gd")
 
@@ -18,7 +18,6 @@ var movement := Movement.new()
 var turn := TurnSettings.new()
 var techniques := PlaySettings.new()
 var tick_rate: float
-var hip_twist: float
 var capsule := Probe.new()  # its size, and the level that it feels
 
 
@@ -38,7 +37,6 @@ func take(movement_values: Dictionary, turn_values: Dictionary, play_values: Dic
 	movement.take(movement_values)
 	turn.take(turn_values)
 	techniques.take(play_values)
-	hip_twist = techniques.hip_twist
 	capsule.radius = movement.capsule_radius
 	capsule.step_height = movement.step_height
 	capsule.steepest = tan(deg_to_rad(movement.max_slope)) + Probe.ON_THE_LIMIT

@@ -89,7 +89,6 @@ func step(inputs: Inputs, events: WeaponEvents) -> void:
 	_context.aim_yaw = yaw
 	_context.gait = gait
 	_context.linked = linked
-	_context.hip_twist = rules.hip_twist
 	_context.turn_rate = _turning.speed / TurnState.CLIP_SPEED
 
 	var told := inputs.authority

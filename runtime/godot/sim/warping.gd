@@ -39,7 +39,7 @@ func step_warp(loco: LocomotionState, now: TickContext, body_yaw: float, yaw_cha
 	var before := angle
 	var aim := now.yaw_offset * table.hip_aim * float(now.linked < table.recovery.size() - 1)  # some set is linked
 	aim *= minf(absf(now.yaw_offset) / 90.0, 1.0) ** 2  # the waist gives first
-	var to_aim := lerpf(aim, hips - twist * now.hip_twist, exp(-HIPS_SPEED * dt))
+	var to_aim := lerpf(aim, hips - twist * techniques.hip_twist, exp(-HIPS_SPEED * dt))
 	var travels := table.speed[clip] > 0.0 and techniques.orientation_warping
 	angle = Angles.wrapped(loco.heading - body_yaw - table.direction[clip]) if travels else 0.0
 	# A stop keeps its steps on the line of travel, but squares the stance, so that it ends where the idle stands.
@@ -52,7 +52,7 @@ func step_warp(loco: LocomotionState, now: TickContext, body_yaw: float, yaw_cha
 	else:
 		twist = target
 		twist_velocity = 0.0
-	hips = twist * now.hip_twist + (to_aim if absf(to_aim) > SETTLED else 0.0)
+	hips = twist * techniques.hip_twist + (to_aim if absf(to_aim) > SETTLED else 0.0)
 
 	var inward := Vector2.ZERO
 	if yaw_change and loco.state >= LocomotionState.START and loco.state <= LocomotionState.PIVOT:

@@ -11,10 +11,10 @@ from aimstride.runtime.compile.aim import aim_tables
 from aimstride.runtime.maths import packing, quaternions
 from aimstride.runtime.maths.vectors import unit
 from aimstride.runtime.model.pose import AdditivePose
-from aimstride.runtime.posing.additive import apply_additive
 from aimstride.runtime.posing.aim.offset import Aimer
 from aimstride.runtime.posing.aim.weights import axis_weights
 from aimstride.runtime.posing.fabrik import fabrik
+from aimstride.runtime.posing.kinematics import apply_additive
 from aimstride.runtime.posing.sample import blend
 from aimstride.runtime.posing.two_bone import reach
 from tests.oracles import aim_blending as oracle

@@ -20,9 +20,8 @@ from aimstride.runtime.model.body import SIDES
 from aimstride.runtime.model.pose import Pose
 from aimstride.runtime.model.skeleton import Skeleton
 from aimstride.runtime.model.slots import SLOTS
-from aimstride.runtime.posing.additive import apply_additive
 from aimstride.runtime.posing.followers import follow
-from aimstride.runtime.posing.kinematics import to_local, to_model
+from aimstride.runtime.posing.kinematics import apply_additive, to_local, to_model
 from aimstride.runtime.sim.movement.settings import MovementSettings
 
 from ..packs import random_inputs

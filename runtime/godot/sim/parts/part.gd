@@ -6,12 +6,12 @@ const ClipTable := preload("../clip_table.gd")
 const Movement := preload("../movement/settings.gd")
 const MoveState := preload("../movement/capsule.gd")
 const Rules := preload("../rules.gd")
-const Techniques := preload("../techniques.gd")
+const PlaySettings := preload("../techniques.gd")
 
 var _move: MoveState
 var _table: ClipTable
 var _movement: Movement
-var _techniques: Techniques
+var _techniques: PlaySettings
 var _dt: float
 
 

@@ -5,7 +5,7 @@ const ClipTable := preload("../clip_table.gd")
 const Footprint := preload("footprint.gd")
 const Movement := preload("../movement/settings.gd")
 const MoveState := preload("../movement/capsule.gd")
-const Techniques := preload("../techniques.gd")
+const PlaySettings := preload("../techniques.gd")
 const TurnState := preload("../turn/yaw_offset.gd")
 
 var now := 0.0  # at the tick's end
@@ -23,6 +23,5 @@ var left: Footprint  # a tick ago
 var right: Footprint
 var clip_table: ClipTable
 var movement: Movement
-var techniques: Techniques
-var hip_twist := 0.0
+var techniques: PlaySettings
 var climb := Vector2.ZERO  # in a level, the slope along the way of travel

@@ -18,7 +18,7 @@ from aimstride.addon.services.simulate import simulate
 from aimstride.addon.services.work import finish
 from aimstride.runtime.errors import AimstrideError
 from aimstride.runtime.formats.scenario import load_scenario
-from aimstride.runtime.posing.additive import apply_additive
+from aimstride.runtime.posing.kinematics import apply_additive
 from tests.blender import aiming, rigs
 from tests.blender.aiming import hold_rifle, miss, seen
 from tests.blender.services.aim.test_sets import nudge
