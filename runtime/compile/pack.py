@@ -5,7 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ..maths import quaternions
+from ..maths.angles import wrap, yaw_of
 from ..maths.arrays import Floats
+from ..maths.vectors import length, unit
 from ..model.aim_grid import AimGrid
 from ..model.animation_set import AnimationSet, inherited, lineage
 from ..model.body import Body
@@ -24,15 +27,15 @@ from .clips import PlayClip
 from .foot_tracks import touchdowns
 from .frames import frame_table
 from .hitboxes import bone_capsules, hit_reach, on_joints
-from .legs import leg_columns
 from .moves import weapon_moves
-from .rig import arm_swing, chest_of, posture, travel_writer, upper_joints
+from .rig import arm_swing, chest_of, foot_roll, knee_hinges, posture, travel_writer, upper_joints
 from .slot_table import PlayClips, SlotTable
 from .upper_body import base_clip, upper_body_table
 
 AIM_HEIGHT = 1.7  # legs, where there is no muzzle to measure
 HIP_AIM = 0.3
 KNEE_SAMPLES = 8  # frames of each clip
+LEAST_SLOPE = 0.3  # a sine: a flatter leg is taken to be this steep
 
 
 def compile_pack(
@@ -61,7 +64,7 @@ def compile_pack(
         clip_table=ClipTable(
             **columns,
             **set_columns,
-            **leg_columns(body, clips.all),
+            **_leg_columns(body, clips.all),
             touchdowns=touchdowns(columns["feet"], columns["first"], columns["loops"]),
             mirror=np.array([clips.mirrors.get(number, number) for number in range(len(clips.all))]),
             layer_count=len(layers),
@@ -151,4 +154,29 @@ def _clip_columns(clips: Sequence[PlayClip]) -> dict[str, Any]:
         "progress_keys": np.concatenate([clip.progress for clip in clips]).astype(float),
         "phase_keys": np.concatenate(phases).astype(float),
         "feet": np.hstack([feet(clip) for clip in clips]).astype(float),
+    }
+
+
+def _leg_columns(body: Body, clips: Sequence[PlayClip]) -> dict[str, Any]:
+    """The fields `legs` and `leg_bones` of `ClipTable`, for the deciding half, which sees no bones."""
+    pose, roll, humanoid = Pose.joined([clip.pose for clip in clips]), foot_roll(body), body.humanoid
+    if roll is None or "hips" not in humanoid.joints:
+        return {"legs": np.zeros((pose.count, 21), np.float32), "leg_bones": np.zeros(2, np.float32)}
+    model = to_model(body.skeleton, pose)
+    at, thighs = model.positions, model.rotations[:, humanoid.either("thigh")]
+    hips, knees, ankles = (at[:, humanoid.either(part)] for part in ("thigh", "shin", "foot"))
+    # Slid along the leg until it is level, a hinge still gives the knee the same pole.
+    hinges, ways = quaternions.rotate(thighs, knee_hinges(body, model)), unit(ankles - hips)
+    knee_yaws = wrap(yaw_of(hinges - ways * hinges[2] / np.minimum(ways[2], -LEAST_SLOPE)) + 90)
+    tilt, base, yaw = (
+        np.concatenate([getattr(clip.feet, name) for clip in clips], axis=-1) for name in ("tilt", "base", "yaw")
+    )
+    from_place, _ = roll.ankles(np.zeros((2, *base.shape)), np.zeros_like(base), base, tilt)
+    half = (hips[:, 0] - hips[:, 1]) / 2
+    across = np.array([wrap(yaw_of(half) + 90), length(half[:2]), half[2]])
+    pelvis = np.stack([hips.mean(axis=1), across, at[:, humanoid.joints["hips"]]], axis=1)
+    parts, bones = (pelvis, from_place, length(ankles - hips), knee_yaws, yaw), (knees - hips, ankles - knees)
+    return {
+        "legs": np.ascontiguousarray(np.vstack([part.reshape(-1, pose.count) for part in parts]).T, np.float32),
+        "leg_bones": np.array([np.median(length(bone)) for bone in bones], np.float32),
     }
