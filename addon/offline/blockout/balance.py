@@ -49,7 +49,7 @@ STOPPING = Response(
     0.06,
 )
 REVERSING = Response(
-    (0, 0.3, 0.8, 1.5, 2.8), (0, 1, 0.8, 0.35, 0), 1.4, 26.0, 15.0, 25.0, sink=0.14, arms=14.0, stoop=26.0
+    (0, 0.3, 0.7, 1.2, 2.4), (0, 1, 0.8, 0.25, 0), 1.4, 26.0, 15.0, 25.0, sink=0.14, arms=14.0, stoop=26.0
 )
 LINGERING = Response((0, 1.2, 2.2, 4.0), (0, 1, 0.8, 0), 0.6, 0.0, 0.0, 0.0, 0.0)
 LINGER_STOOP = 90.0  # degrees forward for each leg length of that sink

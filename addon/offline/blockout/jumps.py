@@ -35,14 +35,14 @@ class JumpShape(NamedTuple):
 
 
 STAND = JumpShape()
-LOAD = JumpShape(rise=-0.24, lean=36, arms=-32, elbows=10, spread=8, split=5)
-PUSH = JumpShape(rise=0.112, lean=1, arms=22, elbows=54, spread=10, split=8, pitch=44)
-RISE = JumpShape(0.06, 4, 30, 66, 16, 7, 42, left_up=0.04, right_up=0.02)
-TUCK = JumpShape(-0.04, 14, 16, 58, 26, 8, 28, left_up=0.16, left_ahead=0.08, right_up=0.15, right_ahead=-0.02)
-FALL = JumpShape(0.0, 9, 14, 40, 34, 8, 22, left_up=0.11, left_ahead=0.08, right_up=0.09, right_ahead=-0.02)
-ADRIFT = JumpShape(spread=5, split=-8, left_up=-0.03, right_up=0.04)  # added to a held shape, half-way through its loop
-TOUCH = JumpShape(rise=0.01, lean=8, arms=2, elbows=22, spread=36, split=6, pitch=34)
-ABSORB = JumpShape(-0.3, 30, arms=26, elbows=34, spread=18, split=10)  # scaled to the depth that the landing needs
+LOAD = JumpShape(rise=-0.24, lean=44, arms=-36, elbows=10, spread=8, split=3)
+PUSH = JumpShape(rise=0.112, lean=0, arms=22, elbows=54, spread=10, split=4, pitch=44)
+RISE = JumpShape(0.09, 2, 32, 66, 14, 5, 44, left_up=0.02, right_up=0.01)
+TUCK = JumpShape(0.03, 9, 18, 62, 20, 8, 34, left_up=0.09, left_ahead=0.07, right_up=0.08, right_ahead=-0.03)
+FALL = JumpShape(0.02, 10, 12, 56, 22, 10, 24, left_up=0.08, left_ahead=0.08, right_up=0.07, right_ahead=-0.03)
+ADRIFT = JumpShape(spread=5, split=-8, left_up=0.02, right_up=0.04)  # added to a held shape, half-way through its loop
+TOUCH = JumpShape(rise=0.01, lean=12, arms=8, elbows=48, spread=20, split=8, pitch=34)
+ABSORB = JumpShape(-0.3, 48, arms=34, elbows=50, spread=18, split=10)  # scaled to the depth that the landing needs
 
 
 class JumpTiming(NamedTuple):
@@ -60,15 +60,15 @@ class JumpTiming(NamedTuple):
 
 
 TIMING = JumpTiming()
-BRAKING = 3.0 * GRAVITY  # m/s² at which the legs stop a fall
+BRAKING = 2.3 * GRAVITY  # m/s² at which the legs stop a fall
 DEPTHS = (0.08, 0.36)  # leg lengths: the least and the most that a landing sinks
-RECOVERY_SHARE = 0.6  # of that depth, for the additive, which also plays over a run
+RECOVERY_SHARE = 0.85  # of that depth, for the additive, which also plays over a run
 LOWEST_FALL = 0.35  # leg lengths
 MOST_LAG = 0.5  # leg lengths a beat by which the pelvis may leave the ground more slowly than the root
 TRAIL = 0.15  # and the feet more slowly than the pelvis, so that the knees go on straightening
 SIT = 0.004  # leg lengths that the hips go back for each degree of lean
 SPLIT_TURN = 0.35  # degrees that an unarmed chest turns for each of the arms' split
-ARM_LAGS: dict[Side, float] = {"left": 0.3, "right": 0.08}  # beats by which each arm follows, in mid-clip
+ARM_LAGS: dict[Side, float] = {"left": 0.08, "right": 0.0}  # beats by which each arm follows, in mid-clip
 KEYED_FOOT = 0.24  # leg lengths from heel to ball that the shapes suit. A shorter foot lifts the body less.
 FEWEST_FRAMES = 3
 
@@ -100,7 +100,8 @@ def jump(anatomy: Anatomy, movement: Movement, stance: Stance, slot: str, rate: 
         speed = min(2 * (PUSH.rise - LOAD.rise) / (off - low), movement.jump_speed / size)
         lag = min(movement.jump_speed / size - speed, MOST_LAG / beat)
         trailing = JumpShape(rise=-lag, left_up=-lag - TRAIL / beat, right_up=-lag - TRAIL / beat)
-        push = JumpKey(off, PUSH, JumpShape(rise=speed, pitch=2 * PUSH.pitch / (off - low)), trailing)
+        unfolding = JumpShape(*(2 * np.subtract(PUSH, LOAD) / (off - low)))  # all of it gathers speed until it leaves
+        push = JumpKey(off, PUSH, unfolding._replace(rise=speed), trailing)
         keys = [JumpKey(0, STAND), JumpKey(low, LOAD), push, JumpKey(times[-1], RISE)]
     elif slot == "Jump_Apex":
         times = span(min(2 * TIMING.rise_share * apex, TIMING.apex * beat))

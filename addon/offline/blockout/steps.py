@@ -121,8 +121,7 @@ def plan_pivot(anatomy: Anatomy, course: Course, stance: Stance, before: Stride,
     else:
         lands = max(braced.down + PIVOT.early * beat, behind.up + PIVOT.gather * beat)
         step = after.footprint(inner, lands, course.ground(lands))
-        under = (PIVOT.open_step if crosses else PIVOT.under) * anatomy.size
-        step.flat[:2] += after.way * min(under - after.lead(inner), 0.0)
+        step.flat[:2] += after.way * min(PIVOT.under * anatomy.size - after.lead(inner), 0.0)
         step.flat[YAW] += (1 - PIVOT.under_turn) * (behind.flat[YAW] - step.flat[YAW])
         small = shuffle(anatomy)
         style = replace(_leaving_as(small, usual.style), lift=PIVOT.gather_lift * anatomy.size)

@@ -145,7 +145,7 @@ TURNED = Strafe(feet=68.0, pelvis=50.0, chest=28.0, armed_chest=10.0, lean=4.5)
 SQUARE = Strafe(feet=12.0, pelvis=20.0, chest=8.0, armed_chest=2.0, lean=4.0)
 SIDE_STEP_GAP = 0.18  # leg lengths between the ankles as they close
 WIDE_HIPS_GAP = 1.5  # and half widths of the hips, if that is more
-SIDE_STEP_STAGGER = 0.11  # leg lengths that the left foot is ahead of the hips, and the right behind
+SIDE_STEP_STAGGER = 0.08  # leg lengths that the left foot is ahead of the hips, and the right behind
 
 
 class SideSway(NamedTuple):
