@@ -14,7 +14,7 @@ from mathutils import Matrix
 from ...runtime.formats.files import replacing
 from ...runtime.maths.arrays import Floats
 from .actions.curves import assign
-from .meshes import mesh_points
+from .meshes import mesh_points, paint
 from .quiet import quietly
 from .removal import remove_blocks
 from .rig.restore import SavedState
@@ -124,7 +124,7 @@ class _Sheet(AbstractContextManager["_Sheet"]):
         sun.energy, sun.angle = 2.5, 0.3
         self._place(sun, Matrix.Rotation(-0.6, 4, "X") @ Matrix.Rotation(-0.5, 4, "Y"))
         scene.world = self._new(bpy.data.worlds.new(_NAME))
-        _paint(scene.world, (0.42, 0.43, 0.45))
+        paint(scene.world, (0.42, 0.43, 0.45))
 
         pixels = min(_CELL_PIXELS, _MOST_PIXELS // max(columns, rows))
         settings = scene.render
@@ -147,7 +147,7 @@ class _Sheet(AbstractContextManager["_Sheet"]):
     def _add(self, data: Any, matrix: Any, colour: tuple[float, float, float]) -> Any:
         if colour not in self._materials:
             self._materials[colour] = self._new(bpy.data.materials.new(_NAME))
-            _paint(self._materials[colour], colour)
+            paint(self._materials[colour], colour)
         self._new(data).materials.clear()
         data.materials.append(self._materials[colour])
         return self._place(data, matrix)
@@ -161,17 +161,6 @@ class _Sheet(AbstractContextManager["_Sheet"]):
     def _new(self, block: Any) -> Any:
         self._made.append(block)
         return block
-
-
-def _paint(block: Any, colour: tuple[float, float, float]) -> None:
-    """Set a material's or world's colour, in its node tree too, since Blender 5 gives each one."""
-    if isinstance(block, bpy.types.World):
-        block.color = colour
-    else:
-        block.diffuse_color = (*colour, 1.0)
-    for node in block.node_tree.nodes if block.node_tree else ():
-        if node.type in ("BSDF_PRINCIPLED", "BACKGROUND"):
-            node.inputs[0].default_value = (*colour, 1.0)
 
 
 def _rods(segments: Floats, radius: float) -> Any:

@@ -47,6 +47,10 @@ class Recipe(Settings):
     check: CheckSettings = setting(CheckSettings(), "The audit's thresholds and severities")
     export: ExportSettings = setting(ExportSettings(), "How clips are exported")
 
+    def set_named(self, name: str) -> SetSettings:
+        """A set needs no entry until something is chosen for it."""
+        return self.sets.get(name, SetSettings())
+
 
 def load_recipe(path: Path, base: Recipe | None = None) -> Recipe:
     """What the file leaves out comes from `base`, or from the defaults."""

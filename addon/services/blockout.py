@@ -28,7 +28,6 @@ from ..offline.blockout.generate import Blockout
 from ..offline.blockout.naming import prefix_for
 from ..offline.mapping.needs import require_legs
 from ..offline.recipe import Recipe
-from ..offline.set_settings import SetSettings
 from ..offline.wording import counted, listed
 from .bake import bake_clips, baked_clips, store_bake
 from .blockout_sources import aim_bases, basis_digests, gather_sources, movement_for
@@ -49,17 +48,17 @@ def block_out(rig: Rig, recipe: Recipe, regenerate: bool = False, only_stale: bo
     set_name = recipe.blockout.set.strip() or DEFAULT_SET
     yield Progress(0, len(SLOTS), "Reading the clips")
     clips = baked_clips(rig, recipe)
-    filled = _own_slots(rig, recipe, clips, set_name)
+    filled = _own_slots(recipe, clips, set_name)
     if only_stale:
         filled, again, edited = _filled_afresh(rig, recipe, clips, set_name, filled)
     else:
         again, edited = _generated(rig, recipe, set_name, filled) if regenerate else ({}, [])
     kept = {slot: name for slot, name in filled.items() if slot not in again}
     bases = aim_bases(rig, recipe, set_name, kept)
-    default = kept if set_name == DEFAULT_SET else resolved_slots(rig, recipe, clips)[DEFAULT_SET]
+    default = kept if set_name == DEFAULT_SET else resolved_slots(recipe, clips)[DEFAULT_SET]
     movement, sources = movement_for(rig, recipe, clips, default), gather_sources(rig, recipe, clips, kept, bases)
     blockout = Blockout(rig.body, movement, recipe.blockout, sources, rig.rate)
-    chosen = recipe.sets.get(set_name, SetSettings()).slots
+    chosen = recipe.set_named(set_name).slots
     unreadable = {slot: name for slot, name in chosen.items() if name in action_names() and name not in clips}
     basis = basis_digests(rig, recipe, movement, kept, bases)
     fresh = [
@@ -140,7 +139,7 @@ def drop_set(rig: Rig, recipe: Recipe, set_name: str) -> Recipe:
 
 def _without(rig: Rig, recipe: Recipe, set_name: str, gone: Collection[str]) -> Recipe:
     if gone:
-        own = recipe.sets.get(set_name, SetSettings())
+        own = recipe.set_named(set_name)
         own = replace(own, slots={slot: name for slot, name in own.slots.items() if name not in gone})
         corrections = {name: each for name, each in recipe.clips.items() if name not in gone}
         recipe = replace(recipe, sets=recipe.sets | {set_name: own}, clips=corrections)
@@ -164,11 +163,11 @@ def add_clip(rig: Rig, recipe: Recipe, clip: Clip, writer: ClipWriter, over: boo
     return action
 
 
-def _own_slots(rig: Rig, recipe: Recipe, clips: Mapping[str, Clip], set_name: str) -> dict[str, str]:
+def _own_slots(recipe: Recipe, clips: Mapping[str, Clip], set_name: str) -> dict[str, str]:
     """The default set borrows from any weapon's clips. A slot that holds another weapon's than its own is empty."""
-    resolved = resolved_slots(rig, recipe, clips).get(set_name, {})
+    resolved = resolved_slots(recipe, clips).get(set_name, {})
     filled = {slot: name for slot, name in resolved.items() if slot in SLOTS}
-    chosen = recipe.sets.get(set_name, SetSettings()).slots
+    chosen = recipe.set_named(set_name).slots
     weapons = {
         slot: weapon_of(name, [each for each in recipe.sets if each != DEFAULT_SET]) for slot, name in filled.items()
     }
@@ -190,10 +189,8 @@ def _filled_afresh(
     slots = {name: slot for name in clips if (slot := generated_slot(action_named(name), set_name)) in SLOTS}
     ours = {slots[name]: name for name in sorted(slots, key=lambda name: filled.get(slots[name]) == name)}
     again, edited = _generated(rig, recipe, set_name, ours)
-    others = _own_slots(
-        rig, recipe, {name: clip for name, clip in clips.items() if name not in again.values()}, set_name
-    )
-    chosen = recipe.sets.get(set_name, SetSettings()).slots
+    others = _own_slots(recipe, {name: clip for name, clip in clips.items() if name not in again.values()}, set_name)
+    chosen = recipe.set_named(set_name).slots
     filled = ours | {slot: name for slot, name in others.items() if slots.get(name, slot) == slot}
     filled |= {slot: name for slot, name in chosen.items() if slot in SLOTS and name in clips}
     return filled, {slot: name for slot, name in again.items() if filled[slot] == name}, edited
@@ -209,10 +206,10 @@ def _generated(rig: Rig, recipe: Recipe, set_name: str, filled: Mapping[str, str
 
 def _keep_slots(rig: Rig, recipe: Recipe, set_name: str, wanted: Mapping[str, str], clips: Mapping[str, Clip]) -> None:
     """Name a clip in the recipe only where it would not fill its slot by itself, so that it stays replaceable."""
-    own = recipe.sets.get(set_name, SetSettings())
+    own = recipe.set_named(set_name)
     while True:
         recipe = replace(recipe, sets=recipe.sets | {set_name: own})
-        found = resolved_slots(rig, recipe, clips)[set_name]
+        found = resolved_slots(recipe, clips)[set_name]
         astray = {slot: name for slot, name in wanted.items() if name not in (found.get(slot), own.slots.get(slot))}
         if not astray:
             break

@@ -21,7 +21,6 @@ from ..offline.bake.names import weapon_of
 from ..offline.blockout.generate import Sources, first_pose
 from ..offline.blockout.mirror import twin_slot
 from ..offline.recipe import Recipe
-from ..offline.set_settings import SetSettings
 from ..version import VERSION
 from .aim.base import Base, read_base
 from .aim.choice import IDLE_OF, choose_aim_sets, sets_for_weapon
@@ -46,7 +45,7 @@ def aim_bases(rig: Rig, recipe: Recipe, set_name: str, filled: Mapping[str, str]
         spare = list(recipe.aim)
     else:  # an idle with a rifle is not given a pistol
         spare = sets_for_weapon(recipe, weapon) + sets_for_weapon(recipe, "")
-    chosen = recipe.sets.get(set_name, SetSettings())
+    chosen = recipe.set_named(set_name)
     names = choose_aim_sets(recipe, chosen, filled, spare, lambda name: base_of(name).stance.ads)
     return {stance: base_of(name) for stance, name in names.items() if base_of(name).stance.side}
 

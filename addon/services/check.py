@@ -65,7 +65,7 @@ def audit_rig(rig: Rig, recipe: Recipe, file: str = "", known: dict[str, Audit] 
                 first = clip_range(action, rig.object)[0]
                 findings += body_findings(rig.body, reader.read(action), recipe.check, first)
     yield Progress(len(actions), len(actions) + 1, "Checking the sets")
-    sets = resolved_slots(rig, recipe, clips)
+    sets = resolved_slots(recipe, clips)
     subjects = [_subject(rig, recipe, action, clips[action.name], sets) for action in actions if action.name in clips]
     movement = played_movement(rig, recipe, sets[DEFAULT_SET], clips)
     judged = _judged(subjects, recipe.check, movement, known)

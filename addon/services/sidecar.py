@@ -23,7 +23,6 @@ from ..bridge.stored.bake import read_bake_record, read_baked_curves
 from ..offline.guns.actions import MOVES, POSES
 from ..offline.guns.settings import HoldSettings
 from ..offline.recipe import Recipe
-from ..offline.set_settings import SetSettings
 from ..offline.writing.files import safe_stem
 from ..offline.writing.sidecar import findings_entry, grid_entry, rounded, save_sidecar
 from .aim.build import aim_grids
@@ -109,7 +108,7 @@ def set_entries(recipe: Recipe, slots: Mapping[str, Mapping[str, str]]) -> Table
     """`slots` has each set's own."""
     entries = {}
     for name, own in slots.items():
-        chosen = recipe.sets.get(name, SetSettings())
+        chosen = recipe.set_named(name)
         aim = {stance: grid for stance in STANCES if (grid := getattr(chosen, f"aim_{stance}"))}
         entries[name] = {"parent": chosen.parent, "slots": dict(own), "aim": aim}
     return entries

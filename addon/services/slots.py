@@ -11,20 +11,18 @@ from ...runtime.model.clip import Clip
 from ...runtime.model.slots import ALL_SLOTS
 from ..bridge.actions.curves import rig_actions
 from ..bridge.blend import action_named, action_names
-from ..bridge.rig.rig import Rig
 from ..bridge.stored.bake import peek_bake_record
 from ..bridge.stored.recipe import write_recipe
 from ..bridge.stored.recordings import is_recording
 from ..offline.bake.record import Findings
 from ..offline.recipe import Recipe
-from ..offline.set_settings import SetSettings
 from ..offline.takes.slot_filling import fill_sets
 from .hold.weapons import hold_actions, hold_slots
 
 Sets = dict[str, dict[str, str]]
 
 
-def resolved_slots(rig: Rig, recipe: Recipe, clips: Mapping[str, Clip]) -> Sets:
+def resolved_slots(recipe: Recipe, clips: Mapping[str, Clip]) -> Sets:
     """Each set's own slots. What a set lacks is left to its parent, or to the default set."""
     return _filled(recipe, {name: clip.baked for name, clip in clips.items()})
 
@@ -41,14 +39,14 @@ def recorded_slots(
 def set_line(recipe: Recipe, name: str) -> list[str]:
     """A set, then its parent, and so on. A set with no parent falls back on the default."""
     line = [name]
-    while (parent := recipe.sets.get(line[-1], SetSettings()).parent or DEFAULT_SET) not in line:
+    while (parent := recipe.set_named(line[-1]).parent or DEFAULT_SET) not in line:
         line.append(parent)
     return line
 
 
 def choose_slot(armature: bpy.types.Object, recipe: Recipe, set_name: str, slot: str, clip: str | None) -> None:
     """None lets the slot fill itself again, and "" keeps it empty."""
-    before = recipe.sets.get(set_name, SetSettings())
+    before = recipe.set_named(set_name)
     slots = {name: each for name, each in (before.slots | {slot: clip}).items() if each is not None}
     write_recipe(armature, replace(recipe, sets=recipe.sets | {set_name: replace(before, slots=slots)}))
 

@@ -9,7 +9,6 @@ from ...runtime.model.animation_set import DEFAULT_SET
 from ...runtime.model.slots import SLOTS, WEAPON_SLOTS, Slot
 from ..bridge.stored.recipe import stored
 from ..offline.recipe import Recipe
-from ..offline.set_settings import SetSettings
 from ..services.slots import Sets, set_line, slot_problems
 from .common import draw_entries, draw_settings, draw_text, section
 from .labels import sidebar_width
@@ -54,7 +53,7 @@ def draw_slots(layout: Any, context: Any, armature: bpy.types.Object) -> None:
     for name, own in distinct_sets(recipe, sets).items():
         filled = f"{len(own.keys() & SLOTS)} of {len(SLOTS)} slots" if name == DEFAULT_SET else f"{len(own)} of its own"
         if (body := section(layout, f"set_{name}", f"{name}: {filled}", closed=name != DEFAULT_SET)) is not None:
-            chosen = recipe.sets.get(name, SetSettings()).slots
+            chosen = recipe.set_named(name).slots
             _draw_set(body, armature, name, own, _inherited(recipe, sets, name), chosen)
     body = section(layout, "sets", "Set Settings")
     if body is not None and (active := draw_entries(body, stored(armature), "sets")) is not None:

@@ -3,11 +3,10 @@
 Its children's places are in metres. Its parent inverse holds where it sits in the hand, and the rig's units.
 """
 
-import json
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import bpy
@@ -26,6 +25,7 @@ from ..reading.stage import Stage
 from ..reading.switches import resting_switches
 from ..removal import remove_blocks
 from ..rig.rig import Rig, scene_of
+from ..stored.records import read_record, write_record
 from .shape import family, is_seen, triangles_of
 
 _POSED = "aimstride_posed"  # on a gun: a digest of its points' places when the body was last posed
@@ -42,17 +42,15 @@ class GunGuesses:
     kind: GunKind | None = None
     weapon: str = ""
     clue: str = ""  # the name that suggested the weapon
-    notes: list[str] = field(default_factory=list)
+    notes: tuple[str, ...] = ()
 
 
 def mark_guesses(top: Any, guesses: GunGuesses) -> None:
-    top[_GUESSED] = json.dumps(asdict(guesses))
+    write_record(top, _GUESSED, guesses)
 
 
 def guesses_of(top: Any) -> GunGuesses:
-    with suppress(KeyError, TypeError, ValueError):
-        return GunGuesses(**json.loads(top[_GUESSED]))
-    return GunGuesses()
+    return (top and read_record(top, _GUESSED, GunGuesses)) or GunGuesses()
 
 
 def new_gun(rig: Rig, name: str, gun: Gun, empties: Mapping[str, Any]) -> bpy.types.Object:

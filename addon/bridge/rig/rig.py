@@ -18,6 +18,7 @@ from ...offline.mapping.settings import RigSettings
 from ...offline.placement import Placement
 from ...offline.wording import listed
 from ..actions.curves import clip_range, rig_actions
+from ..actions.keys import values_of
 from ..frame_rates import scene_rate
 from ..reading.sampler import Sampler
 from . import rigify
@@ -93,12 +94,8 @@ def scene_of(armature: bpy.types.Object) -> Any:
 def shape_digest(armature: Any) -> str:
     """A digest of the deforming bones' rest pose and the rig's size. An added control or root leaves it as it is."""
     bones = armature.data.bones
-    deforms, ends = np.empty(len(bones), bool), np.empty((2, len(bones) * 3), np.float32)
-    matrices = np.empty(len(bones) * 16, np.float32)
-    bones.foreach_get("use_deform", deforms)
-    bones.foreach_get("head_local", ends[0])
-    bones.foreach_get("tail_local", ends[1])
-    bones.foreach_get("matrix_local", matrices)
+    deforms, matrices = values_of(bones, "use_deform", dtype=bool), values_of(bones, "matrix_local", 16)
+    ends = np.array([values_of(bones, end, 3) for end in ("head_local", "tail_local")])
     deforms |= not deforms.any()
     places = np.sort(ends.reshape(2, -1, 3)[:, deforms], axis=1) + 0.0
     # Only a coarse sum of the rolls, since a visit to Edit Mode changes the matrices' last digits.

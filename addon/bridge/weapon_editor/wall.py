@@ -15,6 +15,7 @@ from ....runtime.maths.vectors import unit
 from ...offline.maths.rotations import from_matrix
 from ...offline.posing.measures import eye_height
 from ...offline.weapon_editing.firing_range import HEAD_DIAMETER, TORSO_SIZE
+from ..meshes import paint
 from ..rig.rig import Rig
 from .store import new_part
 
@@ -88,10 +89,8 @@ def material(name: str, colour: tuple[float, float, float]) -> Any:
     found: Any = bpy.data.materials.get(f"Aimstride {name}")
     if found is None:
         found = bpy.data.materials.new(f"Aimstride {name}")
-        found.diffuse_color, found.roughness = (*colour, 1.0), 1.0
-        for node in found.node_tree.nodes if found.node_tree else ():
-            if node.type == "BSDF_PRINCIPLED":
-                node.inputs["Base Color"].default_value = found.diffuse_color
+        found.roughness = 1.0
+        paint(found, colour)
     return found
 
 

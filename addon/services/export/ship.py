@@ -99,7 +99,7 @@ class _Export:
         clips = yield from gather_clips(rig, recipe, outcome)
         _require_clips(clips, outcome)
         yield Progress(0, 1, "Preparing the takes")
-        slots = resolved_slots(rig, recipe, clips)
+        slots = resolved_slots(recipe, clips)
         movement = played_movement(rig, recipe, slots[DEFAULT_SET], clips)
         outcome.warnings += stale_sets(rig.object, recipe)
         grids = engine_grids(rig, recipe, outcome.failures)

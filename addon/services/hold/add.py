@@ -104,7 +104,7 @@ def moved_hold(rig: Rig, recipe: Recipe, name: str, set_name: str) -> Recipe:
 def _sets_without(recipe: Recipe, hold: HoldSettings) -> dict[str, SetSettings]:
     """With the hold's animation set not aiming with its poses, and gone if that was all that it did."""
     others = {key for key, each in recipe.aim.items() if each.action not in hold.actions.values()}
-    own = recipe.sets.get(hold.set, SetSettings())
+    own = recipe.set_named(hold.set)
     own = replace(own, **{f"aim_{stance}": "" for stance in STANCES if getattr(own, f"aim_{stance}") not in others})  # type: ignore[arg-type]
     sets = recipe.sets | {hold.set: own}
     return {key: each for key, each in sets.items() if key != hold.set or each != SetSettings()}
@@ -127,7 +127,7 @@ def _with_gun(
         if before is not None:
             remove_gun(before, with_model=is_imported(before))
     weapon, clue = guess_preset(kind or reading.gun.kind, title, reading.parts)
-    mark_guesses(gun, GunGuesses(reading.gun.kind, weapon, clue, notes := _findings(reading)))
+    mark_guesses(gun, GunGuesses(reading.gun.kind, weapon, clue, tuple(notes := _findings(reading))))
     if hold is None:
         hold = HoldSettings(weapon=_chosen_weapon(recipe) or weapon, set=_set_for(rig, recipe, name))
     elif hold.weapon == guessed:

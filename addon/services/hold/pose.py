@@ -45,7 +45,6 @@ from ...offline.guns.gun import Gun
 from ...offline.holds.build import Skin
 from ...offline.holds.poses import pose_hold
 from ...offline.recipe import Recipe
-from ...offline.set_settings import SetSettings
 from ...offline.wording import counted, listed
 from ...offline.writing.files import digest_of
 from ..aim.base import prefix_of
@@ -137,7 +136,7 @@ def standing_skin(rig: Rig) -> Skin | None:
 def with_aim_sets(recipe: Recipe, name: str, muzzle: str, hands: Literal["auto", "two"]) -> Recipe:
     """An aim set on each of the hold's stances, which its animation set aims with. Other settings of those stay."""
     hold, aim = recipe.holds[name], dict(recipe.aim)
-    own = recipe.sets.get(hold.set, SetSettings())
+    own = recipe.set_named(hold.set)
     for stance in STANCES:
         action, key = hold.actions[stance], getattr(own, f"aim_{stance}")
         if key not in aim or (aim[key].action != action and aim[key].muzzle != muzzle):

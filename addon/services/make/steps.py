@@ -9,7 +9,6 @@ from ...bridge.stored.recipe import read_recipe, write_recipe
 from ...offline.aiming.settings import AimSettings
 from ...offline.mapping.needs import is_legless
 from ...offline.recipe import Recipe
-from ...offline.set_settings import SetSettings
 from ..aim.base import prefix_of
 from ..aim.build import build_aim_sets
 from ..aim.choice import IDLE_OF
@@ -66,7 +65,7 @@ def update_recipe(rig: Rig, old: Recipe, new: Recipe, edited: bool) -> None:
     before = read_recipe(rig.object)
     recipe = updated(before, old, new)
     if not edited:  # so any other clip that is named for a slot was Blockout's choice, for the clips that it had then
-        slots = {name: new.sets.get(name, SetSettings()).slots for name in recipe.sets}
+        slots = {name: new.set_named(name).slots for name in recipe.sets}
         recipe = replace(recipe, sets={name: replace(each, slots=slots[name]) for name, each in recipe.sets.items()})
     write_recipe(rig.object, recipe)
     for prefix in set(map(prefix_of, before.aim.values())) - {"", *map(prefix_of, recipe.aim.values())}:

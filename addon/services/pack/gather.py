@@ -48,7 +48,7 @@ def build_pack(
     warnings += [line for weapon in weapons.values() for line in ignored_settings(weapon)]
     actions = [action for action in rig_actions(rig.object) if among is None or action.name in among]
     clips = baked_clips(rig, recipe, [action for action in actions if not is_recording(action)])
-    slots = resolved_slots(rig, recipe, clips)
+    slots = resolved_slots(recipe, clips)
     first = next((weapon.animation_set for weapon in weapons.values()), DEFAULT_SET)
     first = first if first in slots else DEFAULT_SET
     if _IDLE not in slots[DEFAULT_SET]:
@@ -64,7 +64,7 @@ def build_pack(
 
     sets = {}
     for name in sorted(slots, key=lambda name: name != first):
-        own, chosen = slots[name], recipe.sets.get(name, SetSettings())
+        own, chosen = slots[name], recipe.set_named(name)
         # The default set may have borrowed this one's idle, and then they hold the same weapon.
         main = name == DEFAULT_SET or (name != "unarmed" and own.get(_IDLE) == slots[DEFAULT_SET][_IDLE])
         if name != first:

@@ -125,8 +125,8 @@ def test_takes_are_told_apart_without_their_names(data, name):
 
 @pytest.mark.parametrize("pack", PACKS)
 def test_packs_fill_their_slots_with_cycles_that_loop(data, pack):
-    rig, clips = opened(data / "rigs" / pack)
-    assert resolved_slots(rig, Recipe(), clips)["default"] == PACKS[pack]
+    _, clips = opened(data / "rigs" / pack)
+    assert resolved_slots(Recipe(), clips)["default"] == PACKS[pack]
     for name, clip in clips.items():
         if clip.baked.kind == "cycle":
             assert (name, clip.baked.loop, sorted(each.name for each in clip.baked.markers)) == (name, True, ["L", "R"])
@@ -163,7 +163,7 @@ def test_a_diagonal_take_becomes_game_clips(data):
     for piece in (clips["accad_walk_stop_Stop"], clips["accad_walk_stop_Loop"]):
         assert abs(piece.baked.root.positions[0]).max() < 0.1
         assert np.median([step.slide for step in step_slides(rig.body, piece, within_contacts=True)]) < 0.025
-    slots = resolved_slots(rig, Recipe(), clips)["default"]
+    slots = resolved_slots(Recipe(), clips)["default"]
     assert (slots["Walk_Fwd"][16:], slots["Walk_Fwd_Stop"][16:]) == ("Loop", "Stop")
 
 
