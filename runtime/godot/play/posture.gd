@@ -58,6 +58,13 @@ var _rotations: Array[Quaternion]
 var _positions: PackedVector3Array
 var _model_rotations: Array[Quaternion]
 var _model_positions: PackedVector3Array
+# The state that was last posed, and parts of it, kept to hand.
+var _state: State
+var _move: State.MoveState
+var _warp: State.WarpState
+var _feet: State.FeetState
+var _limits: State.LegsState
+var _settings: State.Rules.PlaySettings
 
 
 ## `pose` has the extra joints of `Frames`.
@@ -97,10 +104,18 @@ func _init(pack: Pack, pose: Pose, layers: LayerWeights) -> void:
 func apply(state: State, body_yaw: float, aim: Vector2) -> void:
 	if _hips == 0:
 		return
-	var twist := state.warp.hips * -Angles.RADIANS
-	var lean := state.warp.lean * HALF_RADIANS
+	if state != _state:
+		_state = state
+		_move = state.move
+		_warp = state.warp
+		_feet = state.feet
+		_limits = state.legs
+		_settings = state.rules.techniques
+	var ground := state.ground
+	var twist := _warp.hips * -Angles.RADIANS
+	var lean := _warp.lean * HALF_RADIANS
 	var pelvis := Quaternion(-lean.y, lean.x, 0.0, sqrt(1.0 - lean.length_squared())) * Quaternion(Angles.UP, twist)
-	var chest := _turn_chest(state, lean, twist)
+	var chest := _turn_chest(lean, twist)
 	if aim:
 		chest = Angles.aim_rotation(aim.x * GRIDLESS_YAW, aim.y * GRIDLESS_PITCH) * chest
 
@@ -121,22 +136,22 @@ func apply(state: State, body_yaw: float, aim: Vector2) -> void:
 		)
 	var above := _parents[_hips]
 	var hips := pelvis * (_model_positions[above] + _model_rotations[above] * _positions[_hips])
-	hips.z += (state.ground.offset if state.ground else 0.0) - (state.legs.drop if _legs and leg_ik else 0.0)
+	hips.z += (ground.offset if ground else 0.0) - (_limits.drop if _legs and leg_ik else 0.0)
 	_positions[_hips] = (hips - _model_positions[above]) * _model_rotations[above]
-	if _legs and leg_ik and state.feet.ik:
+	if _legs and leg_ik and _feet.ik:
 		for joint in _over_legs:
 			var parent := _parents[joint]
 			_model_positions[joint] = _model_positions[parent] + _model_rotations[parent] * _positions[joint]
-		_plant(state, body_yaw)
+		_plant(ground, body_yaw)
 
 
 ## The chest's rotation in model space. Turns the arms and the neck back by as much as it is tipped, but for their own
 ## part in the stride. `lean` is in half radians, and `twist` in radians about Z.
-func _turn_chest(state: State, lean: Vector2, twist: float) -> Quaternion:
+func _turn_chest(lean: Vector2, twist: float) -> Quaternion:
 	var held := _layers.held
 	var hip_fire := 1.0 - _layers.sighted
 	var stoop := _positions[Frames.LEAN] - _positions[Frames.CHEST]
-	var share := state.rules.techniques.torso_lean * hip_fire / sqrt(stoop.length_squared() + MOST_STOOP * MOST_STOOP)
+	var share := _settings.torso_lean * hip_fire / sqrt(stoop.length_squared() + MOST_STOOP * MOST_STOOP)
 	lean += Vector2(stoop.x, stoop.y).rotated(twist) * (share * (MOST_STOOP * HALF_RADIANS))
 	var ride := lerpf(SIGHTED_RIDE, 1.0, hip_fire) * HALF_RADIANS
 	var sway := _positions[Frames.TWIST].y * ride
@@ -145,7 +160,7 @@ func _turn_chest(state: State, lean: Vector2, twist: float) -> Quaternion:
 	chest *= Quaternion(Angles.UP, sway * held * -2.0) * own
 	if held:
 		var roll := _positions[Frames.ROLL].y * ride
-		var nod := NOD * ride * state.legs.velocity / (1.0 + (state.legs.velocity / JOLT) ** 4)
+		var nod := NOD * ride * _limits.velocity / (1.0 + (_limits.velocity / JOLT) ** 4)
 		var undo := chest.inverse() * Quaternion(nod, HEAD_ROLL * roll, -HEAD_TWIST * sway, 1.0).normalized() * own
 		if held < 1.0:
 			undo = Quaternions.nlerp(Quaternion.IDENTITY, undo, held)
@@ -161,15 +176,12 @@ func _turn_chest(state: State, lean: Vector2, twist: float) -> Quaternion:
 	return chest
 
 
-func _plant(state: State, body_yaw: float) -> void:
-	var feet := state.feet
-	var ground := state.ground
-	var move := state.move
+func _plant(ground: State.GroundState, body_yaw: float) -> void:
 	var facing := Quaternion(Angles.UP, body_yaw * Angles.RADIANS)
-	var weight := smoothstep(0.0, 0.5, feet.ik)
+	var weight := smoothstep(0.0, 0.5, _feet.ik)
 	for side in 2:
-		var foot := feet.right if side else feet.left
-		var limits := state.legs.right if side else state.legs.left
+		var foot := _feet.right if side else _feet.left
+		var limits := _limits.right if side else _limits.left
 		var roll := _rolls[side]
 		var lift := foot.lift
 		var turn := Quaternion(Angles.UP, (body_yaw - foot.yaw) * Angles.RADIANS)
@@ -179,7 +191,7 @@ func _plant(state: State, body_yaw: float) -> void:
 		if ground:  # tip the foot about its ball, and carry it to its own ground
 			var under := ground.right if side else ground.left
 			var grade := under.slope
-			place = Vector3(under.nudge.x, under.nudge.y, under.floor_z - move.z)
+			place = Vector3(under.nudge.x, under.nudge.y, under.floor_z - _move.z)
 			if grade:
 				var normal := facing * Vector3(-grade.x, -grade.y, 1.0)
 				slope = Quaternion(-normal.y, normal.x, 0.0, 1.0 + normal.length()).normalized()
@@ -187,7 +199,7 @@ func _plant(state: State, body_yaw: float) -> void:
 		var parent := _parents[_thighs[side]]
 		var above := turn * roll.ankle_above(tilt)
 		above.z += limits.rise + _positions[Frames.LEFT_TILT + side].x
-		var line := facing * (place + Vector3(foot.x - move.x, foot.y - move.y, lift)) + slope * above
+		var line := facing * (place + Vector3(foot.x - _move.x, foot.y - _move.y, lift)) + slope * above
 		line -= _model_positions[parent] + _model_rotations[parent] * _positions[_thighs[side]]
 		var clear := lift + limits.rise + minf(limits.line.z - line.z, 0.0) - ClipTable.GRIP_HEIGHT
 		line = line.lerp(limits.line, smoothstep(0.0, SWINGING, clear))

@@ -1,11 +1,9 @@
-extends RefCounted
+extends "parts/part.gd"
 ## Feet in the world. A foot that is down stays put; one that is up makes its way back to where the clip has it.
 
 const Angles := preload("../maths/angles.gd")
-const ClipTable := preload("clip_table.gd")
 const Foot := preload("parts/foot.gd")
 const LocomotionState := preload("locomotion.gd")
-const MoveState := preload("movement/capsule.gd")
 const TickContext := preload("parts/tick_context.gd")
 const WarpState := preload("warping.gd")
 
@@ -24,9 +22,15 @@ const STRANDED_REACH := 0.5
 const MOST_LEAD := 45.0  # degrees that a step in a turn goes ahead of the body
 const ON_GROUND := Vector4(1, 1, 0, 0)  # picks those channels
 
-var left := Foot.new()
-var right := Foot.new()
+var left: Foot
+var right: Foot
 var ik := 1.0  # 1 less `DisableFootIK`, smoothed
+
+
+func _init(rules: Rules, move: MoveState) -> void:
+	super(rules, move)
+	left = Foot.new(rules, move)
+	right = Foot.new(rules, move)
 
 
 func stand(table: ClipTable, frame: float, move: MoveState, facing: float) -> void:
@@ -58,81 +62,78 @@ func carry(x: float, y: float) -> void:
 func step_feet(
 	warp: WarpState, jumped: bool, rise: Vector2, loco: LocomotionState, now: TickContext, last_yaw: float
 ) -> void:
-	var frame := now.clip_table.frame(loco.clip, loco.time)
-	var move := now.move
-	var table := now.clip_table
+	var frame := _table.frame(loco.clip, loco.time)
 	var body_yaw := now.aim_yaw - now.yaw_offset
 	var spin := wrapf(body_yaw - last_yaw, -180.0, 180.0)
-	if absf(spin) > FASTEST_SPIN * now.dt:  # faster than feet can step: left behind, they would be wrung
-		left.spin(move.x, move.y, spin)
-		right.spin(move.x, move.y, spin)
-	left.wanted = warp.warped_foot(0, frame, loco, now, body_yaw)
-	right.wanted = warp.warped_foot(1, frame, loco, now, body_yaw)
-	if not now.techniques.foot_locking:
-		left.slid_from = warp.unlocked_foot(0, loco, now, last_yaw)
-		right.slid_from = warp.unlocked_foot(1, loco, now, last_yaw)
+	if absf(spin) > FASTEST_SPIN * _dt:  # faster than feet can step: left behind, they would be wrung
+		left.spin(_move.x, _move.y, spin)
+		right.spin(_move.x, _move.y, spin)
+	left.wanted = warp.warped_foot(0, frame, loco, body_yaw)
+	right.wanted = warp.warped_foot(1, frame, loco, body_yaw)
+	if not _techniques.foot_locking:
+		left.slid_from = warp.unlocked_foot(0, loco, last_yaw)
+		right.slid_from = warp.unlocked_foot(1, loco, last_yaw)
 
-	var disable_ik := table.disable_ik_at(frame)
-	ik = clampf(1.0 - disable_ik, ik - now.dt / IK_FADE_OUT, ik + now.dt / IK_FADE_IN)
+	var disable_ik := _table.disable_ik_at(frame)
+	ik = clampf(1.0 - disable_ik, ik - _dt / IK_FADE_OUT, ik + _dt / IK_FADE_IN)
 	# With no clip to travel by, the character glides, which is more honest than a scramble of made-up steps.
-	var grounded := not move.airborne and not (table.is_idle[loco.clip] and move.speed > 0.0)
+	var grounded := not _move.airborne and not (_table.is_idle[loco.clip] and _move.speed > 0.0)
 	var idle := loco.state == LocomotionState.IDLE
 	var astray := (left.offset * ON_GROUND).length() + (right.offset * ON_GROUND).length()
-	if grounded and (idle or astray > STRANDED * table.leg_length):
+	if grounded and (idle or astray > STRANDED * _table.leg_length):
 		_begin_steps(loco, now)
 	# In a turn with no clip, a step lands where the turn will end, so that each foot needs only one.
 	var lead := clampf(now.turn.easing, -MOST_LEAD, MOST_LEAD) if idle else 0.0
 	var loose := not grounded or disable_ik > 0.5
-	left.plan(jumped, lead, now)
-	right.plan(jumped, lead, now)
+	left.plan(jumped, lead)
+	right.plan(jumped, lead)
 	var turning := loco.state == LocomotionState.TURN
 	if turning:  # a camera that turns on would take one foot ever further from the other
 		left.limit_splay(right.yaw, -90.0)
 		right.limit_splay(left.yaw, 90.0)
-	if absf(sin(deg_to_rad(table.direction[loco.clip]))) > SIDEWAYS:
+	if absf(sin(deg_to_rad(_table.direction[loco.clip]))) > SIDEWAYS:
 		var outward := Angles.turned(Vector2(1.0, 0.0), body_yaw)
-		_keep_apart(left, right, outward, now)
-		_keep_apart(right, left, -outward, now)
-	if now.techniques.foot_locking and not loose:
-		_prevent_hop(rise, loco, now)
-	left.step_foot(loose, turning, now)
-	right.step_foot(loose, turning, now)
+		_keep_apart(left, right, outward)
+		_keep_apart(right, left, -outward)
+	if _techniques.foot_locking and not loose:
+		_prevent_hop(rise, loco)
+	left.step_foot(loose, turning)
+	right.step_foot(loose, turning)
 
 
 ## Feet cross only where the clip's do.
-static func _keep_apart(foot: Foot, other: Foot, outward: Vector2, now: TickContext) -> void:
+func _keep_apart(foot: Foot, other: Foot, outward: Vector2) -> void:
 	var way := Vector4(outward.x, outward.y, 0.0, 0.0)
-	var room := minf(way.dot(foot.wanted - other.wanted), APART * now.clip_table.leg_length)
+	var room := minf(way.dot(foot.wanted - other.wanted), APART * _table.leg_length)
 	if room > 0.0:
-		foot.goal += way * maxf(room - way.dot(foot.wanted + foot.goal) - _behind(other, now, outward), 0.0)
+		foot.goal += way * maxf(room - way.dot(foot.wanted + foot.goal) - _behind(other, outward), 0.0)
 
 
 ## A foot waits for the other to land, where their goals would be a hop.
-func _prevent_hop(rise: Vector2, loco: LocomotionState, now: TickContext) -> void:
+func _prevent_hop(rise: Vector2, loco: LocomotionState) -> void:
 	var on_right := right.lift <= ClipTable.GRIP_HEIGHT and right.goal.w > 0.0 and left.goal.w + rise.x > TOUCHING
 	if not (on_right or left.lift <= ClipTable.GRIP_HEIGHT and left.goal.w > 0.0 and right.goal.w + rise.y > TOUCHING):
 		return
 	var foot := right if on_right else left
 	var other := left if on_right else right
-	var table := now.clip_table
-	var leg := table.leg_length
-	var walks := maxf(table.speed[loco.clip], now.move.speed) < ClipTable.FASTEST_WALK * sqrt(leg)
+	var leg := _table.leg_length
+	var walks := maxf(_table.speed[loco.clip], _move.speed) < ClipTable.FASTEST_WALK * sqrt(leg)
 	# A run, or a gallop to the side, keeps its own flight.
-	var sideways := absf(sin(deg_to_rad(table.direction[loco.clip]))) > SIDEWAYS
+	var sideways := absf(sin(deg_to_rad(_table.direction[loco.clip]))) > SIDEWAYS
 	var flies := other.wanted.w > ClipTable.FREE_HEIGHT and (sideways or not walks)
 	var astray := (foot.goal * ON_GROUND).length() > UNTIDY * leg or foot.goal.w < foot.wanted.w - ClipTable.GRIP_HEIGHT
-	var spent := (SPENT.x if walks else SPENT.y) * leg * now.move.speed
-	if (astray or not flies) and _behind(foot, now, Vector2(now.move.vx, now.move.vy)) <= spent:
+	var spent := (SPENT.x if walks else SPENT.y) * leg * _move.speed
+	if (astray or not flies) and _behind(foot, Vector2(_move.vx, _move.vy)) <= spent:
 		foot.stay_down()
 
 
 ## Metres that it is behind the body along `way`, times the length of that.
-static func _behind(foot: Foot, now: TickContext, way: Vector2) -> float:
-	return way.dot(Vector2(now.move.x - foot.x, now.move.y - foot.y))
+func _behind(foot: Foot, way: Vector2) -> float:
+	return way.dot(Vector2(_move.x - foot.x, _move.y - foot.y))
 
 
 func _begin_steps(loco: LocomotionState, now: TickContext) -> void:
-	var leg := now.clip_table.leg_length
+	var leg := _table.leg_length
 	var left_down := left.lift <= ClipTable.GRIP_HEIGHT and left.step == 1.0
 	var right_down := right.lift <= ClipTable.GRIP_HEIGHT and right.step == 1.0
 	var left_astray := Vector2(left.offset.x, left.offset.y).length() / leg if left_down else 0.0
@@ -155,14 +156,14 @@ func _begin_steps(loco: LocomotionState, now: TickContext) -> void:
 		(right if on_right else left).step = 0.0
 
 
-static func _stranded(foot: Foot, other: Foot, astray: float, loco: LocomotionState, now: TickContext) -> bool:
+func _stranded(foot: Foot, other: Foot, astray: float, loco: LocomotionState, now: TickContext) -> bool:
 	var brakes := loco.state == LocomotionState.STOP or loco.state == LocomotionState.PIVOT
 	var way := Angles.turned(Vector2(0.0, -1.0), loco.heading)
-	if brakes and now.now - loco.entered <= Foot.STEP_TIME and _behind(foot, now, way) <= 0.0:
+	if brakes and now.now - loco.entered <= Foot.STEP_TIME and _behind(foot, way) <= 0.0:
 		return false  # a stop or pivot first stands on the foot that is ahead
 	if astray > 2.0 * STRANDED and other.step == 1.0:
 		return true
-	if loco.state == LocomotionState.PIVOT and now.clip_table.is_cycle[loco.clip]:
+	if loco.state == LocomotionState.PIVOT and _table.is_cycle[loco.clip]:
 		return false  # a stand-in pivot comes back over that foot
-	var reach := Vector2(foot.x - now.move.x, foot.y - now.move.y).length()
-	return reach > maxf(STRANDED_REACH * now.clip_table.leg_length, Vector2(foot.wanted.x, foot.wanted.y).length())
+	var reach := Vector2(foot.x - _move.x, foot.y - _move.y).length()
+	return reach > maxf(STRANDED_REACH * _table.leg_length, Vector2(foot.wanted.x, foot.wanted.y).length())

@@ -1,15 +1,12 @@
-extends RefCounted
+extends "parts/part.gd"
 ## Keeps the pelvis and the legs to a person's speeds, whatever the clips and their blends ask for. It needs no bones.
 
 const Angles := preload("../maths/angles.gd")
 const ClipMix := preload("clip_mix.gd")
-const ClipTable := preload("clip_table.gd")
 const FeetState := preload("foot_locking.gd")
 const Flight := preload("flight.gd")
 const GroundState := preload("ground/body.gd")
 const Leg := preload("parts/leg.gd")
-const Movement := preload("movement/settings.gd")
-const MoveState := preload("movement/capsule.gd")
 const TickContext := preload("parts/tick_context.gd")
 const WarpState := preload("warping.gd")
 
@@ -29,12 +26,18 @@ var left: Leg
 var right: Leg
 
 var _pelvis := Vector3.ZERO  # as this tick's clips have it
+var _left_foot: FeetState.Foot
+var _right_foot: FeetState.Foot
 var _rows: PackedVector3Array
 var _length: float
 var _served: bool  # by leg IK
 
 
-func _init(table: ClipTable) -> void:
+func _init(rules: Rules, move: MoveState, feet: FeetState) -> void:
+	super(rules, move)
+	var table := _table
+	_left_foot = feet.left
+	_right_foot = feet.right
 	left = Leg.new(0, table)
 	right = Leg.new(1, table)
 	_rows = table.legs
@@ -60,12 +63,12 @@ func read_clips(mix: ClipMix) -> void:
 	left.hip += half
 
 
-func stand(feet: FeetState, squat: float, move: MoveState, yaw: float) -> void:
+func stand(squat: float, move: MoveState, yaw: float) -> void:
 	drop = squat * SQUAT * _length
 	height = _pelvis.z - drop
 	wanted = height
 	for leg: Leg in [left, right]:
-		leg.reach(leg.hip, feet.left if leg == left else feet.right, move, yaw)
+		leg.reach(leg.hip, _left_foot if leg == left else _right_foot, move, yaw)
 		leg.line = leg.asked + Vector3(0.0, 0.0, drop)
 		leg.knee = leg.own.y
 
@@ -73,44 +76,42 @@ func stand(feet: FeetState, squat: float, move: MoveState, yaw: float) -> void:
 func step_legs(feet: FeetState, warp: WarpState, body_yaw: float, ground: GroundState, now: TickContext) -> void:
 	if not _served:
 		return
-	var move := now.move
-	var dt := now.dt
 	var twist := warp.hips
 	# The hips are turned with the stride, and tipped into a curve about the ground.
 	var lean := warp.lean * Angles.RADIANS
 	var tipped := Basis(Vector3(1, 0, -lean.x), Vector3(0, 1, -lean.y), Vector3(lean.x, lean.y, 1 - lean.dot(lean) / 2))
 	tipped *= Basis(Angles.UP, -twist * Angles.RADIANS)
-	left.reach(tipped * left.hip, feet.left, move, body_yaw)
-	right.reach(tipped * right.hip, feet.right, move, body_yaw)
+	left.reach(tipped * left.hip, _left_foot, _move, body_yaw)
+	right.reach(tipped * right.hip, _right_foot, _move, body_yaw)
 	if ground:  # the pelvis keeps its speed in the world, and so its limit holds on stairs too
-		var body := move.z + ground.offset
-		left.asked += ground.left.ankle_shift(left.ankle, feet.left.yaw, body, body_yaw)
-		right.asked += ground.right.ankle_shift(right.ankle, feet.right.yaw, body, body_yaw)
+		var body := _move.z + ground.offset
+		left.asked += ground.left.ankle_shift(left.ankle, _left_foot.yaw, body, body_yaw)
+		right.asked += ground.right.ankle_shift(right.ankle, _right_foot.yaw, body, body_yaw)
 		height -= ground.climbed
 		wanted -= ground.climbed
 
 	var pelvis := (tipped * _pelvis).z
 	var crouch := (smoothstep(0.0, 1.0, warp.squat) * SQUAT + warp.sink) * _length
-	var left_needs := left.needed_drop(feet.left.lift)
-	var right_needs := right.needed_drop(feet.right.lift)
+	var left_needs := left.needed_drop(_left_foot.lift)
+	var right_needs := right.needed_drop(_right_foot.lift)
 	var needed := minf(maxf(maxf(left_needs.x, right_needs.x), crouch), minf(left_needs.y, right_needs.y))
-	var short := left_needs.z if feet.planted(feet.left) else -_length
-	short = maxf(short, right_needs.z if feet.planted(feet.right) else -_length)
-	_make_for(pelvis - needed * feet.ik, pelvis - (Leg.MOST_DROP * _length + crouch), pelvis - short, dt)
-	if flight and not move.airborne:
+	var short := left_needs.z if feet.planted(_left_foot) else -_length
+	short = maxf(short, right_needs.z if feet.planted(_right_foot) else -_length)
+	_make_for(pelvis - needed * feet.ik, pelvis - (Leg.MOST_DROP * _length + crouch), pelvis - short, _dt)
+	if flight and not _move.airborne:
 		velocity -= Flight.landing_speed(flight, now)
 		flight = 0.0
-	height += velocity * dt
+	height += velocity * _dt
 	drop = pelvis - height
 
 	var size := sqrt(_length / Movement.REFERENCE_LEG)
 	var run := FAST_RUN * size
-	var most_fold := FASTEST_KNEE * maxf(move.speed / minf(now.movement.jog_speed, run), 1.0)
-	var most := Vector2(most_fold, FASTEST_THIGH * maxf(move.speed / run, 1.0)) * (dt / minf(size, 1.0))
-	left.follow(drop, twist, most, feet.left, body_yaw, ground != null)
-	right.follow(drop, twist, most, feet.right, body_yaw, ground != null)
-	if move.airborne:
-		flight += dt
+	var most_fold := FASTEST_KNEE * maxf(_move.speed / minf(_movement.jog_speed, run), 1.0)
+	var most := Vector2(most_fold, FASTEST_THIGH * maxf(_move.speed / run, 1.0)) * (_dt / minf(size, 1.0))
+	left.follow(drop, twist, most, _left_foot, body_yaw, ground != null)
+	right.follow(drop, twist, most, _right_foot, body_yaw, ground != null)
+	if _move.airborne:
+		flight += _dt
 		var lag := Flight.takeoff_lag(flight, now)
 		drop += lag
 		left.rise -= lag

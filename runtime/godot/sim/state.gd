@@ -32,8 +32,8 @@ var upper_body := UpperBodyState.new()
 var move := MoveState.new()
 var turn := TurnState.new()
 var locomotion: LocomotionState
-var warp := WarpState.new()
-var feet := FeetState.new()
+var warp: WarpState
+var feet: FeetState
 var legs: LegsState
 var landing := Landing.new()
 var weapons: WeaponState
@@ -56,7 +56,9 @@ func _init(own_rules: Rules, own_weapons: WeaponState) -> void:
 	weapons = own_weapons
 	locomotion = LocomotionState.new(rules, move)
 	clip_mix = ClipMix.new(rules.clip_table, locomotion, landing)
-	legs = LegsState.new(rules.clip_table)
+	warp = WarpState.new(rules, move)
+	feet = FeetState.new(rules, move)
+	legs = LegsState.new(rules, move, feet)
 
 
 ## The yaw and pitch that recoil adds to the aim.

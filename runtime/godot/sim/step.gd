@@ -12,6 +12,8 @@ const LEAST_JUMP := 0.15  # of the leg
 const POSITION_LAG := 0.06  # seconds of travel: positions may come less often than ticks
 
 var _context := TickContext.new()
+var _left: LegsState.Leg
+var _right: LegsState.Leg
 var _probe: Rules.Probe
 var _movement: Rules.Movement
 var _turning: Rules.TurnSettings
@@ -23,6 +25,8 @@ var _dt: float
 
 func _init(own_rules: Rules, own_weapons: WeaponState) -> void:
 	super(own_rules, own_weapons)
+	_left = legs.left
+	_right = legs.right
 	_probe = rules.capsule
 	_movement = rules.movement
 	_turning = rules.turn
@@ -62,7 +66,7 @@ func stand(inputs: Inputs, facing: float) -> void:
 	turn.held = Angles.wrapped(yaw - facing)
 	handling.held = linked
 	mix_clips(now)
-	legs.stand(feet, warp.squat, move, facing)
+	legs.stand(warp.squat, move, facing)
 	if in_level:
 		_find_ground()
 
@@ -105,7 +109,7 @@ func step(inputs: Inputs, events: WeaponEvents) -> void:
 
 	var facing := yaw - _context.yaw_offset
 	var jumped := warp.step_warp(locomotion, _context, facing, yaw_change)
-	feet.step_feet(warp, jumped, Vector2(legs.left.rise, legs.right.rise), locomotion, _context, last_body_yaw)
+	feet.step_feet(warp, jumped, Vector2(_left.rise, _right.rise), locomotion, _context, last_body_yaw)
 	var under_way := move.strength > 0.0 or move.airborne
 	if was_airborne:
 		landing.step_landing(last_vz, _context, crouch or under_way)
@@ -120,8 +124,8 @@ func step(inputs: Inputs, events: WeaponEvents) -> void:
 		ground.feel_wall(_context, pitch)
 	legs.step_legs(feet, warp, facing, ground, _context)
 	if ground:  # the legs may have moved the feet
-		legs.left.line.z += ground.left.support(feet.left, legs.left.ankle, legs.left.rise, ground.grade, _dt)
-		legs.right.line.z += ground.right.support(feet.right, legs.right.ankle, legs.right.rise, ground.grade, _dt)
+		_left.line.z += ground.left.support(feet.left, _left.ankle, _left.rise, ground.grade, _dt)
+		_right.line.z += ground.right.support(feet.right, _right.ankle, _right.rise, ground.grade, _dt)
 
 	_step_weapon(inputs, held, crouch, under_way, events)
 	handling.step_handling(weapons, linked, Vector2(yaw_change, pitch - last_pitch), rules, _dt)

@@ -1,4 +1,4 @@
-extends RefCounted
+extends "parts/part.gd"
 ## Orientation warping, stride warping and lean: fitting a clip's steps to the way the character really goes.
 
 const Angles := preload("../maths/angles.gd")
@@ -32,61 +32,57 @@ var hips := 0.0  # degrees that the pelvis is turned to the right, with the stan
 
 ## Gives whether the warped feet jump from the last tick's: the clip switched, or the way of travel did.
 func step_warp(loco: LocomotionState, now: TickContext, body_yaw: float, yaw_change: float) -> bool:
-	var table := now.clip_table
-	var techniques := now.techniques
 	var clip := loco.clip
-	var dt := now.dt
 	var before := angle
-	var aim := now.yaw_offset * table.hip_aim * float(now.linked < table.recovery.size() - 1)  # some set is linked
+	var aim := now.yaw_offset * _table.hip_aim * float(now.linked < _table.recovery.size() - 1)  # some set is linked
 	aim *= minf(absf(now.yaw_offset) / 90.0, 1.0) ** 2  # the waist gives first
-	var to_aim := lerpf(aim, hips - twist * techniques.hip_twist, exp(-HIPS_SPEED * dt))
-	var travels := table.speed[clip] > 0.0 and techniques.orientation_warping
-	angle = Angles.wrapped(loco.heading - body_yaw - table.direction[clip]) if travels else 0.0
+	var to_aim := lerpf(aim, hips - twist * _techniques.hip_twist, exp(-HIPS_SPEED * _dt))
+	var travels := _table.speed[clip] > 0.0 and _techniques.orientation_warping
+	angle = Angles.wrapped(loco.heading - body_yaw - _table.direction[clip]) if travels else 0.0
 	# A stop keeps its steps on the line of travel, but squares the stance, so that it ends where the idle stands.
 	var target := 0.0 if loco.state == LocomotionState.STOP else clampf(angle, -MOST_TWIST, MOST_TWIST)
 	if absf(twist - target) + absf(twist_velocity) > SETTLED:
-		var decay := exp(-TWIST_FREQUENCY * dt)
-		var drive := (twist_velocity + TWIST_FREQUENCY * (twist - target)) * dt
+		var decay := exp(-TWIST_FREQUENCY * _dt)
+		var drive := (twist_velocity + TWIST_FREQUENCY * (twist - target)) * _dt
 		twist = target + (twist - target + drive) * decay
 		twist_velocity = (twist_velocity - TWIST_FREQUENCY * drive) * decay
 	else:
 		twist = target
 		twist_velocity = 0.0
-	hips = twist * techniques.hip_twist + (to_aim if absf(to_aim) > SETTLED else 0.0)
+	hips = twist * _techniques.hip_twist + (to_aim if absf(to_aim) > SETTLED else 0.0)
 
 	var inward := Vector2.ZERO
 	if yaw_change and loco.state >= LocomotionState.START and loco.state <= LocomotionState.PIVOT:
-		var pace := minf(now.move.speed / now.movement.jog_speed, 1.0)
-		var amount := clampf(yaw_change * (LEAN_PER_YAW_RATE / dt), -MOST_LEAN, MOST_LEAN) * pace * techniques.lean
+		var pace := minf(_move.speed / _movement.jog_speed, 1.0)
+		var amount := clampf(yaw_change * (LEAN_PER_YAW_RATE / _dt), -MOST_LEAN, MOST_LEAN) * pace * _techniques.lean
 		inward = Angles.ground_direction(loco.heading - body_yaw + 90.0) * amount
 	if now.climb:
-		inward += Angles.turned(now.climb, -body_yaw) * (LEAN_PER_GRADE * techniques.lean)
+		inward += Angles.turned(now.climb, -body_yaw) * (LEAN_PER_GRADE * _techniques.lean)
 	if lean.distance_to(inward) + lean_velocity.length() > SETTLED:
-		var decay := exp(-LEAN_FREQUENCY * dt)
-		var drive := (lean_velocity + (lean - inward) * LEAN_FREQUENCY) * dt
+		var decay := exp(-LEAN_FREQUENCY * _dt)
+		var drive := (lean_velocity + (lean - inward) * LEAN_FREQUENCY) * _dt
 		lean = inward + (lean - inward + drive) * decay
 		lean_velocity = (lean_velocity - drive * LEAN_FREQUENCY) * decay
 	else:
 		lean = inward
 		lean_velocity = Vector2.ZERO
 
-	var squats := now.gait == Gait.CROUCH and not table.is_crouched[clip] and not now.move.airborne
+	var squats := now.gait == Gait.CROUCH and not _table.is_crouched[clip] and not _move.airborne
 	if squats or squat:
-		squat = move_toward(squat, float(squats), dt / techniques.stance_time)
+		squat = move_toward(squat, float(squats), _dt / _techniques.stance_time)
 	var sunk := maxf(loco.stride - 1.0, 0.0) * SINK_PER_STRIDE
-	sink = sunk + (sink - sunk) * exp(-SINK_SPEED * dt) if sink + sunk > SETTLED else 0.0
-	return loco.switched or absf(wrapf(angle - before, -180.0, 180.0)) > FASTEST_WARP * dt
+	sink = sunk + (sink - sunk) * exp(-SINK_SPEED * _dt) if sink + sunk > SETTLED else 0.0
+	return loco.switched or absf(wrapf(angle - before, -180.0, 180.0)) > FASTEST_WARP * _dt
 
 
 ## Where the clip puts a foot, with its strides scaled and turned about the stance: its x and y from the capsule, in
 ## the world's axes, its yaw and its lift.
-func warped_foot(side: int, frame: float, loco: LocomotionState, now: TickContext, body_yaw: float) -> Vector4:
-	var table := now.clip_table
+func warped_foot(side: int, frame: float, loco: LocomotionState, body_yaw: float) -> Vector4:
 	var clip := loco.clip
 	var stride := loco.stride
-	var foot := table.foot_at(frame, side)
-	var stance := table.stance[2 * clip + side]
-	var way := table.way[clip]
+	var foot := _table.foot_at(frame, side)
+	var stance := _table.stance[2 * clip + side]
+	var way := _table.way[clip]
 	var reach := Vector2(foot.x, foot.y) - stance
 	reach += way * (reach.dot(way) * (stride - 1.0))
 	var place := (
@@ -97,9 +93,8 @@ func warped_foot(side: int, frame: float, loco: LocomotionState, now: TickContex
 
 
 ## With locking off: where this clip, warped as it is now, had a foot a tick ago.
-func unlocked_foot(side: int, loco: LocomotionState, now: TickContext, last_yaw: float) -> Vector4:
-	var table := now.clip_table
-	var time := loco.time - loco.rate * now.dt
-	time = table.within(loco.clip, time if table.loops[loco.clip] else maxf(time, 0.0))
-	var way := Vector4(now.move.vx, now.move.vy, 0.0, 0.0).normalized()
-	return warped_foot(side, table.frame(loco.clip, time), loco, now, last_yaw) - way * now.move.travelled
+func unlocked_foot(side: int, loco: LocomotionState, last_yaw: float) -> Vector4:
+	var time := loco.time - loco.rate * _dt
+	time = _table.within(loco.clip, time if _table.loops[loco.clip] else maxf(time, 0.0))
+	var way := Vector4(_move.vx, _move.vy, 0.0, 0.0).normalized()
+	return warped_foot(side, _table.frame(loco.clip, time), loco, last_yaw) - way * _move.travelled

@@ -15,9 +15,10 @@ const REJOINS := 0.15  # seconds that a swinging foot needs to get back to where
 static func predict_touchdown(foot: Foot, side: int, loco: LocomotionState, now: TickContext, yaw: float) -> Vector3:
 	var table := now.clip_table
 	var move := now.move
-	var frame := table.frame(loco.clip, loco.time)
+	var clip := loco.clip
+	var frame := table.frame(clip, loco.time)
 	var down := table.touchdowns[2 * int(frame) + side]
-	var seconds := maxf(down.z - (frame - int(frame)), 0.0) / table.rate[loco.clip] / maxf(loco.rate, TINY)
+	var seconds := maxf(down.z - (frame - int(frame)), 0.0) / table.rate[clip] / maxf(loco.rate, TINY)
 	seconds = minf(maxf(seconds, (1.0 - foot.step) * Foot.STEP_TIME), LONGEST_SWING)
 	var travel := minf(
 		move.speed * seconds, loco.predicted.length() if loco.state == LocomotionState.STOP else move.room

@@ -2,9 +2,6 @@ extends "footprint.gd"
 ## One foot under foot locking. A Vector4 has its four channels: x, y, yaw and lift.
 
 const Angles := preload("../../maths/angles.gd")
-const ClipTable := preload("../clip_table.gd")
-const Movement := preload("../movement/settings.gd")
-const TickContext := preload("tick_context.gd")
 
 const SETTLED := preload("../../maths/damping.gd").SETTLED
 const CATCH_UP := 24.0  # rad/s: how quickly a swinging foot rejoins the clip
@@ -60,35 +57,33 @@ func spin(centre_x: float, centre_y: float, degrees: float) -> void:
 
 ## Sets `goal`. It `jumped` if `wanted` did not move on smoothly.
 ## A step of our own lands `lead` degrees ahead of the body.
-func plan(jumped: bool, lead: float, now: TickContext) -> void:
-	var move := now.move
-	var dt := now.dt
-	var gap := Vector4(x - move.x, y - move.y, 0.0, lift) - wanted
+func plan(jumped: bool, lead: float) -> void:
+	var gap := Vector4(x - _move.x, y - _move.y, 0.0, lift) - wanted
 	gap.z = wrapf(yaw - wanted.z, -180.0, 180.0)
 	_gap = gap
 	_clip_change = Vector4.ZERO
 	if jumped:
 		offset = gap + change
 		offset.z = wrapf(offset.z, -180.0, 180.0)
-		drift = Vector4(change.x / dt - move.vx, change.y / dt - move.vy, 0.0, 0.0) * float(move.airborne)
+		drift = Vector4(change.x / _dt - _move.vx, change.y / _dt - _move.vy, 0.0, 0.0) * float(_move.airborne)
 	else:
 		_clip_change = offset - gap
 
-	var frequency := LEAP_CATCH_UP if move.airborne else CATCH_UP
+	var frequency := LEAP_CATCH_UP if _move.airborne else CATCH_UP
 	var frequencies := Vector4(frequency, frequency, frequency, LIFT_CATCH_UP)
-	var flat := exp(-frequency * dt)
-	var decay := Vector4(flat, flat, flat, exp(-LIFT_CATCH_UP * dt))
-	var drive := (drift + frequencies * offset) * dt
+	var flat := exp(-frequency * _dt)
+	var decay := Vector4(flat, flat, flat, exp(-LIFT_CATCH_UP * _dt))
+	var drive := (drift + frequencies * offset) * _dt
 	goal = (offset + drive) * decay
 	drift = (drift - frequencies * drive) * decay
 	var new_lift := maxf(wanted.w + goal.w, 0.0)
 	offset.w = new_lift - wanted.w
 	if step < 1.0:
-		var leg := now.clip_table.leg_length
-		var share := dt * sqrt(Movement.REFERENCE_LEG / leg) / STEP_TIME  # short legs step faster
+		var leg := _table.leg_length
+		var share := _dt * sqrt(Movement.REFERENCE_LEG / leg) / STEP_TIME  # short legs step faster
 		step = minf(step + share, 1.0)
 		if step < 1.0:
-			goal = _stepped(gap, share, lead, Vector2(move.vx, move.vy) * dt)
+			goal = _stepped(gap, share, lead, Vector2(_move.vx, _move.vy) * _dt)
 			new_lift = maxf(new_lift, maxf(STEP_HEIGHT * leg, LEAST_STEP_HEIGHT) * sin(PI * step))
 	goal.w = new_lift
 
@@ -110,20 +105,20 @@ func stay_down() -> void:
 
 
 ## Moves it toward `goal`. A `loose` foot is never pinned.
-func step_foot(loose: bool, turning: bool, now: TickContext) -> void:
+func step_foot(loose: bool, turning: bool) -> void:
 	var gap := _gap
 	var new_lift := goal.w
 	var lift_offset := offset.w
 	var free := 1.0 if loose else smoothstep(ClipTable.GRIP_HEIGHT, ClipTable.FREE_HEIGHT, maxf(new_lift, lift))
-	change = _limited(goal - gap, _clip_change, now) * free if free else Vector4.ZERO
+	change = _limited(goal - gap, _clip_change) * free if free else Vector4.ZERO
 	if free < 1.0:
-		if not now.techniques.foot_locking:
+		if not _techniques.foot_locking:
 			var slide := wanted - slid_from
 			slide.z = wrapf(slide.z, -180.0, 180.0)
 			change += slide * (1.0 - free)
 		var twist := wrapf(gap.z + change.z, -180.0, 180.0)
 		var most := TURN_TWIST if turning else MOST_TWIST
-		change.z -= (twist - clampf(twist, -most, most)) * (1.0 - free) * (1.0 - exp(-CATCH_UP * now.dt))
+		change.z -= (twist - clampf(twist, -most, most)) * (1.0 - free) * (1.0 - exp(-CATCH_UP * _dt))
 	change.w = new_lift - lift
 	x += change.x
 	y += change.y
@@ -137,13 +132,12 @@ func step_foot(loose: bool, turning: bool, now: TickContext) -> void:
 
 
 ## However far behind a foot is, it moves little faster against the body than a running foot does.
-static func _limited(asked: Vector4, clip_change: Vector4, now: TickContext) -> Vector4:
-	var dt := now.dt
-	var travel := Vector2(now.move.vx, now.move.vy) * dt
-	var usual := FASTEST * dt * maxf(now.move.speed, now.movement.jog_speed)
+func _limited(asked: Vector4, clip_change: Vector4) -> Vector4:
+	var travel := Vector2(_move.vx, _move.vy) * _dt
+	var usual := FASTEST * _dt * maxf(_move.speed, _movement.jog_speed)
 	var allowed := clampf(travel.distance_to(Vector2(clip_change.x, clip_change.y)), usual, 2.0 * usual)
 	var shift := travel + (Vector2(asked.x, asked.y) - travel).limit_length(allowed)
-	var turn := maxf(absf(wrapf(clip_change.z, -180.0, 180.0)), FASTEST_TURN * dt)
+	var turn := maxf(absf(wrapf(clip_change.z, -180.0, 180.0)), FASTEST_TURN * _dt)
 	return Vector4(shift.x, shift.y, clampf(wrapf(asked.z, -180.0, 180.0), -turn, turn), 0.0)
 
 

@@ -1,4 +1,4 @@
-extends RefCounted
+extends "part.gd"
 ## Where a foot is in the world: the place of its ball if it were rolled flat, its yaw, and its lift off its floor.
 
 var x := 0.0
