@@ -2,26 +2,31 @@ extends Node
 ## Times frames of 50 characters, in turns: played by Aimstride in several ways, and by an AnimationTree.
 
 const COUNT := 50
-const ROUNDS := 3
-const WARM_UP := 20  # frames
-const FRAMES := 120
+const ROUNDS := 20
+const WARM_UP := 2  # rounds
+const FRAMES := 10  # in a turn: short, so that every kind meets the same load on the machine
+const SETTLING := 2  # of those, which are not timed
 const CYCLES := {"Fwd": Vector2(0, 1), "Bwd": Vector2(0, -1), "Left": Vector2(-1, 0), "Right": Vector2(1, 0)}
 const CAMERAS := {"far": Vector3(54, 2, 130), "unseen": Vector3(0, 2, -50)}  # looking along -Z
 const KINDS := ["empty", "tree", "no_level", "level", "fighting", "far", "unseen", "server"]
 
 ## From the benchmark: the names of the clips, and the aim's blend space.
 var _names: Dictionary = JSON.parse_string(OS.get_cmdline_user_args()[0])
-var _crowd: Array[Node] = []
+var _crowds := {}
+var _kind := "empty"
 var _tick := 0
-var _fighting := false
 
 
 func _ready() -> void:
-	var least := {}
-	for turn in ROUNDS:
-		for kind: String in KINDS:
-			least[kind] = minf(await _time(kind), least.get(kind, INF))
-	print("FOUND ", JSON.stringify(least))
+	var stages := KINDS.map(_stage)
+	var times := {}
+	for turn in WARM_UP + ROUNDS:
+		for stage: Node in stages:
+			_kind = stage.name
+			_tick = turn * FRAMES
+			var spent := await _time(stage)
+			times[_kind] = times.get(_kind, 0.0) + (spent / ROUNDS if turn >= WARM_UP else 0.0)
+	print("FOUND ", JSON.stringify(times))
 	get_tree().quit()
 
 
@@ -29,10 +34,10 @@ func _ready() -> void:
 ## In a fight they also fire half the time, and go into or out of ADS every second.
 func _physics_process(_delta: float) -> void:
 	_tick += 1
-	for number in _crowd.size():
+	for number: int in _crowds[_kind].size():
 		var move := Vector2.from_angle(number + 2.0 * floorf((_tick + number) / 60.0))
 		var aim := Vector2(40.0 * sin(_tick / 50.0 + number), 30.0 * sin(_tick / 40.0 + number))
-		var each := _crowd[number]
+		var each: Node = _crowds[_kind][number]
 		if each is AnimationTree:
 			each.set(&"parameters/Legs/blend_position", move)
 			each.set(&"parameters/Aim/blend_position", aim)
@@ -40,37 +45,46 @@ func _physics_process(_delta: float) -> void:
 			each.move = move
 			each.yaw = aim.x
 			each.pitch = aim.y
-			if _fighting:
+			if _kind == "fighting":
 				each.fire = (_tick + 7 * number) % 60 < 30
 				each.ads = (_tick + 11 * number) % 120 < 60
 
 
-## Microseconds a character a frame.
-func _time(kind: String) -> float:
+## A crowd on its floor. While it is disabled, its bodies are out of the physics world.
+func _stage(kind: String) -> Node:
 	var stage := Node3D.new()
+	stage.name = kind
+	stage.process_mode = PROCESS_MODE_DISABLED
 	add_child(stage)
 	if kind != "no_level":
 		stage.add_child(_floor())
-	if kind in CAMERAS:
-		stage.add_child(Camera3D.new())
-		stage.get_child(-1).position = CAMERAS[kind]
-	_fighting = kind == "fighting"
-	_tick = 0
+	_crowds[kind] = []
 	for number in 0 if kind == "empty" else COUNT:
-		_crowd.append(_tree(stage) if kind == "tree" else _character(stage, number, kind))
+		_crowds[kind].append(_tree(stage) if kind == "tree" else _character(stage, number, kind))
+	return stage
+
+
+## Microseconds a character a frame.
+func _time(stage: Node) -> float:
+	var camera := Camera3D.new()
+	if _kind in CAMERAS:
+		camera.position = CAMERAS[_kind]
+		stage.add_child(camera)
+	stage.process_mode = PROCESS_MODE_INHERIT
 	var began := 0.0
-	for frame in WARM_UP + FRAMES:
-		if frame == WARM_UP:
+	for frame in FRAMES:
+		if frame == SETTLING:
 			began = _cpu_time()
 		await get_tree().process_frame
 	var spent := _cpu_time() - began
-	_crowd.clear()
-	stage.free()
-	return spent / FRAMES / COUNT
+	stage.process_mode = PROCESS_MODE_DISABLED
+	camera.free()
+	return spent / (FRAMES - SETTLING) / COUNT
 
 
 ## Microseconds that the main thread has run, as Linux counts them.
 static func _cpu_time() -> float:
+	OS.delay_usec(1)  # the count is brought up to date as the thread yields
 	return (
 		FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ).get_line().get_slice(" ", 0).to_float() / 1000
 	)
