@@ -60,8 +60,8 @@ func _write_body(state: Simulation.State) -> void:
 	var place: Vector3
 	if _inputs.position == Inputs.NONE:
 		var move := state.move
-		place = Axes.SWAP * move.position
-		set_velocity(Axes.SWAP * move.velocity)
+		place = Axes.SWAP * Vector3(move.x, move.y, move.z)
+		set_velocity(Axes.SWAP * Vector3(move.vx, move.vy, move.vz))
 	else:
 		place = get_global_position()
 		_inputs.position = Inputs.NONE

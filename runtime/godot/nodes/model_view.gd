@@ -28,6 +28,8 @@ var _frame_tick: int
 var _pose_life := INF
 ## Whether the last frame showed exactly its one tick. The next tick can then be shown without waiting for a frame.
 var _in_step := true
+## Whether it had one tick at most, so that a pose of the next will be wanted.
+var _keeps_up := true
 ## The capsule's position in Godot's axes, then the body's yaw: at the last tick, and at the one before.
 var _place: Vector4
 var _last_place: Vector4
@@ -54,10 +56,13 @@ func _init(simulation: Simulation, model: Node3D, skeleton: Skeleton3D) -> void:
 
 ## Call this in each physics frame.
 func follow(state: Simulation.State, position: Vector3) -> void:
-	if state.tick != _tick:
-		_take(state, position)
-		if _in_step and _pose_life < INF:
-			_show_in_turns.call_deferred()
+	if state.tick == _tick:
+		return
+	_take(state, position)
+	if _keeps_up and _now - _posed_time >= _pose_life and _pose_life < INF:
+		_simulation.pose_in_turns.call_deferred(_show_tick if _in_step else Callable())
+	elif _in_step and _pose_life < INF:
+		_show_tick.call_deferred()
 
 
 ## Go to the simulation's state with no blend, as after a teleport.
@@ -74,6 +79,7 @@ func jump() -> void:
 ## Call this once a frame. With an infinite `pose_life`, nothing is shown.
 func advance(delta: float, pose_life: float) -> void:
 	var same_rate := _tick == _frame_tick + 1 and absf(delta - _tick_length) < SAME_RATE * _tick_length
+	_keeps_up = _tick <= _frame_tick + 1
 	_frame_tick = _tick
 	_pose_life = pose_life
 	_time = clampf(_time + (delta + CATCH_UP * _tick_length if same_rate else delta), _now - _tick_length, _now)
@@ -108,12 +114,8 @@ func position() -> Vector3:
 	return Vector3(place.x, place.y + lerpf(_last_step, _step, share), place.z)
 
 
-## Before the physics frame ends. Deferred calls run in order, so all characters do each stage before any does the next.
-func _show_in_turns(prepared := false) -> void:
-	if prepared or _now - _posed_time < _pose_life:
-		show(1.0, _pose_life)
-	else:
-		_show_in_turns.call_deferred(_simulation.prepare_pose())
+func _show_tick() -> void:
+	show(1.0, _pose_life)
 
 
 func _take(state: Simulation.State, position: Vector3) -> void:

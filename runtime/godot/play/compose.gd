@@ -28,10 +28,9 @@ var _montages: MontagePlayer
 var _modes: PackedInt32Array
 ## The layer that `stages` shows alone, or -1.
 var _settled := -1
-var _stage := 0
 var _uncovered: Array[MontagePlayer.Shown]
-## Null for a rig that has none.
-var _followers: Followers
+var _steps: Array[Callable]
+var _last_steps: Array[Callable]  # those that follow the stages
 
 
 func _init(pack: Pack) -> void:
@@ -39,7 +38,8 @@ func _init(pack: Pack) -> void:
 	stages = Stages.new(pack)
 	_montages = pack.shared(MontagePlayer)
 	if pack.shared(Followers).joints:
-		_followers = pack.shared(Followers)
+		_last_steps.append(pack.shared(Followers).to_parents.bind(stages.pose))
+	_steps = stages.steps + _last_steps
 	for layer: Dictionary in pack.tables.layers:
 		if layer.gripped:
 			var grid: Dictionary = pack.tables.aim.grids[pack.tables.grid_names.find(layer.grid)]
@@ -48,29 +48,19 @@ func _init(pack: Pack) -> void:
 			_modes.append(BARREL if layer.exact else NO_IK)
 
 
-## Starts a pose, which `advance` finishes. Without `handled`, the weapon's moves and its lag are left out.
-func begin(state: State, handled: bool) -> void:
+## Starts a pose, and gives the calls that finish it. Without `handled`, the weapon's moves and its lag are left out.
+func begin(state: State, handled: bool) -> Array[Callable]:
 	var now := state.weapons.time
 	var upper := state.upper_body
 	var handling := state.handling
 	if upper.inertia.blending(now) or state.montages or handling.move >= 0 or handling.inertia.blending(now):
 		_compose_modes(state, upper.shares(_modes.size(), now), handled)
-		_stage = Stages.STAGES
-	else:
-		if upper.layer != _settled:
-			_settled = upper.layer
-			stages.set_layers(upper.shares(_modes.size(), now))
-		stages.begin(state, _uncovered, float(_modes[_settled] == NO_IK), handled)
-		_stage = 0
-
-
-## Runs the next stage, and gives whether the pose is finished.
-func advance() -> bool:
-	stages.apply(_stage)
-	_stage += 1
-	if _stage >= Stages.STAGES and _followers:
-		_followers.to_parents(stages.pose)
-	return _stage >= Stages.STAGES
+		return _last_steps
+	if upper.layer != _settled:
+		_settled = upper.layer
+		stages.set_layers(upper.shares(_modes.size(), now))
+	stages.begin(state, _uncovered, float(_modes[_settled] == NO_IK), handled)
+	return _steps
 
 
 func _compose_modes(state: State, weights: PackedFloat64Array, handled: bool) -> void:
@@ -99,8 +89,8 @@ func _compose_modes(state: State, weights: PackedFloat64Array, handled: bool) ->
 		poser.overrides = stages.overrides
 		poser.set_layers(own)
 		poser.begin(state, covering, float(mode == NO_IK) / share, handled)
-		for stage in Stages.STAGES:
-			poser.apply(stage)
+		for step in poser.steps:
+			step.call()
 		if blended:
 			stages.pose.blend(_other.pose, share / total)
 	if state.montages:

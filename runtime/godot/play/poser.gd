@@ -16,7 +16,8 @@ var _all: PackedInt32Array
 ## Shares the composer's arrays.
 var _shown := Pose.new(0)
 var _model: Pose
-var _finished := false
+var _steps: Array[Callable]
+var _done := 0
 var _modelled := false
 var _was_renewed := false
 var _version := -1
@@ -39,21 +40,31 @@ func override(layers: Composer.Stages.Layers) -> void:
 
 ## Pose a state for the methods below, unless the last call had this `version`. A negative one is never kept.
 func compose(state: State, version := -1, handled := true) -> void:
-	advance(state, version, handled)
-	while not _finished:
-		_finished = _composer.advance()
+	begin(state, version, handled)
+	while _done < _steps.size():
+		_done += 1
+		_steps[_done - 1].call()
 
 
-## One stage of that. Gives whether the pose is finished.
-func advance(state: State, version: int, handled: bool) -> bool:
+## Only starts that.
+func begin(state: State, version: int, handled: bool) -> void:
 	if version != _version or version < 0:
 		_version = version
 		_state = state
 		_modelled = false
-		_finished = false
-		_composer.begin(state, handled)
-	_finished = _finished or _composer.advance()
-	return _finished
+		_steps = _composer.begin(state, handled)
+		_done = 0
+
+
+## Takes the pose that was begun one step on, and defers the rest. After the last, it defers `then`.
+func take_turn(then: Callable) -> void:
+	if _done < _steps.size():
+		_done += 1
+		_steps[_done - 1].call()
+	if _done < _steps.size():
+		take_turn.call_deferred(then)
+	elif then.is_valid():
+		then.call_deferred()
 
 
 func pose() -> Pose:

@@ -24,6 +24,7 @@ var _shots := events.shots
 var _notices := events.notices
 var _links := events.links
 var _clock := Clock.new()
+var _weapon_count: int
 var _announced: int  # the linked set, as of the last events
 var _status := Status.new()
 var _status_version := -1
@@ -37,6 +38,7 @@ func _init(played: Pack, seed_number := 0, tick_rate := Clock.USUAL_TICK_RATE, f
 	pack = played
 	rules = Rules.new(pack, tick_rate)
 	level = rays
+	_weapon_count = pack.weapon_names.size()
 	_seed = seed_number
 	_number = first
 	reset()
@@ -87,10 +89,11 @@ func pose() -> Pose:
 	return _posed().pose()
 
 
-## Does a part of the work of `pose`, and gives whether none is left. Characters that take turns at this pose more
-## quickly, since each part's code then stays in the processor's caches.
-func prepare_pose() -> bool:
-	return (_poser if _poser else _posed()).advance(state, version, true)
+## Works out `pose` in deferred calls, and ends with `then`. Those run in order, so all characters do each stage before
+## any does the next, while its code is in the processor's caches. `pose` may still be asked for at any time.
+func pose_in_turns(then: Callable) -> void:
+	(_poser if _poser else _posed()).begin(state, version, true)
+	_poser.take_turn(then)
 
 
 ## Every joint in that frame. The next call reuses it.
@@ -207,7 +210,9 @@ func _begin(inputs: Inputs) -> bool:
 	if _shots or _notices or _links:
 		events.clear()
 		_links.clear()
-	if _refuses(inputs) != OK:
+	var problem := TickInputs.check_inputs(inputs, _weapon_count)
+	if problem:
+		_refuse(problem)
 		return false
 	if state.linked != _announced:
 		_announce()

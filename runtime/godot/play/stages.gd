@@ -1,8 +1,6 @@
 extends RefCounted
 ## The stages of a pose, in order: clips, the upper body's montages, posture and legs, additives, aim, support hand.
 
-enum { CLIPS, BODY, AIM, STAGES }
-
 const AimTables := preload("../posing/aim/tables.gd")
 const Aimer := preload("../posing/aim/offset.gd")
 const Angles := preload("../maths/angles.gd")
@@ -23,6 +21,8 @@ const Posture := preload("posture.gd")
 const State := preload("../sim/state.gd")
 const WeaponView := preload("../weapons/view.gd")
 
+## To be called in order, after `begin`.
+var steps: Array[Callable] = [_apply_clips, _apply_body, _apply_aim]
 ## It is written over by each call.
 var pose: Pose
 ## Null in a pack with no aim grids.
@@ -46,6 +46,7 @@ var _leg_length: float
 var _replaced := {}
 # What is being posed. Parts of the state are kept to hand.
 var _state: State
+var _turn: State.TurnState
 var _weapons: State.WeaponState
 var _handling: State.Handling
 var _settings: State.Rules.PlaySettings
@@ -87,23 +88,13 @@ func set_layers(weights: PackedFloat64Array) -> void:
 func begin(state: State, covering: Array[MontagePlayer.Shown], cover: float, handled: bool) -> void:
 	if state != _state:
 		_state = state
+		_turn = state.turn
 		_weapons = state.weapons
 		_handling = state.handling
 		_settings = state.rules.techniques
 	_covering = covering
 	_cover = cover
 	_handled = handled
-
-
-## Runs one stage. Call it for each in turn.
-func apply(stage: int) -> void:
-	match stage:
-		CLIPS:
-			_apply_clips()
-		BODY:
-			_apply_body()
-		AIM:
-			_apply_aim()
 
 
 ## Call this after changing joints that the stages do not, so that the next pose writes them all.
@@ -123,7 +114,7 @@ func _apply_clips() -> void:
 
 
 func _apply_body() -> void:
-	var body_yaw := _state.body_yaw
+	var body_yaw := _state.yaw - _turn.held - _turn.easing
 	_aimed = _shown_aim(body_yaw)
 	_posture.apply(_state, body_yaw, Vector2.ZERO if "aiming" in _replaced else _aimed * _layers.gridless)
 	if overrides:

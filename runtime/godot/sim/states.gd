@@ -21,6 +21,15 @@ const STATE_NAMES: Array[String] = [
 	"fall_loop",
 	"fall_land",
 ]
+# By state. Those after the last are as it is.
+const YAW_MODES: Array[int] = [
+	TurnState.ACCUMULATE,
+	TurnState.ACCUMULATE,
+	TurnState.HOLD,
+	TurnState.BLEND_OUT,
+	TurnState.ACCUMULATE,
+	TurnState.BLEND_OUT
+]
 const NO_STATE := -1
 const STAY := Vector2(NO_STATE, 0)
 const CORRECTION_BLEND := 0.2  # seconds, into a server's state that the rules did not choose
@@ -33,12 +42,6 @@ var _wants := false  # the player pushes some way
 var _reversing := false  # against the velocity
 var _finished := false  # the clip has done its part
 var _outdated := false  # another clip fills its slot: the gait, the direction or the linked set has changed
-
-
-static func yaw_mode(of_state: int) -> int:
-	if of_state <= TURN or of_state == STOP:
-		return TurnState.ACCUMULATE
-	return TurnState.HOLD if of_state == START else TurnState.BLEND_OUT
 
 
 func _take_off(time_to_apex: float) -> Vector2:

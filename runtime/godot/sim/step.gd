@@ -113,7 +113,8 @@ func step(inputs: Inputs, events: WeaponEvents) -> void:
 	var under_way := move.strength > 0.0 or move.airborne
 	if was_airborne:
 		landing.step_landing(last_vz, _context, crouch or under_way)
-	mix_clips(end)
+	clip_mix.mix(end)
+	legs.read_clips(clip_mix)
 	if ground:
 		var stepped := move.z - last_z
 		if stepped:

@@ -2,10 +2,8 @@ extends RefCounted
 ## The body over the ground. The capsule takes a stair at once, and the body follows on a spring.
 
 const Angles := preload("../../maths/angles.gd")
-const ClipTable := preload("../clip_table.gd")
 const Damping := preload("../../maths/damping.gd")
 const FeetState := preload("../foot_locking.gd")
-const Foot := preload("../parts/foot.gd")
 const FootGround := preload("feet.gd")
 const Gait := preload("../gait.gd")
 const LocomotionState := preload("../locomotion.gd")
@@ -89,8 +87,8 @@ func step_ground(stepped: float, feet: FeetState, loco: LocomotionState, now: Ti
 	var kept := exp(-GRADE_SPEED * dt)
 	grade = _settled((slope + way * ((_steepness - slope.dot(way)) * moving)).lerp(grade, kept))
 	climb = _settled((way * (_steepness * moving)).lerp(climb, kept))
-	left.guide(feet.left, _landing(feet.left, 0, loco, now, stride_yaw), grade, dt)
-	right.guide(feet.right, _landing(feet.right, 1, loco, now, stride_yaw), grade, dt)
+	left.guide(feet.left, Touchdown.predict_touchdown(feet.left, 0, loco, now, stride_yaw), grade, dt)
+	right.guide(feet.right, Touchdown.predict_touchdown(feet.right, 1, loco, now, stride_yaw), grade, dt)
 
 	var sink := leg * maxf(SINK_PER_GRADE * grade.length(), SINK_DOWNHILL * -_steepness)
 	sink *= sqrt(walk / maxf(speed, walk))  # a run's knees are bent
@@ -119,12 +117,6 @@ func feel_wall(now: TickContext, pitch: float) -> void:
 
 static func _settled(slope: Vector2) -> Vector2:
 	return slope if slope.length() > Damping.SETTLED else Vector2.ZERO
-
-
-static func _landing(foot: Foot, side: int, loco: LocomotionState, now: TickContext, yaw: float) -> Vector3:
-	return (
-		Touchdown.predict_touchdown(foot, side, loco, now, yaw) if foot.lift > ClipTable.GRIP_HEIGHT else Vector3.ZERO
-	)
 
 
 ## The mean height of the ground to come. It ends where it jumps by more than a step. Also takes `_steepness`.

@@ -12,7 +12,10 @@ const REJOINS := 0.15  # seconds that a swinging foot needs to get back to where
 
 
 ## The x and y that it has still to go, and the seconds until then. `yaw` turns the clip's strides.
+## For a foot that is down they are 0.
 static func predict_touchdown(foot: Foot, side: int, loco: LocomotionState, now: TickContext, yaw: float) -> Vector3:
+	if foot.lift <= Foot.ClipTable.GRIP_HEIGHT:
+		return Vector3.ZERO
 	var table := now.clip_table
 	var move := now.move
 	var clip := loco.clip

@@ -90,12 +90,19 @@ func _move(tall: float, braking: float, probe: Probe, gravity: float, dt: float)
 	var from_x := x
 	var from_y := y
 	var headroom := minf(tall, ceiling - ground) - 1e-4
+	var size := sqrt(_shift_x * _shift_x + _shift_y * _shift_y)
 	probe.stand(x, y, z, tall)
-	room = probe.slid(_shift_x, _shift_y, vx, vy, braking)
-	x += probe.slid_x
-	y += probe.slid_y
-	vx = probe.slid_vx
-	vy = probe.slid_vy
+	var free := probe.free_travel(_shift_x, _shift_y, size, braking)
+	if free >= size:
+		room = free - size
+		x += _shift_x
+		y += _shift_y
+	else:
+		room = probe.slid(_shift_x, _shift_y, vx, vy, free)
+		x += probe.slid_x
+		y += probe.slid_y
+		vx = probe.slid_vx
+		vy = probe.slid_vy
 	var holds := _support(tall + maxf(vz, 0.0) * dt, probe)
 	if ceiling - ground < headroom:
 		x = from_x
@@ -154,5 +161,8 @@ func _wedged(probe: Probe) -> bool:
 	var size := probe.radius / 2.0
 	var scale := -size / sqrt(slope_x * slope_x + slope_y * slope_y)
 	probe.stand(x, y, z, probe.tallness(true))
-	probe.slid(slope_x * scale, slope_y * scale, 0.0, 0.0, 0.0)
+	var free := probe.free_travel(slope_x * scale, slope_y * scale, size, 0.0)
+	if free >= size:
+		return false
+	probe.slid(slope_x * scale, slope_y * scale, 0.0, 0.0, free)
 	return (probe.slid_x * slope_x + probe.slid_y * slope_y) * scale < size * size / 4.0 + TINY

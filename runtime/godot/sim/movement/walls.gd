@@ -73,17 +73,14 @@ func free_travel(way_x: float, way_y: float, wanted: float, ahead: float, feeler
 	return nearest
 
 
-## Cuts a shift and a velocity to what walls leave, and gives the metres then still free, if that is less than `ahead`.
+## Cuts a shift and a velocity to what walls leave, where only `free` metres are. Gives the metres then still free.
 ## What the first wall stops goes on along it. A second wall makes a corner, and stops the rest.
-func slid(shift_x: float, shift_y: float, vx: float, vy: float, ahead: float) -> float:
+func slid(shift_x: float, shift_y: float, vx: float, vy: float, free: float) -> float:
 	var size := sqrt(shift_x * shift_x + shift_y * shift_y)
-	var free := free_travel(shift_x, shift_y, size, ahead)
 	slid_x = shift_x
 	slid_y = shift_y
 	slid_vx = vx
 	slid_vy = vy
-	if free >= size:
-		return free - size
 	slid_x *= free / maxf(size, TINY)
 	slid_y *= free / maxf(size, TINY)
 	var into := minf((shift_x - slid_x) * wall_x + (shift_y - slid_y) * wall_y, 0.0)

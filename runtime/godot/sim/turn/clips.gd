@@ -29,5 +29,5 @@ func turn_by_clip(yaw_change: float, loco: LocomotionState, now: TickContext, se
 			playing = left > DONE
 			if playing:
 				kept = soon / left if soon > DONE else 0.0
-	step_turn(yaw_change, LocomotionState.yaw_mode(state), settings, now.dt, kept)
+	step_turn(yaw_change, LocomotionState.YAW_MODES[mini(state, LocomotionState.PIVOT)], settings, now.dt, kept)
 	return turning != 0 and kept != NO_TURN_CLIP and not playing
