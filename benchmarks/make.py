@@ -25,7 +25,7 @@ def changes(folder: Path, takes: int) -> Iterator[tuple[str, list[str]]]:
     for number, take in enumerate(islice(cycle(usual), takes)):
         shutil.copyfile(take, clips / f"{take.stem}_{number}.bvh")
     shutil.copyfile(GUNS / "quaternius_assault_rifle.glb", gun)
-    recipe.write_text("", "utf-8")
+    recipe.write_text("format = 1\n", "utf-8")
     pistol = GUNS / "quaternius_pistol.fbx"
 
     def arguments(*guns: Path, engine: str = "godot") -> list[str]:
@@ -47,7 +47,7 @@ def changes(folder: Path, takes: int) -> Iterator[tuple[str, list[str]]]:
     yield "a gun added", arguments(gun, pistol)
     recipe.write_text('weapon = "burst"\n[holds.gun]\nhand = "left"\n[aim.gun_hip]\ngrid = "5x3"\n', "utf-8")
     yield "weapon, hold and aim keys", arguments(gun, pistol)
-    recipe.write_text("", "utf-8")
+    recipe.write_text("format = 1\n", "utf-8")
     yield "those keys and the first gun removed", arguments(pistol)
     yield "the engine changed to Unreal", arguments(pistol, engine="unreal")
 
