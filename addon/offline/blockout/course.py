@@ -108,9 +108,10 @@ class PivotSteps(NamedTuple):
     same_yaw: float = 45.0  # degrees within which the inner foot can stay down
     rock: float = 0.6  # the share of its roll that it then makes, and takes back
     gather: float = 0.72  # beats for it to come under the body otherwise
+    turn_round: float = 1.0  # the same where it turns to the new way, and the outer foot is to cross it
     gather_lift: float = 0.07  # leg lengths
     under: float = 0.26  # leg lengths from the root, along the new way, at which it lands
-    under_turn: float = 0.72  # as `brace_turn`
+    under_turn: float = 0.9  # as `brace_turn`
     swing: float = 0.72  # the share of the stride's swing that the first step takes
     longest_swing: float = 1.7  # beats
     first_ramps: tuple[float, float] = (0.16, 0.3)  # it gains speed early, to pass the other leg while that is down

@@ -119,7 +119,9 @@ def plan_pivot(anatomy: Anatomy, course: Course, stance: Stance, before: Stride,
         prints[inner][-1] = replace(behind, style=_leaving_as(behind.style, usual.style), rocks=rocks)
         reach, lifts = PIVOT.lead * before.lead(outer), braced.down + PIVOT.held * beat
     else:
-        lands = max(braced.down + PIVOT.early * beat, behind.up + PIVOT.gather * beat)
+        lands = max(
+            braced.down + PIVOT.early * beat, behind.up + (PIVOT.turn_round if crosses else PIVOT.gather) * beat
+        )
         step = after.footprint(inner, lands, course.ground(lands))
         step.flat[:2] += after.way * min(PIVOT.under * anatomy.size - after.lead(inner), 0.0)
         step.flat[YAW] += (1 - PIVOT.under_turn) * (behind.flat[YAW] - step.flat[YAW])

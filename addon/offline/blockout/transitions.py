@@ -25,7 +25,7 @@ from .take import FOOT_NAMES, GeneratedClip, perform, planned_steps
 _ON_GROUND = [X, Y, YAW]
 # Beats:
 SPEEDING, SETTLING = 0.9, 1.5  # over which the root's speed is averaged, since a body changes more slowly than it
-TURNING = (-0.6, 0.9)  # from a pivot's turning point: when the trunk begins and ends its change of stride
+TURNING = (-0.3, 0.9)  # from a pivot's turning point: when the trunk begins and ends its change of stride
 NEAR_END = 0.2  # from a clip's end, within which a footprint is moved to suit that end
 JOIN_ANGLES, JOIN_PLANTED, JOIN_ALOFT = 0.6, 0.4, 1.5  # over which a foot's difference from an end's pose fades
 LANDED_BY = 0.9  # the share of the time to the ground in which it must have faded
