@@ -9,7 +9,7 @@ import numpy as np
 from ..maths.angles import ground_direction, turned, wrap
 from ..maths.arrays import Bools, Floats, Ints, anyone, clamp, smoothstep
 from ..maths.damping import settled, spring
-from ..maths.vectors import TINY, dot, length
+from ..maths.vectors import TINY, length
 from ..model.body import REFERENCE_LEG
 from .clip_table import FASTEST_WALK, FREE_HEIGHT, GRIP_HEIGHT, ClipFeet
 from .locomotion import LocomotionState, TickContext
@@ -27,7 +27,6 @@ MOST_SPLAY, TOE_OUT = 90.0, np.array([[-90.0], [90.0]])  # degrees between the f
 TOUCHING = 0.01  # metres of lift under which a foot can take the weight
 SIDEWAYS = 0.9  # a sine
 SPENT = (1.25, 0.35)  # of the leg: a foot that is this far behind has to leave, in a walk and in a run
-APART = 0.14  # of the leg, between side-stepping feet
 
 # A step of our own, for a foot that the clip has left behind. Lengths are shares of the leg.
 STEP_TIME, STEP_HEIGHT, LEAST_STEP_HEIGHT = 0.26, 0.07, 0.04
@@ -143,11 +142,6 @@ def step_feet(
         splay, centre = wrap(feet[YAW] - state.yaw[::-1] - TOE_OUT) + TOE_OUT, now.move.position[:2, None]
         back = (clamp(splay, -MOST_SPLAY, MOST_SPLAY) - splay) * turning
         feet[:2], feet[YAW] = centre + turned(feet[:2] - centre, back), feet[YAW] + back
-    if anyone(aside := abs(now.clip_table.way[0, loco.clip]) > SIDEWAYS):  # feet cross only where the clip's do
-        outward = ground_direction(now.aim_yaw - now.turn.offset + TOE_OUT)
-        room, kept = dot(target[:2] - target[:2, ::-1], outward), dot(feet[:2] - state.place[:, ::-1], outward)
-        room = np.minimum(room, APART * now.clip_table.leg_length)
-        feet[:2] += outward * np.maximum(room - kept, 0) * ((room > 0) & aside)
     loose = ~grounded | (wanted.disable_ik > 0.5)
     if slid_from is None and anyone(bears := _bears_alone(state, feet, target, rise, loco, now) & ~loose):
         feet[LIFT, bears], lift[bears], drift[LIFT, bears], step[bears] = 0.0, 0.0, 0.0, 1.0
@@ -182,7 +176,7 @@ def _bears_alone(
     flies = (target[LIFT, ::-1] > FREE_HEIGHT) & (~walks | (abs(table.way[0, loco.clip]) > SIDEWAYS))
     astray = (length(feet[:2] - target[:2]) > UNTIDY * leg) | (feet[LIFT] < target[LIFT] - GRIP_HEIGHT)
     spent = np.where(walks, *SPENT)
-    return bears & (astray | ~flies) & (_behind(state, now, now.move.velocity[:2]) <= spent * leg * speed)
+    return bears & ((astray & ~walks) | ~flies) & (_behind(state, now, now.move.velocity[:2]) <= spent * leg * speed)
 
 
 def _behind(state: FeetState, now: TickContext, way: Floats) -> Floats:

@@ -14,7 +14,6 @@ const TOUCHING := 0.01  # metres of lift under which a foot can take the weight
 const SIDEWAYS := 0.9  # a sine
 # Lengths are shares of the leg.
 const SPENT := Vector2(1.25, 0.35)  # a foot that is this far behind has to leave, in a walk and in a run
-const APART := 0.14  # between side-stepping feet
 const UNTIDY := 0.07  # standing this far off, a foot steps when the other is down
 const UNTIDY_TWIST := 14.0
 const STRANDED := 0.2  # this far off, and `STRANDED_REACH` from the body, it steps at once
@@ -91,22 +90,10 @@ func step_feet(
 	if turning:  # a camera that turns on would take one foot ever further from the other
 		left.limit_splay(right.yaw, -90.0)
 		right.limit_splay(left.yaw, 90.0)
-	if absf(sin(deg_to_rad(_table.direction[loco.clip]))) > SIDEWAYS:
-		var outward := Angles.turned(Vector2(1.0, 0.0), body_yaw)
-		_keep_apart(left, right, outward)
-		_keep_apart(right, left, -outward)
 	if _techniques.foot_locking and not loose:
 		_prevent_hop(rise, loco)
 	left.step_foot(loose, turning)
 	right.step_foot(loose, turning)
-
-
-## Feet cross only where the clip's do.
-func _keep_apart(foot: Foot, other: Foot, outward: Vector2) -> void:
-	var way := Vector4(outward.x, outward.y, 0.0, 0.0)
-	var room := minf(way.dot(foot.wanted - other.wanted), APART * _table.leg_length)
-	if room > 0.0:
-		foot.goal += way * maxf(room - way.dot(foot.wanted + foot.goal) - _behind(other, outward), 0.0)
 
 
 ## A foot waits for the other to land, where their goals would be a hop.
@@ -123,7 +110,7 @@ func _prevent_hop(rise: Vector2, loco: LocomotionState) -> void:
 	var flies := other.wanted.w > ClipTable.FREE_HEIGHT and (sideways or not walks)
 	var astray := (foot.goal * ON_GROUND).length() > UNTIDY * leg or foot.goal.w < foot.wanted.w - ClipTable.GRIP_HEIGHT
 	var spent := (SPENT.x if walks else SPENT.y) * leg * _move.speed
-	if (astray or not flies) and _behind(foot, Vector2(_move.vx, _move.vy)) <= spent:
+	if (astray and not walks or not flies) and _behind(foot, Vector2(_move.vx, _move.vy)) <= spent:
 		foot.stay_down()
 
 
