@@ -34,12 +34,25 @@ func announce(state: Simulation.State, events: Simulation.Events) -> void:
 		_count_ammo()
 	elif state.weapons.reload_end < INF:
 		_count_ammo()
+
+
+## For the rest of the tick.
+func announce_rest(state: Simulation.State) -> void:
 	var before := _state
 	_state = state.locomotion.state
 	if before != _state and States.STATE_NAMES[before] != States.STATE_NAMES[_state]:
 		_character.state_changed.emit(States.STATE_NAMES[_state])
 	if _footstep.has_connections():
 		_count_steps()
+
+
+func _count_steps() -> void:
+	var status := _simulation.status()
+	var before := _planted
+	_planted = int(status.planted[0]) + 2 * int(status.planted[1])
+	for foot in 2:
+		if _planted & ~before & (1 << foot):
+			_footstep.emit(foot == 0, Axes.SWAP * status.feet[foot])
 
 
 func _fire(origin: Vector3, direction: Vector3, reach: float) -> void:
@@ -58,12 +71,3 @@ func _count_ammo() -> void:
 	if Vector2i(ammo[0], ammo[1]) != _ammo:
 		_ammo = Vector2i(ammo[0], ammo[1])
 		_character.ammo_changed.emit(ammo[0], ammo[1])
-
-
-func _count_steps() -> void:
-	var status := _simulation.status()
-	var before := _planted
-	_planted = int(status.planted[0]) + 2 * int(status.planted[1])
-	for foot in 2:
-		if _planted & ~before & (1 << foot):
-			_footstep.emit(foot == 0, Axes.SWAP * status.feet[foot])

@@ -127,6 +127,7 @@ func _ready() -> void:
 	add_to_group(Bullets.CHARACTERS)
 	_level = PhysicsLevel.new()
 	add_child(_level, false, INTERNAL_MODE_BACK)
+	_level.tree_exiting.connect(func() -> void: simulation.status())  # finishes the tick while rays can be cast
 	simulation = Simulation.new(pack.compiled, random_seed, Engine.physics_ticks_per_second, number)
 	_tick_length = 1.0 / simulation.rules.tick_rate
 	_half_height = simulation.rules.capsule.height / 2.0
@@ -156,15 +157,14 @@ func _physics_process(delta: float) -> void:
 	if _replica:
 		events = _replica.advance(delta, _inputs)
 	elif is_equal_approx(delta, _tick_length):
-		events = simulation.step(_inputs)
+		events = simulation.start_step(_inputs)
 	else:  # Engine.time_scale has changed it
 		events = simulation.advance(delta, _inputs)
-	var now := simulation.state
+	var now := simulation.started
 	_write_body(now)
 	if view and teleported:
 		view.jump()
-	elif view:
-		view.follow(now, _position)
+	simulation.finish_in_turns(_end_tick)
 	_announcer.announce(now, events)
 
 
@@ -224,6 +224,7 @@ func respawn(place: Vector3) -> void:
 ## Pose the skeleton now, as of the last tick.
 func update_pose() -> void:
 	if view:
+		view.follow(simulation.state, _position)
 		view.show(1.0, 0.0)
 
 
@@ -251,6 +252,13 @@ func _configure(property: String, value: Variant) -> Error:
 	var result: Error = simulation.callv(&"configure", Inspector.tables(property, value))
 	_fit_capsule()
 	return result
+
+
+func _end_tick() -> void:
+	var now := simulation.state
+	if view:
+		view.follow(now, _position)
+	_announcer.announce_rest(now)
 
 
 func _jumped() -> void:

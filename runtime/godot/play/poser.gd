@@ -1,4 +1,4 @@
-extends RefCounted
+extends "turns.gd"
 ## Poses one character's states, and keeps the last result.
 
 const Angles := preload("../maths/angles.gd")
@@ -16,8 +16,6 @@ var _all: PackedInt32Array
 ## Shares the composer's arrays.
 var _shown := Pose.new(0)
 var _model: Pose
-var _steps: Array[Callable]
-var _done := 0
 var _modelled := false
 var _was_renewed := false
 var _version := -1
@@ -41,9 +39,7 @@ func override(layers: Composer.Stages.Layers) -> void:
 ## Pose a state for the methods below, unless the last call had this `version`. A negative one is never kept.
 func compose(state: State, version := -1, handled := true) -> void:
 	begin(state, version, handled)
-	while _done < _steps.size():
-		_done += 1
-		_steps[_done - 1].call()
+	finish()
 
 
 ## Only starts that.
@@ -52,19 +48,7 @@ func begin(state: State, version: int, handled: bool) -> void:
 		_version = version
 		_state = state
 		_modelled = false
-		_steps = _composer.begin(state, handled)
-		_done = 0
-
-
-## Takes the pose that was begun one step on, and defers the rest. After the last, it defers `then`.
-func take_turn(then: Callable) -> void:
-	if _done < _steps.size():
-		_done += 1
-		_steps[_done - 1].call()
-	if _done < _steps.size():
-		take_turn.call_deferred(then)
-	elif then.is_valid():
-		then.call_deferred()
+		start(_composer.begin(state, handled))
 
 
 func pose() -> Pose:

@@ -47,9 +47,21 @@ func _init(played: Pack, seed_number := 0, tick_rate := Clock.USUAL_TICK_RATE, f
 
 ## Runs exactly one tick. The aim is the one at its end; the rest holds from its start.
 func step(inputs: Inputs) -> Events:
+	start_step(inputs)
+	_rest.finish()
+	return events
+
+
+## As `step`, but it leaves the clips and the legs for `finish_in_turns`, or for whatever needs them first.
+func start_step(inputs: Inputs) -> Events:
 	if _begin(inputs):
 		_tick(inputs)
 	return events
+
+
+## Finishes the tick in deferred calls, as `turns.gd` says, and ends with `then`.
+func finish_in_turns(then: Callable) -> void:
+	_rest.take_turn.call_deferred(then)
 
 
 ## Runs as many ticks as `dt` seconds complete. What is left over counts toward the next call.
@@ -59,6 +71,7 @@ func advance(dt: float, inputs: Inputs) -> Events:
 	if dt >= 0.0 and dt <= Clock.LONGEST:
 		for each in _clock.advance(dt, rules.tick_rate, inputs):
 			_tick(each)
+		_rest.finish()
 	else:
 		_refuse("the time step is %s, but must be from 0 to %d seconds." % [dt, Clock.LONGEST])
 	return events
@@ -89,8 +102,7 @@ func pose() -> Pose:
 	return _posed().pose()
 
 
-## Works out `pose` in deferred calls, and ends with `then`. Those run in order, so all characters do each stage before
-## any does the next, while its code is in the processor's caches. `pose` may still be asked for at any time.
+## Works out `pose` in deferred calls, and ends with `then`. `pose` may still be asked for at any time.
 func pose_in_turns(then: Callable) -> void:
 	(_poser if _poser else _posed()).begin(state, version, true)
 	_poser.take_turn(then)
@@ -214,7 +226,7 @@ func _begin(inputs: Inputs) -> bool:
 	if problem:
 		_refuse(problem)
 		return false
-	if state.linked != _announced:
+	if started.linked != _announced:
 		_announce()
 	return true
 
@@ -223,6 +235,7 @@ func _tick(inputs: Inputs) -> void:
 	var shots := _shots.size()
 	var notices := _notices.size()
 	state.step(inputs, events)
+	_rest.start(started.rest)
 	version += 1
 	if _past and _layers and _layers.overridden:
 		_past.remember_whole(state, pack.shared(Columns))
@@ -230,13 +243,13 @@ func _tick(inputs: Inputs) -> void:
 		_past.remember(state)
 	if _shots.size() > shots:  # no move of the weapon may bend a bullet off its target
 		Bullets.start(events.shots.slice(shots), state, _posed(state, state.target == Inputs.NONE).muzzle())
-	if state.ahead:  # events are on the simulation's clock
+	if started.ahead:  # events are on the simulation's clock
 		for event: RefCounted in events.shots.slice(shots) + events.notices.slice(notices):
 			event.time -= state.ahead / rules.tick_rate
-	if state.linked != _announced:
+	if started.linked != _announced:
 		_announce()
 
 
 func _announce() -> void:
-	_announced = state.linked
+	_announced = started.linked
 	events.links.append(Status.named(pack.set_names, _announced))

@@ -11,6 +11,9 @@ const WeaponEvents := preload("../weapons/events.gd")
 const LEAST_JUMP := 0.15  # of the leg
 const POSITION_LAG := 0.06  # seconds of travel: positions may come less often than ticks
 
+## The other part of a tick, in order.
+var rest: Array[Callable] = [_step_clips, _step_feet, _step_ground, _step_legs]
+
 var _context := TickContext.new()
 var _left: LegsState.Leg
 var _right: LegsState.Leg
@@ -21,6 +24,14 @@ var _layers: PackedInt64Array
 var _move_scale: PackedFloat64Array
 var _weapon_count: int  # with empty hands
 var _dt: float
+# What `step` leaves for the rest.
+var _last_body_yaw: float
+var _yaw_change: float
+var _pitch_change: float
+var _facing: float
+var _was_airborne: bool
+var _last_z: float
+var _last_vz: float
 
 
 func _init(own_rules: Rules, own_weapons: WeaponState) -> void:
@@ -71,10 +82,11 @@ func stand(inputs: Inputs, facing: float) -> void:
 		_find_ground()
 
 
+## The part of a tick that a game acts on: the aim, the capsule and the weapon. `rest` must follow.
 func step(inputs: Inputs, events: WeaponEvents) -> void:
 	var last_yaw := yaw
 	var last_pitch := pitch
-	var last_body_yaw := yaw - turn.held - turn.easing
+	_last_body_yaw = yaw - turn.held - turn.easing
 	var crouch := inputs.crouch
 	tick += 1
 	var end := (tick + ahead) / rules.tick_rate
@@ -88,7 +100,7 @@ func step(inputs: Inputs, events: WeaponEvents) -> void:
 	else:
 		ground = null
 	var held := _take(inputs, crouch, end)
-	var yaw_change := Angles.wrapped(yaw - last_yaw)
+	_yaw_change = Angles.wrapped(yaw - last_yaw)
 	_context.now = end
 	_context.aim_yaw = yaw
 	_context.gait = gait
@@ -96,48 +108,61 @@ func step(inputs: Inputs, events: WeaponEvents) -> void:
 	_context.turn_rate = _turning.speed / TurnState.CLIP_SPEED
 
 	var told := inputs.authority
-	_context.turn_begins = turn.turn_by_clip(yaw_change, locomotion, _context, _turning)
+	_context.turn_begins = turn.turn_by_clip(_yaw_change, locomotion, _context, _turning)
 	if told and told.body_yaw != INF:
 		turn.correct(Angles.wrapped(yaw - told.body_yaw), told.turning)
 	_context.yaw_offset = turn.held + turn.easing
 	_context.told = told.state if told else LocomotionState.NO_STATE
-	var was_airborne := move.airborne
-	var last_z := move.z
-	var last_vz := move.vz
-	_move(inputs, held, was_airborne, last_vz)
-	locomotion.step_locomotion(_context)
+	_was_airborne = move.airborne
+	_last_z = move.z
+	_last_vz = move.vz
+	_move(inputs, held)
 
-	var facing := yaw - _context.yaw_offset
-	var jumped := warp.step_warp(locomotion, _context, facing, yaw_change)
-	feet.step_feet(warp, jumped, Vector2(_left.rise, _right.rise), locomotion, _context, last_body_yaw)
 	var under_way := move.strength > 0.0 or move.airborne
-	if was_airborne:
-		landing.step_landing(last_vz, _context, crouch or under_way)
-	clip_mix.mix(end)
-	legs.read_clips(clip_mix)
-	if ground:
-		var stepped := move.z - last_z
-		if stepped:
-			var flown := ground.flown(stepped, was_airborne, last_vz, _context)
-			ground.raise(flown)
-			stepped -= flown
-		ground.step_ground(stepped, feet, locomotion, _context, facing + warp.angle)
-		ground.feel_wall(_context, pitch)
-	legs.step_legs(feet, warp, facing, ground, _context)
-	if ground:  # the legs may have moved the feet
-		_left.line.z += ground.left.support(feet.left, _left.ankle, _left.rise, ground.grade, _dt)
-		_right.line.z += ground.right.support(feet.right, _right.ankle, _right.rise, ground.grade, _dt)
-
+	if _was_airborne:
+		landing.step_landing(_last_vz, _context, crouch or under_way)
 	_step_weapon(inputs, held, crouch, under_way, events)
-	handling.step_handling(weapons, linked, Vector2(yaw_change, pitch - last_pitch), rules, _dt)
-	if not montages.is_empty():
-		drop_finished_montages()
+	_pitch_change = pitch - last_pitch
 
 
 func drop_finished_montages() -> void:
 	for number in range(montages.size() - 1, -1, -1):
 		if montages[number].end <= now:
 			montages.remove_at(number)
+
+
+func _step_clips() -> void:
+	locomotion.step_locomotion(_context)
+	handling.step_handling(weapons, linked, Vector2(_yaw_change, _pitch_change), rules, _dt)
+	if not montages.is_empty():
+		drop_finished_montages()
+
+
+func _step_feet() -> void:
+	_facing = yaw - _context.yaw_offset
+	var jumped := warp.step_warp(locomotion, _context, _facing, _yaw_change)
+	feet.step_feet(warp, jumped, Vector2(_left.rise, _right.rise), locomotion, _context, _last_body_yaw)
+
+
+func _step_ground() -> void:
+	if not ground:
+		return
+	var stepped := move.z - _last_z
+	if stepped:
+		var flown := ground.flown(stepped, _was_airborne, _last_vz, _context)
+		ground.raise(flown)
+		stepped -= flown
+	ground.step_ground(stepped, feet, locomotion, _context, _facing + warp.angle)
+	ground.feel_wall(_context, pitch)
+
+
+func _step_legs() -> void:
+	clip_mix.mix(_context.now)
+	legs.read_clips(clip_mix)
+	legs.step_legs(feet, warp, _facing, ground, _context)
+	if ground:  # the legs may have moved the feet
+		_left.line.z += ground.left.support(feet.left, _left.ankle, _left.rise, ground.grade, _dt)
+		_right.line.z += ground.right.support(feet.right, _right.ankle, _right.rise, ground.grade, _dt)
 
 
 ## Takes the aim, the gait and the linked set from the inputs. Gives the weapon to hold.
@@ -190,13 +215,13 @@ func _teleport(position: Vector3, velocity: Vector3) -> void:
 		ground.raise(z)
 
 
-func _move(inputs: Inputs, held: int, was_airborne: bool, last_vz: float) -> void:
+func _move(inputs: Inputs, held: int) -> void:
 	var scale := _move_scale[posmod(held, _weapon_count) + (_weapon_count if inputs.ads else 0)]
 	move.make_wish(push, yaw, _movement.speed(gait) * scale, _movement)
 	if inputs.position != Inputs.NONE:
 		move.follow_game(inputs.position, inputs.velocity, _dt)
 		if ground:
-			move.over_ground(was_airborne, last_vz, gait == Gait.CROUCH, _probe, _movement)
+			move.over_ground(_was_airborne, _last_vz, gait == Gait.CROUCH, _probe, _movement)
 	elif ground:
 		move.step_in_level(inputs.jump, gait == Gait.CROUCH, _probe, _movement, _dt)
 	else:

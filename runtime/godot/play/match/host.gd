@@ -17,10 +17,17 @@ const Slots := preload("../../model/slots.gd")
 const Snapshot := preload("snapshot.gd")
 const State := preload("../../sim/step.gd")
 const TickInputs := preload("../../sim/tick_inputs.gd")
+const Turns := preload("../turns.gd")
 
 var pack: Pack
 var rules: Rules
-var state: State  ## A tick changes it in place. `place`, `reset` and `load_snapshot` put in a new one.
+## A tick changes it in place. `place`, `reset` and `load_snapshot` put in a new one.
+var state: State:
+	get:
+		_rest.finish()
+		return started
+## The same. But after `start_step`, only its aim, capsule and weapons are sure to be up to date.
+var started: State
 var version := 0  ## Rises whenever the state changes.
 var error := ""  ## Why the last call that was refused was.
 ## Whether each tick is kept for a second, so that `hitscan` can rewind.
@@ -35,11 +42,12 @@ var rewinds: bool:
 
 var tick: int:
 	get:
-		return state.tick
+		return started.tick
 var time: float:
 	get:
-		return state.tick / rules.tick_rate
+		return started.tick / rules.tick_rate
 
+var _rest := Turns.new()  # of the last tick
 var _seed: int
 var _number: int
 var _snapshots: Snapshot
@@ -155,7 +163,8 @@ func _snapshot_codec() -> Snapshot:
 
 
 func _become(new: State) -> Error:
-	state = new
+	_rest.finish()
+	started = new
 	version += 1
 	return OK
 
