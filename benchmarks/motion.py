@@ -13,6 +13,7 @@ from .figure import SAMPLE_DATA, Figure
 from .slide import OTHER_RIGS, REAL_SETS
 
 LOCKED_SLIDE, BLOCKOUT_SLIDE, REAL_SLIDE = 1.0, 3.0, 10.0  # centimetres
+RECORDED_PHASES, CROWD_PHASES = 3, 12  # in each direction; no two directions share one
 
 
 def figure(name: str, locked: manoeuvres.Played, unlocked: manoeuvres.Played, slide: float) -> Figure:
@@ -25,12 +26,20 @@ def figure(name: str, locked: manoeuvres.Played, unlocked: manoeuvres.Played, sl
 
 
 def both_ways(name: str, rig: Rig, slide: float) -> list[Figure]:
-    """A crowd that covers every case, and one character's recording as Blender evaluates it."""
-    recipe, cases = read_recipe(rig.object), manoeuvres.manoeuvres(("stop", "pivot"), ("jog", "walk"))
-    pack, settings = build_pack(rig, recipe), (recipe.play, replace(recipe.play, foot_locking=False))
-    crowds = [manoeuvres.play(pack, cases, play) for play in settings]
-    recordings = [playback.recorded(rig, replace(recipe, play=play), manoeuvres.scenario()) for play in settings]
-    return [figure(f"{name}, crowd", *crowds, slide), figure(f"{name}, recorded", *recordings, slide)]
+    """One character's recording as Blender evaluates it, and the runtime's poses of a crowd that has more phases."""
+    recipe = read_recipe(rig.object)
+    pack, unlocked = build_pack(rig, recipe), replace(recipe.play, foot_locking=False)
+    cases = manoeuvres.manoeuvres(("stop", "pivot"), phases=CROWD_PHASES)
+    crowd, steady = (manoeuvres.play(pack, each) for each in (cases, manoeuvres.going_on(cases)))
+    flights, skips = (int(each.sum()) for each in manoeuvres.hops(cases, crowd, steady))
+    hops = f"of {len(cases)} moves, {flights} leave the ground in a walk, and {skips} lift a planted foot at once"
+    recording = playback.recorded(rig, recipe, manoeuvres.scenario(RECORDED_PHASES))
+    sliding = playback.recorded(rig, replace(recipe, play=unlocked), manoeuvres.scenario(1))
+    return [
+        figure(f"{name}, recorded", recording, sliding, slide),
+        figure(f"{name}, crowd", crowd, manoeuvres.play(pack, cases, unlocked), slide),
+        Figure(f"{name}, hops", hops, "", "none", not flights + skips),
+    ]
 
 
 def measure() -> list[Figure]:

@@ -52,13 +52,14 @@ def inputs_at(cases, time):
     return Inputs(push, walk=gait == "walk", crouch=gait == "crouch", jump=begun & (move == "jump"))
 
 
-def scenario():
-    """For one character: a run, a pivot and a stop in each direction, each at another phase."""
+def scenario(phases):
+    """For one character: a run, a pivot and a stop at each gait and in each direction, from this many phases."""
     entries, time = [], 0.1
-    for way in range(8):
-        right, forward = np.sin(way * np.pi / 4), np.cos(way * np.pi / 4)
-        for push, seconds in ((1, 0.9 + 0.09 * way), (-1, 1.6 - 0.09 * (3 * way % 8)), (0, 0.8)):
-            entries.append(Entry(time=time, move=(float(push * right), float(push * forward))))
+    for _, gait, way, begins in manoeuvres(("pivot",), ("jog", "walk"), phases=phases):
+        right, forward = np.sin(np.radians(way)), np.cos(np.radians(way))
+        run = begins - RUN_UP / 3
+        for push, seconds in ((1, run), (-1, RUN_UP + 3 * run % STRIDE[gait]), (0, 0.7)):
+            entries.append(Entry(time=time, move=(float(push * right), float(push * forward)), walk=gait == "walk"))
             time += seconds
     return Scenario(seconds=time, at=tuple(entries))
 
