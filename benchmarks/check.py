@@ -18,6 +18,7 @@ from .figure import SAMPLE_DATA, Figure
 
 DRIFT = 0.08  # metres
 ALLOWED = CheckSettings().slide
+THRESHOLDS, MARGIN = np.arange(0.001, 0.2, 0.001).tolist(), 1.1
 
 
 def measure() -> list[Figure]:
@@ -32,9 +33,25 @@ def measure() -> list[Figure]:
         figures.append(Figure("Pops, crossings and stretches in them", str(faults), target="none", met=not faults))
     for name, subjects in groups.items():
         for label, sudden in (("in 0.1 s", True), ("over a whole step", False)):
-            caught = [each for subject in subjects for each in _caught(subject, sudden)]
+            caught = [_slips(*each, ALLOWED) for subject in subjects for each in _pushed(subject, sudden)]
             figures.append(Figure(f"An 8 cm drift {label}, in {name}", f"found in {sum(caught)} of {len(caught)}"))
-    return figures
+    return figures + ([_left_out(takes)] if takes else [])
+
+
+def _left_out(takes: list[Subject]) -> Figure:
+    """Each take, judged by a threshold that is set from the others alone: a margin over the least that clears them."""
+    least = [next(each for each in THRESHOLDS if not _slips(take, "LR", each)) for take in takes]
+    false, caught = 0, []
+    for number, take in enumerate(takes):
+        allowed = MARGIN * max(least[:number] + least[number + 1 :])
+        false += sum(take.slips(step, allowed) for step in take.steps)
+        caught += [_slips(*each, allowed) for each in _pushed(take, sudden=False)]
+    found = f"found in {sum(caught)} of {len(caught)}; {false} clean steps reported"
+    return Figure("The slow drift, with each take left out of the tuning", found)
+
+
+def _slips(subject: Subject, feet: str, allowed: float) -> bool:
+    return any(subject.slips(step, allowed) for step in subject.steps if step.foot in feet)
 
 
 def _takes() -> Iterator[Subject]:
@@ -49,7 +66,7 @@ def _takes() -> Iterator[Subject]:
         yield Subject(rig.body, bake_clip(rig.body, read_clip(rig, rig_actions(rig.object)[0])))
 
 
-def _caught(subject: Subject, sudden: bool) -> Iterator[bool]:
+def _pushed(subject: Subject, sudden: bool) -> Iterator[tuple[Subject, str]]:
     """Push the foot of a middle step along each ground axis, and bring it back during its swing."""
     body, clip = subject.body, subject.clip
     whole = [step for step in subject.steps if step.frames[0] > 0 and step.frames[1] < clip.frames - 1]
@@ -65,5 +82,4 @@ def _caught(subject: Subject, sudden: bool) -> Iterator[bool]:
     for axis in (0, 1):
         model = to_model(body.skeleton, clip.pose)
         model.positions[axis, foot] += push.astype(np.float32)
-        pushed = Subject(body, bake_clip(body, Clip(clip.name, to_local(body.skeleton, model), clip.rate)))
-        yield any(pushed.slips(each, ALLOWED) for each in pushed.steps if each.foot == step.foot)
+        yield Subject(body, bake_clip(body, Clip(clip.name, to_local(body.skeleton, model), clip.rate))), step.foot

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ....runtime.maths.angles import ground_direction, yaw_of
+from ....runtime.maths.angles import ground_direction, turned, yaw_of
 from ....runtime.maths.arrays import Floats
 from ....runtime.maths.vectors import length
 from ....runtime.model.body import Body
@@ -23,6 +23,7 @@ EDGE_SECONDS = 1 / 30
 # A step may drift by one share of the allowed slide, and by another of what the clip's other steps do: some captures
 # drift in every step. The second counts up to a multiple of the allowed slide, so that faults cannot hide each other.
 DRIFT_SHARE, USUAL_DRIFT_SHARE, MOST_USUAL_DRIFT = 0.55, 0.55, 1.2
+ODD_SHARE = 0.7  # of the allowed slide, by which a step may drift unlike every other
 PIVOT_DRIFT = 0.0003  # metres for each degree that the foot turns, since it turns on neither heel nor ball
 _COMPASS = ground_direction(np.arange(0.0, 180.0, 5.0)).T
 
@@ -87,27 +88,44 @@ class Subject:
         if step.slide > allowed and drift > allowed / 2 and self._keyed:
             return True
         others = max((self.drifts[other] for other in self._worst_two if other != step), default=0.0)
-        heel, _, ball = self.motion.feet[:2, :, FEET.index(step.foot), step.frames[0] : step.frames[1] + 1].swapaxes(
-            0, 1
-        )
-        pivot = PIVOT_DRIFT * float(np.ptp(np.unwrap(yaw_of(ball - heel), period=360)))
-        return drift - pivot > DRIFT_SHARE * allowed + USUAL_DRIFT_SHARE * min(others, MOST_USUAL_DRIFT * allowed)
+        pivot = PIVOT_DRIFT * float(np.ptp(np.unwrap(yaw_of(self._sole(step)), period=360)))
+        if drift - pivot > DRIFT_SHARE * allowed + USUAL_DRIFT_SHARE * min(others, MOST_USUAL_DRIFT * allowed):
+            return True
+        return drift > allowed / 2 and self._oddness(step) - pivot > ODD_SHARE * allowed
 
     @cached_property
     def drifts(self) -> dict[Step, float]:
         """Metres between the two places furthest apart that the stiller of heel and ball reaches in each step."""
-        return {step: self._drift(step) for step in self.steps}
+        return {step: float(np.ptp(_COMPASS @ path, axis=1).max()) for step, path in self._paths.items()}
 
     @cached_property
     def _worst_two(self) -> list[Step]:
         return sorted(self.drifts, key=self.drifts.__getitem__)[-2:]
 
-    def _drift(self, step: Step) -> float:
+    @cached_property
+    def _paths(self) -> dict[Step, Floats]:
         edge = max(round(EDGE_SECONDS * self.clip.rate), 1)  # the clip may cut a contact just as it lands or leaves
-        frames = slice(step.frames[0] + edge, max(step.frames[1] + 1 - edge, 0))
-        moves = np.diff((self.motion.feet[:2, ::2, FEET.index(step.foot)] + self.treadmill[:, None])[..., frames])
-        path = summed(moves[:, length(moves).argmin(axis=0), np.arange(moves.shape[-1])])
-        return float(np.ptp(_COMPASS @ path, axis=1).max())
+        points, paths = self.motion.feet[:2, ::2] + self.treadmill[:, None, None], {}
+        for step in self.steps:
+            frames = slice(step.frames[0] + edge, max(step.frames[1] + 1 - edge, 0))
+            moves = np.diff(points[:, :, FEET.index(step.foot), frames])
+            paths[step] = summed(moves[:, length(moves).argmin(axis=0), np.arange(moves.shape[-1])])
+        return paths
+
+    @cached_property
+    def _ends(self) -> dict[Step, complex]:
+        """Where each step's path ends, as seen by a left foot."""
+        ends = {step: turned(path[:, -1], -yaw_of(self._sole(step).mean(axis=1))) for step, path in self._paths.items()}
+        return {step: complex(x if step.foot == "L" else -x, y) for step, (x, y) in ends.items()}
+
+    def _oddness(self, step: Step) -> float:
+        """Metres from where it drifts to where the most similar step does. A capture errs alike in every step."""
+        return min((abs(end - self._ends[step]) for other, end in self._ends.items() if other != step), default=0.0)
+
+    def _sole(self, step: Step) -> Floats:
+        """From heel to ball, on each of its frames."""
+        points = self.motion.feet[:2, :, FEET.index(step.foot), step.frames[0] : step.frames[1] + 1]
+        return points[:, 2] - points[:, 0]
 
     def summary(self, allowed_slide: float) -> ClipSummary:
         clip, bake = self.clip, self.clip.baked
