@@ -13,7 +13,9 @@ from .figure import SAMPLE_DATA, Figure
 from .slide import OTHER_RIGS, REAL_SETS
 
 LOCKED_SLIDE, BLOCKOUT_SLIDE, REAL_SLIDE = 1.0, 3.0, 10.0  # centimetres
-RECORDED_PHASES, CROWD_PHASES = 3, 12  # in each direction; no two directions share one
+MOVES = ("stop", "pivot")
+CROWD_PHASES = 12  # in each direction; no two directions share one
+RECORDED_PHASES = (4, 2)  # with locking, and without
 
 
 def figure(name: str, locked: manoeuvres.Played, unlocked: manoeuvres.Played, slide: float) -> Figure:
@@ -26,15 +28,17 @@ def figure(name: str, locked: manoeuvres.Played, unlocked: manoeuvres.Played, sl
 
 
 def both_ways(name: str, rig: Rig, slide: float) -> list[Figure]:
-    """One character's recording as Blender evaluates it, and the runtime's poses of a crowd that has more phases."""
+    """A recorded action as Blender evaluates it, and the runtime's poses of a crowd with more phases and a crouch."""
     recipe = read_recipe(rig.object)
     pack, unlocked = build_pack(rig, recipe), replace(recipe.play, foot_locking=False)
-    cases = manoeuvres.manoeuvres(("stop", "pivot"), phases=CROWD_PHASES)
+    cases = manoeuvres.manoeuvres(MOVES, phases=CROWD_PHASES)
     crowd, steady = (manoeuvres.play(pack, each) for each in (cases, manoeuvres.going_on(cases)))
     flights, skips = (int(each.sum()) for each in manoeuvres.hops(cases, crowd, steady))
     hops = f"of {len(cases)} moves, {flights} leave the ground in a walk, and {skips} lift a planted foot at once"
-    recording = playback.recorded(rig, recipe, manoeuvres.scenario(RECORDED_PHASES))
-    sliding = playback.recorded(rig, replace(recipe, play=unlocked), manoeuvres.scenario(1))
+    recording, sliding = (
+        playback.recorded_moves(rig, pack, manoeuvres.manoeuvres(MOVES, ("jog", "walk"), phases=phases), play)
+        for phases, play in zip(RECORDED_PHASES, (recipe.play, unlocked), strict=True)
+    )
     return [
         figure(f"{name}, recorded", recording, sliding, slide),
         figure(f"{name}, crowd", crowd, manoeuvres.play(pack, cases, unlocked), slide),

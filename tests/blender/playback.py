@@ -1,12 +1,17 @@
 """Plays the course on a rig, and measures the recorded action as Blender evaluates it."""
 
+from dataclasses import replace
+
 import bpy
 import numpy as np
 from mathutils import Vector
 
+from aimstride.addon.bridge.actions.curves import assign
 from aimstride.addon.bridge.files import open_input
 from aimstride.addon.bridge.rig.rig import find_armature, open_rig
 from aimstride.addon.bridge.stored.recipe import read_recipe
+from aimstride.addon.bridge.timeline import first_frame, fit_timeline
+from aimstride.addon.bridge.writing.clips import write_clip
 from aimstride.addon.services.blockout import block_out
 from aimstride.addon.services.demo_character import add_demo_character
 from aimstride.addon.services.import_clips import import_clips
@@ -14,13 +19,17 @@ from aimstride.addon.services.simulate import simulate
 from aimstride.addon.services.work import finish
 from aimstride.runtime.compile.joints import leg_joints
 from aimstride.runtime.formats.scenario import COURSE, load_scenario
+from aimstride.runtime.maths import quaternions
 from aimstride.runtime.model.body import SIDES
+from aimstride.runtime.model.clip import Clip
+from aimstride.runtime.model.pose import Pose
 from aimstride.runtime.posing.kinematics import to_model
-from tests.runtime.manoeuvres import Played
+from tests.runtime.manoeuvres import FPS, FRAMES, Played, frames_of
 
 QUATERNIUS = "rigs/quaternius_ual/AnimationLibrary_Godot_Standard.gltf"
 KAYKIT = "rigs/kaykit_rogue.glb"
 ACCAD = "mocap/accad_idle_look_around.bvh"
+LEAD_IN, MOVE_FRAMES = 4, 34
 
 
 def opened(armature):
@@ -56,8 +65,29 @@ def course_slides(rig, recipe=None, scenario=None):
 
 
 def recorded(rig, recipe, scenario):
-    """One character's play, read from Blender's evaluation of its action. Of the joints, the legs and hips are read."""
+    """One character's play, read from Blender's evaluation of its action."""
     recording, _ = finish(simulate(rig, recipe or read_recipe(rig.object), scenario, "course"))
+    return _evaluated(rig, np.array([[str(now.state[0]).startswith(("jump", "fall"))] for now in recording.statuses]))
+
+
+def recorded_moves(rig, pack, cases, settings=None):
+    """Each of these moves on the ground, from just before it begins, keyed one after another as a recording is."""
+    whole = Pose.joined([simulation.pose().copy() for simulation in frames_of(pack, cases, settings)])
+    firsts = np.array([min(int(case[3] * FPS) - LEAD_IN, FRAMES - MOVE_FRAMES) for case in cases])
+    frames = firsts[:, None] + np.arange(MOVE_FRAMES)
+    pose = whole.take((frames * len(cases) + np.arange(len(cases))[:, None]).ravel())
+    clip = Clip("Moves", Pose(quaternions.continuous(pose.rotations), pose.positions), rig.rate)
+    action = write_clip(rig, clip, first_frame(rig.object))
+    assign(rig.object, action)
+    fit_timeline(rig.object, clip.frames)
+    played = _evaluated(rig, np.zeros((MOVE_FRAMES, len(cases)), bool))
+    bpy.data.actions.remove(action)
+    joints, feet = (x.reshape(*x.shape[:-2], -1, MOVE_FRAMES).swapaxes(-1, -2) for x in (played.joints, played.feet))
+    return replace(played, joints=joints, feet=feet, fps=FPS)
+
+
+def _evaluated(rig, airborne):
+    """The scene's frames. Of the joints, the legs and hips are read."""
     for each in bpy.data.objects:
         each.hide_viewport = each.type == "MESH" and bool(
             each.parent or each.modifiers
@@ -75,7 +105,6 @@ def recorded(rig, recipe, scenario):
     for number, side in enumerate(SIDES):
         soles[2, 2, number] -= _planted_heights(body, side)[2]
     fps = scene.render.fps / scene.render.fps_base
-    airborne = np.array([[str(now.state[0]).startswith(("jump", "fall"))] for now in recording.statuses])
     return Played(body, heads[..., None], soles[..., None], airborne, fps)
 
 

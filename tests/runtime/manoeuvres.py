@@ -9,7 +9,6 @@ from aimstride.addon.offline.posing.feet import foot_points
 from aimstride.runtime import Inputs, Simulation
 from aimstride.runtime.maths import vectors
 from aimstride.runtime.model.body import SIDES
-from aimstride.runtime.play.scenario import Entry, Scenario
 from aimstride.runtime.posing.kinematics import to_model
 from tests.oracles.foot_slide import PLANTED, step_slides
 
@@ -50,18 +49,6 @@ def inputs_at(cases, time):
     angle = np.radians(way + begun * np.array([SECOND_PUSH[each] or 0 for each in move]))
     push = np.array([np.sin(angle), np.cos(angle)]) * (time >= 0.1) * ~(begun & (move == "stop"))
     return Inputs(push, walk=gait == "walk", crouch=gait == "crouch", jump=begun & (move == "jump"))
-
-
-def scenario(phases):
-    """For one character: a run, a pivot and a stop at each gait and in each direction, from this many phases."""
-    entries, time = [], 0.1
-    for _, gait, way, begins in manoeuvres(("pivot",), ("jog", "walk"), phases=phases):
-        right, forward = np.sin(np.radians(way)), np.cos(np.radians(way))
-        run = begins - RUN_UP / 3
-        for push, seconds in ((1, run), (-1, RUN_UP + 3 * run % STRIDE[gait]), (0, 0.7)):
-            entries.append(Entry(time=time, move=(float(push * right), float(push * forward)), walk=gait == "walk"))
-            time += seconds
-    return Scenario(seconds=time, at=tuple(entries))
 
 
 @dataclass
@@ -115,14 +102,21 @@ class Played:
         return np.percentile(np.concatenate(self.slides()), 90)
 
 
-def play(pack, cases, settings=None):
-    simulation, joints, feet, airborne = Simulation(pack, len(cases)), [], [], []
+def frames_of(pack, cases, settings=None):
+    """Yields the simulation at each frame."""
+    simulation = Simulation(pack, len(cases))
     simulation.configure(play=settings)
     simulation.place(inputs_at(cases, 0.0))
     for frame in range(FRAMES):
         inputs = inputs_at(cases, frame / FPS)
         for _ in range(TICKS_A_FRAME):
             simulation.step(inputs)
+        yield simulation
+
+
+def play(pack, cases, settings=None):
+    joints, feet, airborne = [], [], []
+    for simulation in frames_of(pack, cases, settings):
         model = simulation.model_pose()
         joints.append(model.positions)
         feet.append(np.stack([foot_points(pack.body, model, side) for side in SIDES], axis=2))
