@@ -7,6 +7,7 @@ import numpy as np
 
 from ..maths import quaternions
 from ..maths.angles import wrap, yaw_of
+from ..maths.angles import turned
 from ..maths.arrays import Floats
 from ..maths.vectors import length, unit
 from ..model.aim_grid import AimGrid
@@ -34,6 +35,7 @@ from .upper_body import base_clip, upper_body_table
 
 AIM_HEIGHT = 1.7  # legs, where there is no muzzle to measure
 HIP_AIM = 0.3
+LONGEST_STRIDE, LONGEST_STANCE = 1.1, 1.2  # times as made, and legs under a planted foot: more drags the pelvis down
 KNEE_SAMPLES = 8  # frames of each clip
 LEAST_SLOPE = 0.3  # a sine: a flatter leg is taken to be this steep
 
@@ -67,6 +69,7 @@ def compile_pack(
             **_leg_columns(body, clips.all),
             touchdowns=touchdowns(columns["feet"], columns["first"], columns["loops"]),
             mirror=np.array([clips.mirrors.get(number, number) for number in range(len(clips.all))]),
+            longest=np.array([_longest_stride(body, clip) for clip in clips.all]),
             layer_count=len(layers),
             leg_length=body.leg_length,
             aim_height=_aim_height(body, grids),
@@ -125,6 +128,11 @@ def _borrows_legs(sets: Mapping[str, AnimationSet], name: str) -> bool:
         if IDLES["Jog"] in each.slots:
             return bool(each.parent)
     return False
+
+
+def _longest_stride(body: Body, clip: PlayClip) -> float:
+    along = turned(clip.feet.place, -clip.direction)[1, clip.feet.lift == 0]
+    return float(np.clip(LONGEST_STANCE * body.leg_length / np.ptp([*along, 0.0, 1e-6]), 1.0, LONGEST_STRIDE))
 
 
 def _stance(clip: PlayClip) -> Floats:

@@ -89,6 +89,7 @@ class ClipTable:
     zero: Floats  # where it stops, turns back, touches down or has turned
     exit: Floats  # where the next state may take over
     stance: Floats  # (2, 2 feet, clips): the places that strides are measured from
+    longest: Floats  # the most that its strides may be scaled by
     has_phase: Bools  # it has foot markers
     mirror: Ints  # its copy on the other foot, which comes later in the table, or that copy's original; else itself
 

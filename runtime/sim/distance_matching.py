@@ -6,7 +6,7 @@ from ..maths.arrays import Floats, Ints, clamp
 from .clip_table import CurveTable
 
 CYCLE_RATES = (0.8, 1.2)  # Lyra's
-STRIDES = (0.2, 1.1)  # longer strides than this drag the pelvis down
+SHORTEST_STRIDE = 0.2
 ADVANCE_RATES = (0.2, 3.0)
 APPROACH_RATES = (0.0, 3.0)  # never backward, whatever the prediction does
 FASTEST = 4.0
@@ -22,9 +22,9 @@ def approach_rate(curves: CurveTable, clip: Ints, time: Floats, remaining: Float
     return clamp((curves.time(clip, -remaining) - time) / dt, *APPROACH_RATES)
 
 
-def split_pace(pace: Floats, stride_warping: bool) -> tuple[Floats, Floats]:
+def split_pace(pace: Floats, longest: Floats, stride_warping: bool) -> tuple[Floats, Floats]:
     """A play rate and a stride scale for `pace` times the clip's own speed. The stride takes most of the difference."""
     if not stride_warping:
         return clamp(pace, CYCLE_RATES[0] / 2, FASTEST), np.ones_like(pace)
-    stride = clamp(pace / clamp(np.cbrt(pace), *CYCLE_RATES), *STRIDES)
+    stride = clamp(pace / clamp(np.cbrt(pace), *CYCLE_RATES), SHORTEST_STRIDE, longest)
     return clamp(pace / stride, CYCLE_RATES[0], FASTEST), stride

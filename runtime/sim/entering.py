@@ -44,12 +44,13 @@ def entered(old: LocomotionState, now: TickContext, who: Ints, state: Ints, blen
     restarts = (clip != old.clip[who]) | ((state <= PIVOT) & ~clip_table.loops[clip]) | (state == PIVOT)
     time = np.where(restarts, _entry_times(old, now, who, state, clip), old.time[who])
     if now.techniques.sync and (brakes := ((state == STOP) | (state == PIVOT)) & ~clip_table.loops[clip]).any():
-        feet, speed = _feet_along(old, now, who[brakes], clip[brakes], STEP_AHEAD), now.move.speed[who[brakes]]
-        clip[brakes], time[brakes] = matched_entry(clip_table, clip[brakes], time[brakes], feet, speed)
+        feet = _feet_along(old, now, who[brakes], clip[brakes], STEP_AHEAD)
+        body = feet, now.move.speed[who[brakes]], now.techniques.foot_locking
+        clip[brakes], time[brakes] = matched_entry(clip_table, clip[brakes], time[brakes], *body)
     matched = now.techniques.distance_matching and now.techniques.stride_warping
     setting_off = (state == START) | (state == PIVOT)
     speed = np.where(setting_off, now.wish.top_speed[who], now.move.speed[who])
-    _, stride = split_pace(speed / np.maximum(clip_table.speed[clip], TINY), matched)
+    _, stride = split_pace(speed / np.maximum(clip_table.speed[clip], TINY), clip_table.longest[clip], matched)
 
     changes = {
         "state": state,

@@ -74,14 +74,14 @@ def _pace(state: LocomotionState, now: TickContext, remaining: Floats, turning_b
     own_speed, leaving = np.maximum(clip_table.speed[clip], TINY), own & setting_off
     pace = move.travelled / now.dt / own_speed
     wanted_pace = np.where(setting_off, now.wish.top_speed / own_speed, pace)
-    cycle_rate, stride = split_pace(wanted_pace, now.techniques.stride_warping)
+    cycle_rate, stride = split_pace(wanted_pace, clip_table.longest[clip], now.techniques.stride_warping)
     if now.climb is not None and now.techniques.stride_warping:
         quicker = 1 + STRIDE_PER_GRADE * length(now.climb)
         cycle_rate, stride = cycle_rate * quicker, stride / quicker
     stride = np.where(np.where(setting_off, wanted_pace > 0, cycling), stride, state.stride)
     # A cycle that stands in for a start takes full strides, and waits for the ground to pass under it.
-    # In a pivot it also waits, with a foot down, for the turning point.
-    waiting_rate = clamp(pace / stride, *ADVANCE_RATES) * ~turning_back
+    # In a pivot it also waits for the turning point with a foot down, or with no locking, runs back.
+    waiting_rate = clamp(pace / stride, *ADVANCE_RATES) * np.where(turning_back, now.techniques.foot_locking - 1, 1)
     rate = np.where(cycling, np.where(setting_off | (state.state == STOP), waiting_rate, cycle_rate), rate)
     if not anyone(own):
         return rate, stride

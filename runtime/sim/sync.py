@@ -31,13 +31,14 @@ def matched_time(clip_table: ClipTable, clip: Ints, feet: Feet, grounded: Bools)
     return times[np.argmin(_cost(own, feet) + in_flight, axis=0), np.arange(len(clip))]
 
 
-def matched_entry(clip_table: ClipTable, clip: Ints, time: Floats, feet: Feet, speed: Floats) -> tuple[Ints, Floats]:
+def matched_entry(clip_table: ClipTable, clip: Ints, time: Floats, feet: Feet, speed: Floats, locking: bool) -> tuple[Ints, Floats]:
     """For a stop or pivot: the clip or its mirror image, at `time` or a little later, whichever is most on these feet.
 
-    Entered later, it waits for the body to brake. That shows at speed, so a run does it only for want of a mirror.
+    Entered later, it waits on locked feet for the body to brake. A run does so only for want of a mirror.
     """
     clips = np.repeat([clip, clip_table.mirror[clip]], len(DELAYS), axis=0)
-    delays = np.tile(DELAYS, (2, 1)) * ((speed < FASTEST_WALK * clip_table.leg_length**0.5) | (clips[-1] == clip))
+    waits = locking & ((speed < FASTEST_WALK * clip_table.leg_length**0.5) | (clips[-1] == clip))
+    delays = np.tile(DELAYS, (2, 1)) * waits
     times = np.clip(time + delays + (clip_table.zero[clips] - clip_table.zero[clip]), 0.0, clip_table.exit[clips])
     cost = _cost(clip_table.feet_at(clips, times), feet) + (delays * speed**2) ** 2 * DELAY_WEIGHT
     best = np.argmin(cost, axis=0), np.arange(len(clip))

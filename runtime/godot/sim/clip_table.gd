@@ -37,6 +37,7 @@ var direction: PackedFloat64Array
 var entry: PackedFloat64Array
 var zero: PackedFloat64Array
 var exit: PackedFloat64Array
+var longest: PackedFloat64Array  # the most that its strides may be scaled by
 var has_phase: PackedByteArray
 var mirror: PackedInt64Array
 var way := PackedVector2Array()  # its direction as a vector

@@ -6,7 +6,6 @@ const CurveTable := preload("parts/curve_table.gd")
 const SLOWEST_CYCLE := 0.8  # Lyra's rates
 const FASTEST_CYCLE := 1.2
 const SHORTEST_STRIDE := 0.2
-const LONGEST_STRIDE := 1.1  # longer strides than this drag the pelvis down
 const SLOWEST_ADVANCE := 0.2
 const FASTEST_MATCH := 3.0
 const FASTEST := 4.0
@@ -24,10 +23,10 @@ static func approach_rate(curves: CurveTable, clip: int, time: float, remaining:
 
 
 ## The stride scale for `pace` times the clip's own speed. It takes most of the difference.
-static func stride_for(pace: float, stride_warping: bool) -> float:
+static func stride_for(pace: float, longest: float, stride_warping: bool) -> float:
 	if not stride_warping:
 		return 1.0
-	return clampf(pace / clampf(pow(pace, 1.0 / 3.0), SLOWEST_CYCLE, FASTEST_CYCLE), SHORTEST_STRIDE, LONGEST_STRIDE)
+	return clampf(pace / clampf(pow(pace, 1.0 / 3.0), SLOWEST_CYCLE, FASTEST_CYCLE), SHORTEST_STRIDE, longest)
 
 
 ## The play rate that takes the rest.

@@ -43,13 +43,13 @@ func _enter(now: TickContext, target: int, blend: float) -> void:
 		if _techniques.sync and (target == STOP or target == PIVOT) and not _table.loops[new]:
 			var left := _foot_along(now.left, now.right, new, STEP_AHEAD)
 			var right := _foot_along(now.right, now.left, new, STEP_AHEAD)
-			var entry := Sync.matched_entry(_table, new, time, left, right, _move.speed)
+			var entry := Sync.matched_entry(_table, new, time, left, right, _move.speed, _techniques.foot_locking)
 			new = entry[0]
 			time = entry[1]
 		var setting_off := target == START or target == PIVOT
 		var pace := (_move.top_speed if setting_off else _move.speed) / maxf(_table.speed[new], TINY)
 		var matched := _techniques.distance_matching and _techniques.stride_warping
-		stride = DistanceMatching.stride_for(pace, matched and (_table.is_cycle[new] or setting_off))
+		stride = DistanceMatching.stride_for(pace, _table.longest[new], matched and (_table.is_cycle[new] or setting_off))
 		clip = new
 	state = target
 	entered = now.now

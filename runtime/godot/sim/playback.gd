@@ -84,7 +84,7 @@ func _fit_stride(now: TickContext, setting_off: bool) -> void:
 	var own_speed := maxf(_table.speed[clip], TINY)
 	var pace := _move.travelled / _dt / own_speed
 	var wanted := _move.top_speed / own_speed if setting_off else pace
-	var fitted := DistanceMatching.stride_for(wanted, warps)
+	var fitted := DistanceMatching.stride_for(wanted, _table.longest[clip], warps)
 	var quicker := 1.0 + STRIDE_PER_GRADE * now.climb.length() if warps else 1.0
 	if wanted > 0.0 or not setting_off:
 		stride = fitted / quicker
@@ -92,10 +92,10 @@ func _fit_stride(now: TickContext, setting_off: bool) -> void:
 		return
 	if not (setting_off or state == STOP):
 		rate = DistanceMatching.rate_for(wanted, fitted, warps) * quicker
-	elif pivoted:  # a cycle that stands in for a start takes full strides, and waits for the ground to pass under it
+	else:  # a cycle that stands in for a start takes full strides, and waits for the ground to pass under it
 		rate = clampf(pace / stride, DistanceMatching.SLOWEST_ADVANCE, DistanceMatching.FASTEST_MATCH)
-	else:  # in a pivot it also waits, with a foot down, for the turning point
-		rate = 0.0
+		if not pivoted:  # it also waits for the turning point with a foot down, or with no locking, runs back
+			rate *= float(_techniques.foot_locking) - 1.0
 
 
 func _transition(now: TickContext) -> Vector2:

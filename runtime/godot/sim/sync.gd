@@ -38,12 +38,12 @@ static func matched_time(table: ClipTable, clip: int, left: Vector3, right: Vect
 
 
 ## For a stop or pivot: the clip or its mirror image, at `time` or a little later, whichever is most on these feet.
-## Entered later, it waits for the body to brake. That shows at speed, so a run does it only for want of a mirror.
+## Entered later, it waits on locked feet for the body to brake. A run does so only for want of a mirror.
 ## Gives the clip and the time.
 static func matched_entry(
-	table: ClipTable, clip: int, time: float, left: Vector3, right: Vector3, speed: float
+	table: ClipTable, clip: int, time: float, left: Vector3, right: Vector3, speed: float, locking: bool
 ) -> Array:
-	var waits := speed < ClipTable.FASTEST_WALK * sqrt(table.leg_length) or table.mirror[clip] == clip
+	var waits := locking and (speed < ClipTable.FASTEST_WALK * sqrt(table.leg_length) or table.mirror[clip] == clip)
 	var best := []
 	var least := INF
 	for each: int in [clip, table.mirror[clip]]:
