@@ -14,7 +14,7 @@ from .slide import OTHER_RIGS, REAL_SETS
 
 LOCKED_SLIDE, BLOCKOUT_SLIDE, REAL_SLIDE = 1.0, 3.0, 10.0  # centimetres
 MOVES = ("stop", "pivot")
-CROWD_PHASES = 12  # in each direction; no two directions share one
+CROWD_PHASES = 8  # in each direction; no two directions share one
 RECORDED_PHASES = (4, 2)  # with locking, and without
 
 
@@ -32,8 +32,8 @@ def both_ways(name: str, rig: Rig, slide: float) -> list[Figure]:
     recipe = read_recipe(rig.object)
     pack, unlocked = build_pack(rig, recipe), replace(recipe.play, foot_locking=False)
     cases = manoeuvres.manoeuvres(MOVES, phases=CROWD_PHASES)
-    crowd, steady = (manoeuvres.play(pack, each) for each in (cases, manoeuvres.going_on(cases)))
-    flights, skips = (int(each.sum()) for each in manoeuvres.hops(cases, crowd, steady))
+    crowd = manoeuvres.play(pack, cases)
+    flights, skips = (int(each.sum()) for each in manoeuvres.hops(pack, cases, crowd))
     hops = f"of {len(cases)} moves, {flights} leave the ground in a walk, and {skips} lift a planted foot at once"
     recording, sliding = (
         playback.recorded_moves(rig, pack, manoeuvres.manoeuvres(MOVES, ("jog", "walk"), phases=phases), play)

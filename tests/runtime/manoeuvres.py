@@ -26,18 +26,11 @@ def manoeuvres(moves=tuple(SECOND_PUSH), gaits=tuple(STRIDE), directions=8, phas
     ]
 
 
-def going_on(cases):
-    """For each case, the same run with no move in it."""
-    return [(move, gait, way, np.inf) for move, gait, way, _ in cases]
-
-
-def hops(cases, played, steady):
-    """Which cases fly in a walk that does not by itself, and which leave a foot that going on would have kept down.
-
-    `steady` is the play of `going_on`. A run-up is not judged.
-    """
-    frames = np.arange(FRAMES)[:, None] - np.ceil([FPS * case[3] for case in cases])
-    flying, standing = ~played.down().any(axis=0), steady.down()
+def hops(pack, cases, played):
+    """Which cases fly in a walk that does not by itself, and which leave a foot that going on would have kept down."""
+    runs = sorted({case[1:3] for case in cases})
+    standing = play(pack, [("stop", *run, np.inf) for run in runs]).down()[..., [runs.index(c[1:3]) for c in cases]]
+    frames, flying = np.arange(FRAMES)[:, None] - np.ceil([FPS * case[3] for case in cases]), ~played.down().any(axis=0)
     walks = np.array([case[1] != "jog" for case in cases]) & standing.any(axis=0)[FPS:].all(axis=0)
     stays = (standing | (frames < -1) | (frames > 2)).all(axis=1).any(axis=0)
     return walks & (flying & (frames >= 0)).any(axis=0), stays & (flying & (frames >= 0) & (frames < 2)).any(axis=0)

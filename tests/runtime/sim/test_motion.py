@@ -33,6 +33,8 @@ def test_knees_thighs_and_hips_keep_to_their_limits(slots):
 def test_with_locking_off_good_clips_hardly_slide_and_a_wrong_pace_shows():
     unlocked = PlaySettings(foot_locking=False)
     assert manoeuvres.play(mannequin_pack(), CASES, unlocked).ninetieth_slide() < 0.03
+    walking = manoeuvres.play(mannequin_pack(), manoeuvres.manoeuvres(("stop",), ("walk",), phases=2), unlocked)
+    assert np.percentile([max(slides) for slides in walking.slides()], 75) < 0.03
     unmatched = replace(unlocked, distance_matching=False, orientation_warping=False)
     assert manoeuvres.play(mannequin_pack(), CASES[:16], unmatched).ninetieth_slide() > 0.1
 
@@ -43,8 +45,8 @@ def test_with_locking_off_good_clips_hardly_slide_and_a_wrong_pace_shows():
 )
 def test_no_stop_or_pivot_hops(slots, phases):
     pack, cases = mannequin_pack(slots), manoeuvres.manoeuvres(("stop", "pivot"), phases=phases)
-    played, steady = (manoeuvres.play(pack, each) for each in (cases, manoeuvres.going_on(cases)))
-    assert [cases[who] for who in np.flatnonzero(np.any(manoeuvres.hops(cases, played, steady), axis=0))] == []
+    hops = np.any(manoeuvres.hops(pack, cases, manoeuvres.play(pack, cases)), axis=0)
+    assert [cases[who] for who in np.flatnonzero(hops)] == []
 
 
 def test_with_no_sideways_clips_a_sideways_pivot_does_not_wring_the_hips_round():
