@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..maths import quaternions
-from ..maths.angles import wrap, yaw_of
-from ..maths.angles import turned
+from ..maths.angles import turned, wrap, yaw_of
 from ..maths.arrays import Floats
 from ..maths.vectors import length, unit
 from ..model.aim_grid import AimGrid

@@ -17,7 +17,8 @@ from .states import IDLE, PIVOT, STOP, TURN
 
 YAW, LIFT = 2, 3  # a foot's channels, after x and y
 CATCH_UP = 24.0  # rad/s: how quickly a swinging foot rejoins the clip
-LIFT_CATCH_UP, LEAP_CATCH_UP = 30.0, 7.0  # in the air, the stride that a jump left from opens into a leap
+# By channel, on the ground and in the air, where the stride that a jump left from opens into a leap.
+CATCH_UPS = np.array([[CATCH_UP, 7.0]] * LIFT + [[30.0, 30.0]])[:, None]
 FASTEST = 1.4  # times the jog's speed
 FASTEST_TURN = 700.0  # degrees a second
 FASTEST_SPIN = 500.0  # degrees a second that the body turns over its feet
@@ -99,8 +100,7 @@ def spun(state: FeetState, centre: Floats, body_turn: Floats, dt: float) -> Feet
         return state
     reach = state.place - centre[:, None]
     feet = state.feet + np.array([*(turned(reach, spin) - reach), [spin, spin], np.zeros_like(state.lift)])
-    vectors = (np.concatenate([turned(each, spin), each[YAW:]]) for each in (state.change, state.offset, state.drift))
-    change, offset, drift = vectors
+    change, offset, drift = (np.vstack([turned(v, spin), v[YAW:]]) for v in (state.change, state.offset, state.drift))
     return replace(state, feet=feet, change=change, offset=offset, drift=drift)
 
 
@@ -129,7 +129,7 @@ def step_feet(
         offset = np.where(jumped, _difference(state.feet + state.change, target), offset)
         drift = drift * ~jumped
         drift[:2] += (state.change[:2] / now.dt - now.move.velocity[:2, None]) * (jumped & now.move.airborne)
-    offset, drift = _let_go(offset, drift, np.where(now.move.airborne, LEAP_CATCH_UP, CATCH_UP), now.dt)
+    offset, drift = spring(offset, drift, CATCH_UPS.take(now.move.airborne * 1, axis=2), now.dt)
     feet: Floats = target + offset
     feet[LIFT] = np.maximum(feet[LIFT], 0.0)
     lift = feet[LIFT].copy()
@@ -175,8 +175,8 @@ def _bears_alone(
     # A run, or a gallop to the side, keeps its own flight.
     flies = (target[LIFT, ::-1] > FREE_HEIGHT) & (~walks | (abs(table.way[0, loco.clip]) > SIDEWAYS))
     astray = (length(feet[:2] - target[:2]) > UNTIDY * leg) | (feet[LIFT] < target[LIFT] - GRIP_HEIGHT)
-    spent = np.where(walks, *SPENT)
-    return bears & ((astray & ~walks) | ~flies) & (_behind(state, now, now.move.velocity[:2]) <= spent * leg * speed)
+    spent = _behind(state, now, now.move.velocity[:2]) > np.where(walks, *SPENT) * leg * speed
+    return bears & ((astray & ~walks) | ~flies) & ~spent
 
 
 def _behind(state: FeetState, now: TickContext, way: Floats) -> Floats:
@@ -208,12 +208,6 @@ def _difference(feet: Floats, other: Floats) -> Floats:
     difference = feet - other
     difference[YAW] = wrap(difference[YAW])
     return difference
-
-
-def _let_go(offset: Floats, drift: Floats, frequency: Floats, dt: float) -> tuple[Floats, Floats]:
-    flat = spring(offset[:LIFT], drift[:LIFT], frequency, dt)
-    lift = spring(offset[LIFT:], drift[LIFT:], LIFT_CATCH_UP, dt)
-    return np.concatenate([flat[0], lift[0]]), np.concatenate([flat[1], lift[1]])
 
 
 def _steps_due(state: FeetState, target: Floats, loco: LocomotionState, now: TickContext) -> Bools:

@@ -8,9 +8,9 @@ from .clip_table import FASTEST_WALK, ClipFeet, ClipTable
 CANDIDATES = np.arange(24)[:, None] / 24
 LIFT_SEEN = 0.04  # metres: higher than this, a foot is simply "up"
 LIFT_WEIGHT, FLIGHT_WEIGHT = 8.0, 100.0
-DELAYS = np.arange(9)[:, None] * 0.05  # seconds
-DELAY_WEIGHT = 0.2
+DELAYS, DELAY_WEIGHT = np.arange(9)[:, None] * 0.05, 0.2  # seconds, and their cost
 Feet = tuple[Floats, Floats]  # places and lifts
+Entry = tuple[Ints, Floats]  # clips and times
 
 
 def synced_time(clip_table: ClipTable, leader: Ints, leader_time: Floats, follower: Ints) -> Floats:
@@ -31,16 +31,16 @@ def matched_time(clip_table: ClipTable, clip: Ints, feet: Feet, grounded: Bools)
     return times[np.argmin(_cost(own, feet) + in_flight, axis=0), np.arange(len(clip))]
 
 
-def matched_entry(clip_table: ClipTable, clip: Ints, time: Floats, feet: Feet, speed: Floats, locking: bool) -> tuple[Ints, Floats]:
+def matched_entry(table: ClipTable, clip: Ints, time: Floats, feet: Feet, speed: Floats, locking: bool) -> Entry:
     """For a stop or pivot: the clip or its mirror image, at `time` or a little later, whichever is most on these feet.
 
     Entered later, it waits on locked feet for the body to brake. A run does so only for want of a mirror.
     """
-    clips = np.repeat([clip, clip_table.mirror[clip]], len(DELAYS), axis=0)
-    waits = locking & ((speed < FASTEST_WALK * clip_table.leg_length**0.5) | (clips[-1] == clip))
+    clips = np.repeat([clip, table.mirror[clip]], len(DELAYS), axis=0)
+    waits = locking & ((speed < FASTEST_WALK * table.leg_length**0.5) | (clips[-1] == clip))
     delays = np.tile(DELAYS, (2, 1)) * waits
-    times = np.clip(time + delays + (clip_table.zero[clips] - clip_table.zero[clip]), 0.0, clip_table.exit[clips])
-    cost = _cost(clip_table.feet_at(clips, times), feet) + (delays * speed**2) ** 2 * DELAY_WEIGHT
+    times = np.clip(time + delays + (table.zero[clips] - table.zero[clip]), 0.0, table.exit[clips])
+    cost = _cost(table.feet_at(clips, times), feet) + (delays * speed**2) ** 2 * DELAY_WEIGHT
     best = np.argmin(cost, axis=0), np.arange(len(clip))
     return clips[best], times[best]
 

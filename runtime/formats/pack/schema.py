@@ -53,8 +53,8 @@ KEYS: dict[type, str] = {
         body set_names clip_table sources frames layers upper_joints chest grid_names aim posture arm_swing
         montages moves move_table travel hitboxes hit_reach height foot_length""",
     ClipTable: """
-        first rate duration loops is_cycle is_idle is_crouched speed direction entry zero exit stance longest has_phase mirror
-        progress=progress_keys phase=phase_keys feet legs
+        first rate duration loops is_cycle is_idle is_crouched speed direction entry zero exit stance longest
+        has_phase mirror progress=progress_keys phase=phase_keys feet legs
         clips has_side recovery upper_body layer_count leg_length touchdowns leg_bones aim_height hip_aim""",
     ClipSource: "name start backward",
     Frames: "channels moving still last",

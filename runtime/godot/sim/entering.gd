@@ -49,7 +49,9 @@ func _enter(now: TickContext, target: int, blend: float) -> void:
 		var setting_off := target == START or target == PIVOT
 		var pace := (_move.top_speed if setting_off else _move.speed) / maxf(_table.speed[new], TINY)
 		var matched := _techniques.distance_matching and _techniques.stride_warping
-		stride = DistanceMatching.stride_for(pace, _table.longest[new], matched and (_table.is_cycle[new] or setting_off))
+		stride = DistanceMatching.stride_for(
+			pace, _table.longest[new], matched and (_table.is_cycle[new] or setting_off)
+		)
 		clip = new
 	state = target
 	entered = now.now

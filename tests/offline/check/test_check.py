@@ -107,6 +107,20 @@ def test_a_slow_drift_is_not_hidden_by_the_heel_that_rises_against_it():
     assert [each.value for each in found(drifting, "foot-slide")] == [pytest.approx(0.08, abs=0.02)]
 
 
+def test_a_drift_is_not_hidden_by_a_capture_that_drifts_the_other_way_in_every_step():
+    def drifting(odd):
+        clip = clips()["Walk_Fwd_Start"]
+        steps = Subject(BODY, clip).steps
+        for step in steps:
+            (first, last), foot = step.frames, {"L": "left_foot", "R": "right_foot"}[step.foot]
+            metres = (odd if step is steps[-3] else -0.035) * (1 if step.foot == "L" else -1)  # outward
+            clip = nudged(clip, foot, 0, [first + 1, last - 1, last + 2, last + 8], [0, metres, metres, 0])
+        return found(clip, "foot-slide")
+
+    assert drifting(-0.035) == []
+    assert [each.value for each in drifting(0.045)] == [pytest.approx(0.045, abs=0.005)]
+
+
 def test_a_foot_through_the_floor():
     (sunk,) = found(
         nudged(clips()["Walk_Fwd"], "left_foot", 2, [4, 5, 7, 8], [0, -0.06, -0.06, 0]), "foot-through-floor"
