@@ -14,8 +14,7 @@ from ..bridge.actions.names import NAME_BYTES, fitted
 from ..bridge.blend import action_named, action_names, remove_action
 from ..bridge.rig.rig import Rig
 from ..bridge.stored.blockout import (
-    generated_basis,
-    generated_name,
+    generated,
     generated_slot,
     is_placeholder,
     is_untouched,
@@ -62,7 +61,7 @@ def block_out(rig: Rig, recipe: Recipe, regenerate: bool = False, only_stale: bo
     unreadable = {slot: name for slot, name in chosen.items() if name in action_names() and name not in clips}
     basis = basis_digests(rig, recipe, movement, kept, bases)
     fresh = [
-        slot for slot, name in again.items() if only_stale and generated_basis(action_named(name)) in ("", basis[slot])
+        slot for slot, name in again.items() if only_stale and generated(action_named(name)).basis in ("", basis[slot])
     ]
     empty = [slot for slot in basis if slot not in fresh and slot not in unreadable]
     pose_name = bases["hip"].settings.action if "hip" in bases else recipe.blockout.weapon_pose
@@ -71,7 +70,7 @@ def block_out(rig: Rig, recipe: Recipe, regenerate: bool = False, only_stale: bo
 
     if only_stale:  # it gives up a name such as MM_Unarmed_Jog_Fwd along with its keys, unless the user refers to it
         stale = {slot: action_named(again[slot]) for slot in empty if slot in again}
-        ours = {each.name for each in stale.values() if generated_name(each) == each.name}
+        ours = {each.name for each in stale.values() if generated(each).name == each.name}
         ours -= {each.name for each in actions_in_nla(rig.object)} | set(kept.values())
         renamed = {slot: each.name for slot, each in stale.items() if each.name in ours - {prefix + slot}}
         recipe = _without(rig, recipe, set_name, renamed.values())

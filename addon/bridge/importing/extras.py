@@ -1,6 +1,5 @@
 """The markers and custom curves that the user put on a clip, carried from its file to its action here."""
 
-import json
 import zlib
 from collections import Counter
 from dataclasses import dataclass, field
@@ -16,8 +15,17 @@ from ..actions.curves import clip_frames, clip_range, curve_path, fcurves, find_
 from ..actions.keys import CONSTANT, evaluated, interpolations, is_user_curve, key_values
 from ..stored.bake import peek_bake_record, read_pins, write_pins
 from ..stored.curve_edits import edited_curves
+from ..stored.records import read_record, write_record
 
-_CARRIED = "aimstride_carried"  # on an action: what the last import put there, to tell it from the user's edits
+_CARRIED = "aimstride_carried"
+
+
+@dataclass(frozen=True)
+class _Carried:
+    """What the last import put on an action, to tell it from the user's edits."""
+
+    markers: tuple[tuple[str, int], ...]
+    curves: dict[str, int]  # a checksum of each
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +72,7 @@ def write_extras(action: Any, armature: Any, extras: ClipExtras, file_rate: floa
                 keys = find_curve(action, armature, curve_path(name)).keyframe_points
                 keys.foreach_set("interpolation", np.full(len(keys), CONSTANT, np.uint8))
             old_curves[name] = _checksum(action, armature, name)
-    action[_CARRIED] = json.dumps({"format": 1, "markers": list(pins.elements()), "curves": old_curves})
+    write_record(action, _CARRIED, _Carried(tuple(pins.elements()), old_curves))
 
 
 def has_edited_extras(action: Any, armature: Any) -> bool:
@@ -83,9 +91,6 @@ def _checksum(action: Any, armature: Any, name: str) -> int | None:
     return zlib.crc32(key_values(curve).tobytes()) if curve else None
 
 
-def _carried(action: Any) -> tuple[Counter[tuple[str, int]], dict[str, int | None]]:
-    try:
-        table = json.loads(action[_CARRIED])
-        return Counter((str(name), int(frame)) for name, frame in table["markers"]), dict(table["curves"])
-    except (KeyError, TypeError, ValueError):
-        return Counter(), {}
+def _carried(action: Any) -> tuple[Counter[tuple[str, int]], dict[str, Any]]:
+    record = read_record(action, _CARRIED, _Carried) or _Carried((), {})
+    return Counter(record.markers), dict(record.curves)

@@ -1,6 +1,5 @@
 """Where the armature object stands, and how large its bones are, whatever frame or action is current."""
 
-import json
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +14,7 @@ from ..actions.curves import HAS_SLOTS, channelbags, fcurves
 from ..actions.keys import key_values
 from ..actions.matrices import compose, even_scale, split
 from ..actions.rotation_modes import property_for, to_quaternions
+from ..stored.records import read_record, write_record
 
 WRITTEN = "aimstride_written"  # on the actions that we write: the home that they were written from
 IMPORTED = "aimstride_imported"  # on those among them that came from the user's files
@@ -55,6 +55,11 @@ class Home:
         return quaternions.multiply(quaternions.inverse(turn), rotations), positions - shift[:, None]
 
 
+@dataclass(frozen=True)
+class _Written:
+    home: tuple[float, ...]  # its channels
+
+
 def find_home(holder: Any, actions: list[Any]) -> Home:
     channels = object_channels(holder)
     keyed = False
@@ -84,8 +89,8 @@ def _starting_deltas(curve_sets: list[Any]) -> tuple[tuple[str, int, float], ...
 def _usual_value(found: list[tuple[Any, Any]], name: str, index: int, channel: int) -> float:
     """A channel's value at rest: the one that our own actions recorded, or else where clips start."""
     for action, _ in found:
-        if (remembered := _remembered(action)) is not None:
-            return remembered[channel]
+        if (written := read_record(action, WRITTEN, _Written)) and len(written.home) == len(NEUTRAL):
+            return written.home[channel]
     starts = [curve.keyframe_points[0].co[1] for _, curve in found]
     if (name, index) == ("location", 2):  # a fall starts in the air or ends below, so take the commonest height
         starts += [curve.keyframe_points[-1].co[1] for _, curve in found]
@@ -134,15 +139,7 @@ def _even(scales: Floats) -> float:
 
 
 def remember(action: Any, home: Home) -> None:
-    action[WRITTEN] = json.dumps({"format": 1, "home": home.channels.tolist()})
-
-
-def _remembered(action: Any) -> Floats | None:
-    try:
-        channels = np.array(json.loads(action[WRITTEN])["home"], float)
-    except (KeyError, TypeError, ValueError):
-        return None
-    return channels if channels.shape == NEUTRAL.shape and np.isfinite(channels).all() else None
+    write_record(action, WRITTEN, _Written(tuple(home.channels.tolist())))
 
 
 def _delta(holder: Any, keyed: tuple[tuple[str, int, float], ...]) -> tuple[Floats, Floats, Floats]:

@@ -4,21 +4,20 @@ import hashlib
 import json
 import zlib
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
 import numpy as np
 
-from ....runtime.errors import AimstrideError
 from ....runtime.formats.tables import to_table
 from ....runtime.limits import MAX_GRID_SIDE
 from ...offline.aiming.settings import AUTO_GRID, AimSettings
 from ..actions.curves import clip_range, fcurves
 from ..actions.keys import is_user_curve
+from .records import read_record, write_record
 
 RECORD = "aimstride_aim"
-FORMAT = 1
 FIRST_FRAME = 1
 _NAMES = ("action", "prefix", "muzzle", "grip", "authored")
 _PREFIX_BYTES = 63 - len("_AO_L16U16")  # Blender 4 cuts names at 63 bytes
@@ -31,14 +30,14 @@ class AimRecord:
     name: str  # the action's; under any other it is the user's own copy
     prefix: str
     base: str
-    yaws: list[float]  # of the set's grid; empty on a hand fix that the grid has no place for any more
-    pitches: list[float]
+    yaws: tuple[float, ...]  # of the set's grid; empty on a hand fix that the grid has no place for any more
+    pitches: tuple[float, ...]
     support: bool
     ads: bool
     digests: dict[str, str]  # of each pose's keys as they were written, by code; empty for one that was kept
-    frames: dict[str, int] = field(default_factory=dict)  # in a strip, by code
+    frames: dict[str, int]  # in a strip, by code
     headline: str = ""  # this and the summary are of the last build, for the panel
-    summary: list[str] = field(default_factory=list)
+    summary: tuple[str, ...] = ()
     source: str = ""  # a digest of what it was built from
 
 
@@ -62,28 +61,15 @@ def local_action(name: str) -> bpy.types.Action | None:
 
 def read_aim_record(action: Any) -> AimRecord | None:
     """The action's record, or None if the action is not ours or its record is damaged."""
-    try:
-        table = json.loads(action[RECORD])
-        if table.pop("format") > FORMAT:
-            raise AimstrideError(f'"{action.name}" was made by a newer Aimstride. Update Aimstride.')
-        record = AimRecord(**table)
-        return record if record.name == action.name and _is_sound(record) else None
-    except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
+    record = read_record(action, RECORD, AimRecord, refuse_newer=True)
+    if record is None or record.name != action.name:
         return None
-
-
-def _is_sound(record: AimRecord) -> bool:
-    axes = [np.array(axis, float) for axis in (record.yaws, record.pitches)]
-    texts = [record.prefix, record.base, record.headline, record.source, *record.summary, *record.digests.values()]
-    return (
-        all(axis.ndim == 1 and len(axis) <= MAX_GRID_SIDE and np.all(np.diff(axis) > 0) for axis in axes)
-        and all(isinstance(text, str) for text in texts)
-        and all(isinstance(frame, int) for frame in record.frames.values())
-    )
+    is_grid = all(len(axis) <= MAX_GRID_SIDE and (np.diff(axis) > 0).all() for axis in (record.yaws, record.pitches))
+    return record if is_grid else None
 
 
 def write_aim_record(action: Any, record: AimRecord) -> None:
-    action[RECORD] = json.dumps({"format": FORMAT, **asdict(record)})
+    write_record(action, RECORD, record)
 
 
 def aim_actions(prefix: str) -> Iterator[tuple[bpy.types.Action, AimRecord]]:

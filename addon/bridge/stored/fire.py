@@ -1,15 +1,24 @@
 """Marks the actions that hold a baked weapon kick."""
 
-import json
-from typing import Any
+from dataclasses import dataclass
 
 import bpy
 
-RECORD = "aimstride_fire"  # on the action: JSON that names its additive reference
+from .records import read_record, write_record
+
+RECORD = "aimstride_fire"
 
 
-def mark_fire(action: bpy.types.Action, record: dict[str, Any]) -> None:
-    action[RECORD] = json.dumps(record)
+@dataclass(frozen=True)
+class FireRecord:
+    layer: bool  # it holds only differences, for Blender's NLA
+    weapon: str = ""
+    base: str = ""  # the action that is its additive reference, and the seconds into that
+    base_time: float = 0.0
+
+
+def mark_fire(action: bpy.types.Action, record: FireRecord) -> None:
+    write_record(action, RECORD, record)
 
 
 def is_fire(action: bpy.types.Action) -> bool:
@@ -17,7 +26,4 @@ def is_fire(action: bpy.types.Action) -> bool:
 
 
 def is_fire_layer(action: bpy.types.Action) -> bool:
-    try:
-        return bool(json.loads(action[RECORD])["layer"])
-    except (KeyError, TypeError, ValueError):
-        return False
+    return (record := read_record(action, RECORD, FireRecord)) is not None and record.layer

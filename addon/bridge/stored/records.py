@@ -1,11 +1,17 @@
-"""Dataclasses kept as JSON in a custom property of an action or an object."""
+"""Dataclasses kept as JSON in a custom property of an action or an object.
+
+A key that the class lacks is ignored, and a field whose value is wrong takes its default. So give no default to a
+field that the record cannot be trusted without.
+"""
 
 import json
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeVar
 
 from ....runtime.errors import AimstrideError
-from ....runtime.formats.tables import from_table, take_version
+from ....runtime.formats.tables import from_table, to_table
+from ....runtime.settings import Settings, declared
 
 FORMAT = 1
 R = TypeVar("R")
@@ -15,21 +21,31 @@ def write_record(holder: Any, key: str, record: Any) -> None:
     holder[key] = json.dumps({"format": FORMAT, **_fields_of(record)}, separators=(",", ":"), default=_fields_of)
 
 
-def read_record(holder: Any, key: str, cls: type[R]) -> R | None:
+def read_record(holder: Any, key: str, cls: type[R], refuse_newer: bool = False) -> R | None:
     """None if there is none, or it is damaged or of a later format. Cheap enough for every redraw."""
     text = holder.get(key)
-    return _parsed(text, cls) if isinstance(text, str) else None  # type: ignore[arg-type]
+    version, record = _parsed(text, cls) if isinstance(text, str) else (FORMAT, None)  # type: ignore[arg-type]
+    if version > FORMAT and refuse_newer:
+        raise AimstrideError(f'"{holder.name}" was made by a newer Aimstride. Update Aimstride.')
+    return record
 
 
 @lru_cache(maxsize=2048)
-def _parsed(text: str, cls: type) -> Any:
-    try:
-        table = json.loads(text, parse_constant=str)  # so that a NaN is refused
-        take_version(table, "", FORMAT)
-        return from_table(cls, table, "")
-    except (AimstrideError, ValueError, TypeError, AttributeError, RecursionError):
-        return None
+def _parsed(text: str, cls: type) -> tuple[int, Any]:
+    with suppress(ValueError, TypeError, AttributeError, RecursionError):
+        table, sound = json.loads(text, parse_constant=str), {}  # so that a NaN is refused
+        if (version := table.get("format", FORMAT)) > FORMAT:
+            return version, None
+        for field in declared(cls):
+            with suppress(AimstrideError, KeyError):
+                sound[field.name] = from_table(field.kind, table[field.name], "")
+        return version, cls(**sound)
+    return FORMAT, None
 
 
 def _fields_of(value: Any) -> dict[str, Any]:
-    return {name: getattr(value, name) for name in value.__dataclass_fields__}
+    return (
+        to_table(value)
+        if isinstance(value, Settings)
+        else {name: getattr(value, name) for name in value.__dataclass_fields__}
+    )

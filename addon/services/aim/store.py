@@ -95,9 +95,9 @@ def write_poses(
     rig: Rig, base: Base, grid: AimGrid, poses: Pose, fixes: dict[str, Stored], headline: str, summary: list[str]
 ) -> list[str]:
     """`poses` already holds the fixes. Returns notes on what was left over from an earlier build."""
-    axes = grid.yaws.tolist(), grid.pitches.tolist()
-    record = AimRecord("", base.prefix, base.settings.action, *axes, bool(grid.grip), grid.ads, {})
-    record = replace(record, headline=headline, summary=summary, source=source_digest(rig.object, base.settings))
+    axes = tuple(grid.yaws.tolist()), tuple(grid.pitches.tolist())
+    record = AimRecord("", base.prefix, base.settings.action, *axes, bool(grid.grip), grid.ads, {}, {}, headline)
+    record = replace(record, summary=tuple(summary), source=source_digest(rig.object, base.settings))
     if base.settings.output == "strip":
         notes = _set_aside_strip(rig, dict(aim_actions(base.prefix)), grid_codes(grid))
         written = [_write_strip(rig, record, grid, poses, fixes)]
@@ -115,7 +115,7 @@ def remove_poses(armature: bpy.types.Object, prefix: str, but: Collection[bpy.ty
         if action in but or action.library:
             continue
         if _edited_frames(armature, action, old) if old.frames else _is_users(armature, action):
-            write_aim_record(action, replace(old, yaws=[], pitches=[]))
+            write_aim_record(action, replace(old, yaws=(), pitches=()))
             notes.append(f'"{action.name}" is no longer in the set, but was kept, since you edited it')
         else:
             remove_action(action)

@@ -34,7 +34,7 @@ from ...bridge.reading.clips import read_attachment
 from ...bridge.reading.live_pose import switch_action
 from ...bridge.reading.skin import skin_points
 from ...bridge.rig.rig import Rig
-from ...bridge.stored.blockout import generated_basis, is_untouched, mark_generated
+from ...bridge.stored.blockout import generated, is_untouched, mark_generated
 from ...bridge.stored.recipe import write_recipe
 from ...bridge.timeline import show_frame
 from ...bridge.writing.clips import ClipWriter
@@ -101,7 +101,7 @@ def needs_posing(rig: Rig, recipe: Recipe, name: str) -> bool:
     if gun is None or has_moved(gun) or not actions or not all(actions):
         return True
     current = "", _basis(rig, recipe, name)
-    return any(generated_basis(each) not in current and is_untouched(each, rig.object) for each in actions if each)
+    return any(generated(each).basis not in current and is_untouched(each, rig.object) for each in actions if each)
 
 
 def _basis(rig: Rig, recipe: Recipe, name: str) -> str:

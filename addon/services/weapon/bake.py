@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import bpy
-
 from ....runtime.errors import AimstrideError
 from ....runtime.maths import quaternions
 from ....runtime.model.clip import Clip
@@ -14,7 +12,8 @@ from ....runtime.posing.kinematics import to_local, to_model
 from ....runtime.weapons.settings import Weapon
 from ...bridge.blend import action_named, action_names
 from ...bridge.rig.rig import Rig
-from ...bridge.stored.fire import is_fire, mark_fire
+from ...bridge.stored.bake import read_pins, write_pins
+from ...bridge.stored.fire import FireRecord, is_fire, mark_fire
 from ...bridge.timeline import first_frame
 from ...bridge.weapon_editor.camera import write_camera
 from ...bridge.weapon_editor.layer import make_difference
@@ -60,9 +59,10 @@ def bake_fire(rig: Rig, recipe: Recipe, shots: int = 1, aim_set: str = "", layer
     action = write_clip(rig, clip, _FIRST_FRAME)
     if layer:
         make_difference(action, rig.object)
-    record = {"format": 1, "weapon": weapon.name, "base": base.settings.action, "base_time": base.time, "layer": layer}
-    mark_fire(action, record)
-    _mark_shots(action, [_FIRST_FRAME + round(time * rig.rate) for time in spray.shots.time[spray.shots.pellet == 0]])
+    mark_fire(action, FireRecord(layer, weapon.name, base.settings.action, base.time))
+    frames_fired = [_FIRST_FRAME + round(time * rig.rate) for time in spray.shots.time[spray.shots.pellet == 0]]
+    others = [pin for pin in read_pins(action) if pin[0] != SHOT_MARKER]
+    write_pins(action, [*others, *((SHOT_MARKER, frame) for frame in frames_fired)])
     use = "Put it on an NLA strip set to Combine." if layer else "In an engine, its additive reference is frame 0."
     return Outcome(f'Baked "{action.name}"', notes=[use])
 
@@ -78,10 +78,3 @@ def _fire(weapon: Weapon, shots: int, ads: bool, rate: float) -> Spray:
     """That many shots at the weapon's rate, whatever its trigger and magazine."""
     steady = replace(weapon, fire=replace(weapon.fire, mode="automatic"), ammo=replace(weapon.ammo, infinite=True))
     return fire_spray(steady, Drill(hold=(shots - 0.5) / rate_of(weapon, Drill(ads=ads)), ads=ads), rate)
-
-
-def _mark_shots(action: bpy.types.Action, frames: list[int]) -> None:
-    for marker in [each for each in action.pose_markers if each.name == SHOT_MARKER]:
-        action.pose_markers.remove(marker)
-    for frame in frames:
-        action.pose_markers.new(SHOT_MARKER).frame = frame

@@ -10,6 +10,7 @@ import pytest
 from aimstride.addon import cli
 from aimstride.addon.bridge.files import open_input
 from aimstride.addon.bridge.rig.rig import find_armature
+from aimstride.addon.bridge.stored.aim import read_aim_record
 from aimstride.addon.bridge.stored.recipe import read_recipe, write_recipe
 from aimstride.addon.offline.aiming.settings import AimSettings
 from aimstride.addon.services.aim.build import stale_sets
@@ -56,12 +57,23 @@ def test_a_second_build_changes_nothing_and_a_hand_fix_survives_until_discarded(
     assert keys() == solved
 
 
-@pytest.mark.parametrize("damage", [{"yaws": [[1, 2]]}, {"frames": {"LD": "one"}}, {"digests": 3}, {"summary": None}])
+@pytest.mark.parametrize("damage", [{"yaws": [[1, 2]]}, {"frames": {"LD": "one"}}, {"digests": 3}, {"yaws": [2, 1]}])
 def test_a_pose_whose_record_is_damaged_counts_as_the_users(rig, damage):
     build(rig, grid="1x2")
     pose = bpy.data.actions["Hold_AO_CD"]
     pose["aimstride_aim"] = json.dumps(json.loads(pose["aimstride_aim"]) | damage)
     assert any(note.endswith("fixes to CD") for note in build(rig, grid="1x2").notes)
+
+
+def test_a_record_outlives_an_odd_field_that_it_can_do_without_but_a_later_format_is_refused(rig):
+    build(rig, grid="1x2")
+    pose = bpy.data.actions["Hold_AO_CD"]
+    good, table = read_aim_record(pose), json.loads(pose["aimstride_aim"])
+    pose["aimstride_aim"] = json.dumps(table | {"summary": None, "unheard_of": 1})
+    assert good.summary and read_aim_record(pose) == replace(good, summary=())
+    pose["aimstride_aim"] = json.dumps(table | {"format": 2})
+    with pytest.raises(AimstrideError, match="newer Aimstride"):
+        read_aim_record(pose)
 
 
 def test_a_set_is_stale_once_its_base_pose_muzzle_or_settings_change(rig):
