@@ -20,7 +20,7 @@ from typing import Any
 import bpy
 
 from . import operators, ui
-from .bridge.stored import places
+from .bridge.stored import places, recipe_links
 from .bridge.stored import recipe as stored_recipe
 
 _undo = ExitStack()
@@ -34,7 +34,7 @@ def register(command: Callable[[list[str]], int] | None = None) -> None:
     if hasattr(bpy.types.Object, "aimstride"):
         return
     with ExitStack() as undo:
-        modules = [stored_recipe, places, *_modules(operators), *_modules(ui)]
+        modules = [recipe_links, stored_recipe, places, *_modules(operators), *_modules(ui)]
         for module in modules:
             _register_module(module, undo)
         if command:

@@ -7,10 +7,10 @@ import numpy as np
 
 from aimstride.addon.bridge.rig.rig import open_rig
 from aimstride.addon.bridge.writing.clips import ClipWriter
-from aimstride.addon.bridge.writing.verify import verify_clip
 from aimstride.addon.offline.blockout.generate import generate_clips
 from aimstride.addon.offline.recipe import Recipe
 from tests.blender import rigs
+from tests.blender.bridge.checks import verify_clip
 
 from .figure import Figure
 

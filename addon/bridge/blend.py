@@ -1,9 +1,11 @@
-"""The open .blend file: where it is, and its actions and armatures by name."""
+"""The open .blend file: where it is, its actions and armatures by name, and its timeline."""
 
 from pathlib import Path
 from typing import Any
 
 import bpy
+
+from .rig.rig import scene_of
 
 
 def blend_path() -> Path | None:
@@ -54,3 +56,20 @@ def keep_action(action: bpy.types.Action) -> None:
 def set_properties(action: bpy.types.Action, **values: object) -> None:
     for name, value in values.items():
         action[name] = value
+
+
+def first_frame(armature: bpy.types.Object) -> int:
+    return scene_of(armature).frame_start
+
+
+def show_frame(armature: bpy.types.Object, frame: int | None = None) -> None:
+    """Go to a frame, or evaluate the current one again."""
+    scene = scene_of(armature)
+    scene.frame_set(scene.frame_current if frame is None else frame)
+
+
+def fit_timeline(armature: bpy.types.Object, frames: int) -> None:
+    """Make the scene's range this long, and go to its start."""
+    scene = scene_of(armature)
+    scene.frame_end = scene.frame_start + frames - 1
+    scene.frame_set(scene.frame_start)

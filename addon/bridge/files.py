@@ -1,6 +1,8 @@
-"""Opens an input in place of the current file, and saves a copy."""
+"""Opens an input in place of the current file, lists the files that it draws on, and saves a copy."""
 
+import glob
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from .quiet import quietly
 from .rig.rigify import is_metarig
 
 _COMPRESSED_END = bytes.fromhex("b1ea928f")  # of the Zstandard seek table that ends a compressed .blend
+_TILE = re.compile("<UDIM>|<UVTILE>")
 
 
 def open_input(path: Path, run_scripts: bool = False) -> list[str]:
@@ -83,3 +86,14 @@ def _require_whole(blend: Path) -> None:
         if file.read() != _COMPRESSED_END:
             file.write(bytes(2**16))  # for the system's own error
             raise OSError("Blender saved only part of it")
+
+
+def external_files() -> list[Path]:
+    """The open file's libraries and textures, the missing ones too."""
+    users = [(each.filepath, each.parent) for each in bpy.data.libraries]
+    users += [(each.filepath, each.library) for each in bpy.data.images if each.filepath and not each.packed_file]
+    found: list[Path] = []
+    for name, library in users:
+        path = Path(bpy.path.abspath(name, library=library)).absolute()
+        found += path.parent.glob(_TILE.sub("*", glob.escape(path.name))) if _TILE.search(path.name) else [path]
+    return found

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...runtime.model.animation_set import DEFAULT_SET
 from .actions.curves import curve_path, fcurves, remove_curve
+from .meshes import OUTLINES
 
 HELD_IN = "aimstride_set"  # on a weapon's object: the animation set in which it shows
 HELD = "aimstride_held"  # on a weapon: its number. On the rig: the number of the one that shows, or 0 for none.
@@ -72,7 +73,7 @@ def _parts(weapon: Any) -> list[Any]:
 
     The muzzle is never hidden, since Blender would stop moving it, and scripts read where it is.
     """
-    solid = [each for each in weapon.children_recursive if each.display_type not in ("WIRE", "BOUNDS")]
+    solid = [each for each in weapon.children_recursive if each.display_type not in OUTLINES]
     pieces = [each for each in solid if each.get(POINT) != "muzzle"]
     return [weapon, *(each for each in pieces if each.hide_render == weapon.hide_render or each.get(HELD))]
 

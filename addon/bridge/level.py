@@ -11,7 +11,7 @@ from mathutils.bvhtree import BVHTree
 from ...runtime.errors import AimstrideError, did_you_mean
 from ...runtime.maths.arrays import Floats, Ints
 from ..offline.course import FACES, Block
-from .meshes import mesh_points, mesh_triangles
+from .meshes import depsgraph_of, mesh_points, mesh_triangles
 from .rig.rig import Rig, scene_of
 from .weapon_editor.store import RIG
 from .weapon_editor.wall import is_wall
@@ -79,9 +79,7 @@ def read_level(rig: Rig, name: str = VISIBLE) -> SceneLevel:
 def _evaluated(scene: Any, name: str) -> Iterator[Any]:
     """A named collection is evaluated in a scene of its own, since meshes made for collision are often hidden."""
     if name == VISIBLE:
-        with bpy.context.temp_override(scene=scene):
-            graph = bpy.context.evaluated_depsgraph_get()
-        yield graph
+        yield depsgraph_of(scene)
         return
     if (collection := bpy.data.collections.get(name)) is None:
         hint = did_you_mean(name, bpy.data.collections.keys()) or f' "{VISIBLE}" stands for all that is visible.'
@@ -91,9 +89,7 @@ def _evaluated(scene: Any, name: str) -> Iterator[Any]:
         stage.frame_current = scene.frame_current
         for each in collection.all_objects[:]:
             stage.collection.objects.link(each)
-        with bpy.context.temp_override(scene=stage, view_layer=stage.view_layers[0]):
-            graph = bpy.context.evaluated_depsgraph_get()
-        yield graph
+        yield depsgraph_of(stage, view_layer=stage.view_layers[0])
     finally:
         bpy.data.scenes.remove(stage)
 

@@ -1,4 +1,4 @@
-"""A mesh's points and triangles, and the colour of its material."""
+"""A mesh's evaluation, its points and triangles, and the colour of its material."""
 
 from typing import Any
 
@@ -7,6 +7,15 @@ import numpy as np
 
 from ...runtime.maths.arrays import Floats, Ints
 from .actions.keys import values_of
+
+SHAPED = ("MESH", "CURVE", "SURFACE", "FONT")
+OUTLINES = ("WIRE", "BOUNDS")  # how a cutter or a collision shape is drawn
+
+
+def depsgraph_of(scene: Any, **context: Any) -> Any:
+    """What evaluates a scene, which need not be the current one."""
+    with bpy.context.temp_override(scene=scene, **context):
+        return bpy.context.evaluated_depsgraph_get()
 
 
 def mesh_points(mesh: Any) -> Floats:

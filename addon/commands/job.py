@@ -10,8 +10,7 @@ import bpy
 
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.weapon import PRESETS
-from ..bridge.external_files import external_files
-from ..bridge.files import open_input
+from ..bridge.files import external_files, open_input
 from ..bridge.frame_rates import set_scene_rate
 from ..bridge.importing.suffixes import SUFFIXES
 from ..bridge.rig.rig import Rig, find_armature, open_rig, scene_of

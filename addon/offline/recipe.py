@@ -14,7 +14,7 @@ from .aiming.settings import AimSettings
 from .bake.settings import BakeSettings, ClipSettings
 from .blockout.settings import BlockoutSettings
 from .check.settings import CheckSettings
-from .export.settings import ExportSettings
+from .export.settings import EngineName, ExportSettings
 from .guns.settings import HoldSettings
 from .hitboxes.settings import HitboxSettings
 from .mapping.settings import RigSettings
@@ -70,3 +70,7 @@ def with_files_beside(recipe: Recipe, folder: Path) -> Recipe:
 
 def save_recipe(path: Path, recipe: Recipe) -> None:
     write_keeping_comments(path, dump_toml(recipe, FORMAT))
+
+
+def for_engine(recipe: Recipe, engine: EngineName) -> Recipe:
+    return replace(recipe, export=replace(recipe.export, engine=engine))

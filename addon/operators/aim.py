@@ -6,9 +6,7 @@ from typing import Any
 import bpy
 
 from ...runtime.errors import AimstrideError
-from ..bridge.rig.rig import open_rig
 from ..bridge.stored.recipe import stored
-from ..offline.recipe import Recipe
 from ..offline.writing.files import safe_stem
 from ..services.aim.build import build_aim_sets, require_set
 from ..services.aim.edit import add_aim_set, measure_authored_poses, save_error_map, show_pose
@@ -16,7 +14,7 @@ from ..services.aim.sheet import render_aim_sheet
 from ..services.aim.store import built_record
 from ..services.outcome import Outcome
 from ..services.work import Work
-from .base import Result, RigOperator, active_armature, browse
+from .base import ONCE, Result, RigJob, RigOperator, active_armature, browse
 from .shown_pose import is_showing_pose, remember_rig
 
 
@@ -44,12 +42,10 @@ class AIMSTRIDE_OT_aim(RigOperator):
 
     bl_label = "Build Aim Grid"
 
-    aim_set: bpy.props.StringProperty(  # type: ignore[valid-type]
-        name="Aim Set", description="The one set to build", options={"SKIP_SAVE", "HIDDEN"}
-    )
+    aim_set: bpy.props.StringProperty(name="Aim Set", description="The one set to build", options=ONCE)
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
-        return build_aim_sets(open_rig(armature, recipe.rig), recipe, [self.aim_set] if self.aim_set else None)
+    def run(self, job: RigJob) -> Work[Outcome]:
+        return build_aim_sets(job.rig, job.recipe, [self.aim_set] if self.aim_set else None)
 
 
 class AIMSTRIDE_OT_aim_discard_fixes(SetOperator):
@@ -57,8 +53,8 @@ class AIMSTRIDE_OT_aim_discard_fixes(SetOperator):
 
     bl_label = "Discard Fixes"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
-        return build_aim_sets(open_rig(armature, recipe.rig), recipe, [active_set(armature).name], keep_fixes=False)
+    def run(self, job: RigJob) -> Work[Outcome]:
+        return build_aim_sets(job.rig, job.recipe, [active_set(job.armature).name], keep_fixes=False)
 
 
 class AIMSTRIDE_OT_aim_add_set(RigOperator):
@@ -66,9 +62,9 @@ class AIMSTRIDE_OT_aim_add_set(RigOperator):
 
     bl_label = "Add Aim Set"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        outcome = add_aim_set(armature, recipe)
-        stored(armature).aim_index = len(stored(armature).aim) - 1
+    def run(self, job: RigJob) -> Outcome:
+        outcome = add_aim_set(job.armature, job.recipe)
+        stored(job.armature).aim_index = len(stored(job.armature).aim) - 1
         return outcome
 
 
@@ -78,13 +74,14 @@ class AIMSTRIDE_OT_aim_show_pose(SetOperator):
     bl_label = "Show Aim Pose"
     keeps_pose = True
 
-    code: bpy.props.StringProperty(  # type: ignore[valid-type]
-        name="Pose", description="Its code, such as LU; empty for the base pose", options={"SKIP_SAVE", "HIDDEN"}
+    code: bpy.props.StringProperty(
+        name="Pose", description="Its code, such as LU; empty for the base pose", options=ONCE
     )
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        remember_rig(armature)
-        return show_pose(armature, recipe.aim[require_set(recipe, active_set(armature).name)], self.code)
+    def run(self, job: RigJob) -> Outcome:
+        remember_rig(job.armature)
+        name = require_set(job.recipe, active_set(job.armature).name)
+        return show_pose(job.armature, job.recipe.aim[name], self.code)
 
 
 class AIMSTRIDE_OT_aim_leave_pose(RigOperator):
@@ -97,7 +94,7 @@ class AIMSTRIDE_OT_aim_leave_pose(RigOperator):
     def obstacle(cls, armature: bpy.types.Object) -> str:
         return "" if is_showing_pose(armature) else "No aim pose is being shown"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, job: RigJob) -> Outcome:
         return Outcome()  # every job leaves the pose as it starts
 
 
@@ -107,8 +104,8 @@ class AIMSTRIDE_OT_aim_measure(SetOperator):
     bl_label = "Measure Authored Poses"
     needs_poses = False
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        return measure_authored_poses(open_rig(armature, recipe.rig), recipe, active_set(armature).name)
+    def run(self, job: RigJob) -> Outcome:
+        return measure_authored_poses(job.rig, job.recipe, active_set(job.armature).name)
 
 
 class SavesPicture:
@@ -116,8 +113,8 @@ class SavesPicture:
 
     suffix = ""
 
-    filepath: bpy.props.StringProperty(name="File", subtype="FILE_PATH", options={"SKIP_SAVE"})  # type: ignore[valid-type]
-    show: bpy.props.BoolProperty(name="Open Afterwards", options={"SKIP_SAVE"})  # type: ignore[valid-type]
+    filepath: bpy.props.StringProperty(name="File", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    show: bpy.props.BoolProperty(name="Open Afterwards", options={"SKIP_SAVE"})
 
     def invoke(self: Any, context: Any, event: Any) -> Result:
         self.filepath = self.filepath or safe_stem(active_set(active_armature(context)).name) + self.suffix  # type: ignore[arg-type]
@@ -143,8 +140,8 @@ class AIMSTRIDE_OT_aim_error_map(SavesPicture, SetOperator):
     bl_options = {"REGISTER"}
     suffix = ".aim-error.svg"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        save_error_map(open_rig(armature, recipe.rig), recipe, active_set(armature).name, self.chosen())
+    def run(self, job: RigJob) -> Outcome:
+        save_error_map(job.rig, job.recipe, active_set(job.armature).name, self.chosen())
         return self.saved(self.chosen())
 
 
@@ -155,6 +152,6 @@ class AIMSTRIDE_OT_aim_sheet(SavesPicture, SetOperator):
     bl_options = {"REGISTER"}
     suffix = ".aim.png"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        render_aim_sheet(open_rig(armature, recipe.rig), recipe, active_set(armature).name, self.chosen())
+    def run(self, job: RigJob) -> Outcome:
+        render_aim_sheet(job.rig, job.recipe, active_set(job.armature).name, self.chosen())
         return self.saved(self.chosen())

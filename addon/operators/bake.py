@@ -9,21 +9,20 @@ from ...runtime.errors import AimstrideError
 from ...runtime.model.animation_set import DEFAULT_SET
 from ..bridge.actions.curves import assigned, clip_range, rig_actions
 from ..bridge.actions.names import find_action
+from ..bridge.blend import show_frame
 from ..bridge.held_weapon import show_weapon
 from ..bridge.reading.live_pose import switch_action
-from ..bridge.rig.rig import open_rig, scene_of
+from ..bridge.rig.rig import scene_of
 from ..bridge.stored.bake import peek_bake_record
-from ..bridge.stored.recipe import read_recipe, write_recipe
-from ..bridge.timeline import show_frame
+from ..bridge.stored.recipe import read_recipe
 from ..offline.bake.settings import ClipSettings, KindChoice
-from ..offline.recipe import Recipe
 from ..preview import running
 from ..preview.framing import frame_rig
 from ..services.bake import bake_clips, listed_clips
 from ..services.outcome import Outcome
 from ..services.slots import recorded_slots
 from ..services.work import Work
-from .base import JobStatus, RigOperator
+from .base import ONCE, JobStatus, RigJob, RigOperator
 from .shown_pose import leave_pose
 
 
@@ -91,7 +90,7 @@ def _clicked(armature: Any, context: Any) -> None:
 
 
 class ClipOperator(RigOperator):
-    clip: bpy.props.StringProperty(name="Clip", description="The action's name", options={"SKIP_SAVE", "HIDDEN"})  # type: ignore[valid-type]
+    clip: bpy.props.StringProperty(name="Clip", description="The action's name", options=ONCE)
 
     @classmethod
     def obstacle(cls, armature: bpy.types.Object) -> str:
@@ -110,21 +109,21 @@ class AIMSTRIDE_OT_bake(ClipOperator):
         ("ALL", "All", "Bake every clip, ticked or not"),
         ("ONE", "One", "Bake the highlighted clip alone"),
     )
-    which: bpy.props.EnumProperty(name="Clips", items=_WHICH, options={"SKIP_SAVE"})  # type: ignore[valid-type]
+    which: bpy.props.EnumProperty(name="Clips", items=_WHICH, options={"SKIP_SAVE"})
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
         return next(text for key, _, text in cls._WHICH if key == properties.which)
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
-        actions = listed_clips(armature)
+    def run(self, job: RigJob) -> Work[Outcome]:
+        actions = listed_clips(job.armature)
         if self.clip or self.which == "ONE":
-            actions = [named_clip(armature, self.clip)]
+            actions = [named_clip(job.armature, self.clip)]
         elif self.which == "TICKED" and actions:
             actions = list(filter(is_ticked, actions))
             if not actions:
                 raise AimstrideError("No clip is ticked. Tick some in the table, or bake all.")
-        return bake_clips(open_rig(armature, recipe.rig), recipe, actions, only_stale=self.which == "STALE")
+        return bake_clips(job.rig, job.recipe, actions, only_stale=self.which == "STALE")
 
 
 class AIMSTRIDE_OT_tick_clips(ClipOperator):
@@ -133,8 +132,8 @@ class AIMSTRIDE_OT_tick_clips(ClipOperator):
     bl_label = "Tick All or None"
     bl_options = {"UNDO", "INTERNAL"}
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
-        actions: list[Any] = listed_clips(armature)
+    def run(self, job: RigJob) -> None:
+        actions: list[Any] = listed_clips(job.armature)
         ticked = not all(map(is_ticked, actions))
         for action in actions:
             action.aimstride_ticked = ticked
@@ -146,9 +145,9 @@ class AIMSTRIDE_OT_show_clip(ClipOperator):
     bl_label = "Show Clip"
     bl_options = {"UNDO", "INTERNAL"}
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
-        show_clip(armature, named_clip(armature, self.clip))
-        frame_rig(context.area, armature)
+    def run(self, job: RigJob) -> None:
+        show_clip(job.armature, named_clip(job.armature, self.clip))
+        frame_rig(job.context.area, job.armature)
 
 
 class AIMSTRIDE_OT_correct_clip(ClipOperator):
@@ -157,15 +156,15 @@ class AIMSTRIDE_OT_correct_clip(ClipOperator):
     bl_label = "Set Kind"
     bl_options = {"UNDO", "INTERNAL"}
 
-    kind: bpy.props.EnumProperty(  # type: ignore[valid-type]
+    kind: bpy.props.EnumProperty(
         name="Kind",
         items=[(kind, "Automatic" if kind == "auto" else kind.title(), "") for kind in get_args(KindChoice)],
     )
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
-        name = named_clip(armature, self.clip).name
-        own = replace(recipe.clips.get(name, ClipSettings()), kind=self.kind)
-        write_recipe(armature, replace(recipe, clips=recipe.clips | {name: own}))
+    def run(self, job: RigJob) -> None:
+        name = named_clip(job.armature, self.clip).name
+        own = replace(job.recipe.clips.get(name, ClipSettings()), kind=self.kind)
+        job.store(clips=job.recipe.clips | {name: own})
 
 
 class AIMSTRIDE_OT_reset_clip(ClipOperator):
@@ -174,9 +173,9 @@ class AIMSTRIDE_OT_reset_clip(ClipOperator):
     bl_label = "Reset Corrections"
     bl_options = {"UNDO", "INTERNAL"}
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
-        name = named_clip(armature, self.clip).name
-        write_recipe(armature, replace(recipe, clips={key: own for key, own in recipe.clips.items() if key != name}))
+    def run(self, job: RigJob) -> None:
+        name = named_clip(job.armature, self.clip).name
+        job.store(clips={key: own for key, own in job.recipe.clips.items() if key != name})
 
 
 PROPERTIES = {

@@ -1,13 +1,16 @@
 """What all operators share: finding the rig, showing progress, and turning errors into reports."""
 
 import time
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import bpy
 
 from ...runtime.errors import AimstrideError
-from ..bridge.rig.rig import find_armature
-from ..bridge.stored.recipe import read_recipe
+from ..bridge.rig.rig import Rig, find_armature, open_rig
+from ..bridge.stored.recipe import read_recipe, write_recipe
 from ..bridge.weapon_editor.store import RIG
 from ..offline.recipe import Recipe
 from ..preview import running
@@ -16,7 +19,7 @@ from ..services.work import Progress, Work, finish
 from .shown_pose import leave_pose
 
 Result = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
-Job = Outcome | Work[Outcome] | None  # None has nothing to report
+ONCE: Any = {"SKIP_SAVE", "HIDDEN"}  # the options of a property that a button or a script sets for one call
 NO_RIG = "Select an armature, or a mesh that one deforms"
 _PREVIEWING = "Stop the preview first (Esc)"
 _SLICE_SECONDS = 0.25  # of work between redraws, at least
@@ -88,6 +91,11 @@ def browse(operator: Any, context: Any) -> Result:
     """Opens the file browser, which ends by calling the operator's `execute`."""
     context.window_manager.fileselect_add(operator)
     return {"RUNNING_MODAL"}
+
+
+def file_filter(suffixes: Iterable[str]) -> Any:
+    """The `filter_glob` property, by which the file browser shows only these files."""
+    return bpy.props.StringProperty(default=";".join(f"*{suffix}" for suffix in suffixes), options=ONCE)
 
 
 def cancelled(operator: type[bpy.types.Operator]) -> Outcome:
@@ -169,6 +177,23 @@ class WorkOperator(bpy.types.Operator):
         redraw(context)
 
 
+@dataclass(frozen=True)
+class RigJob:
+    """What a button works on."""
+
+    context: Any
+    armature: bpy.types.Object
+    recipe: Recipe
+
+    @cached_property
+    def rig(self) -> Rig:
+        return open_rig(self.armature, self.recipe.rig)
+
+    def store(self, **changes: Any) -> None:
+        """Change these fields of the rig's recipe."""
+        write_recipe(self.armature, replace(self.recipe, **changes))
+
+
 class RigOperator(WorkOperator):
     """Subclasses write `run`, and may write `obstacle`."""
 
@@ -180,7 +205,8 @@ class RigOperator(WorkOperator):
         """Why the button is disabled, or nothing. This runs on every redraw, so keep it cheap."""
         return ""
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Job:
+    def run(self, job: RigJob) -> Outcome | Work[Outcome] | None:
+        """None has nothing to report."""
         raise NotImplementedError
 
     @classmethod
@@ -206,4 +232,4 @@ class RigOperator(WorkOperator):
             raise AimstrideError(f"{NO_RIG}.")
         if not self.keeps_pose:
             leave_pose(armature)
-        return self.run(context, armature, read_recipe(armature)) or Outcome()
+        return self.run(RigJob(context, armature, read_recipe(armature))) or Outcome()

@@ -1,13 +1,9 @@
 """Makes placeholder clips."""
 
-import bpy
-
-from ..bridge.rig.rig import open_rig
-from ..offline.recipe import Recipe
 from ..services.blockout import block_out
 from ..services.outcome import Outcome
 from ..services.work import Work
-from .base import RigOperator
+from .base import RigJob, RigOperator
 
 
 class AIMSTRIDE_OT_blockout(RigOperator):
@@ -15,8 +11,8 @@ class AIMSTRIDE_OT_blockout(RigOperator):
 
     bl_label = "Block Out Missing Clips"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
-        return block_out(open_rig(armature, recipe.rig), recipe)
+    def run(self, job: RigJob) -> Work[Outcome]:
+        return block_out(job.rig, job.recipe)
 
 
 class AIMSTRIDE_OT_blockout_regenerate(RigOperator):
@@ -24,5 +20,5 @@ class AIMSTRIDE_OT_blockout_regenerate(RigOperator):
 
     bl_label = "Regenerate"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
-        return block_out(open_rig(armature, recipe.rig), recipe, regenerate=True)
+    def run(self, job: RigJob) -> Work[Outcome]:
+        return block_out(job.rig, job.recipe, regenerate=True)

@@ -1,4 +1,4 @@
-"""Brings a character into the scene, and into view."""
+"""Brings a character into the scene, and into view: from a file, or the mannequin."""
 
 from pathlib import Path
 from typing import Any
@@ -9,13 +9,14 @@ from ...runtime.errors import AimstrideError
 from ..bridge.importing.importers import import_file, require_readable
 from ..bridge.importing.suffixes import SUFFIXES
 from ..bridge.rig.armatures import select_only
-from ..offline.recipe import Recipe
 from ..preview.framing import frame_rig
+from ..services.demo import run_demo
+from ..services.demo_character import add_demo_character
 from ..services.outcome import Outcome
-from .base import Result, RigOperator, WorkOperator, browse
+from ..services.work import Work
+from .base import ONCE, Result, RigJob, RigOperator, WorkOperator, browse, file_filter
 
 CHARACTER_SUFFIXES = tuple(suffix for suffix in SUFFIXES if suffix not in (".blend", ".bvh"))
-_FILTER = ";".join(f"*{suffix}" for suffix in CHARACTER_SUFFIXES)
 
 
 class AIMSTRIDE_OT_import_character(WorkOperator):
@@ -23,8 +24,8 @@ class AIMSTRIDE_OT_import_character(WorkOperator):
 
     bl_label = "Import Character"
 
-    filepath: bpy.props.StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE"})  # type: ignore[valid-type]
-    filter_glob: bpy.props.StringProperty(default=_FILTER, options={"HIDDEN"})  # type: ignore[valid-type]
+    filepath: bpy.props.StringProperty(subtype="FILE_PATH", options=ONCE)
+    filter_glob: file_filter(CHARACTER_SUFFIXES)
 
     def invoke(self, context: Any, event: Any) -> Result:
         return self.execute(context) if self.filepath else browse(self, context)
@@ -54,6 +55,26 @@ class AIMSTRIDE_OT_show_character(RigOperator):
     bl_label = "Show Character"
     bl_options = {"INTERNAL"}
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
-        select_only(armature)
+    def run(self, job: RigJob) -> None:
+        select_only(job.armature)
+        frame_rig(job.context.area, job.armature)
+
+
+class AIMSTRIDE_OT_add_demo_character(WorkOperator):
+    """Add a skinned mannequin with a rifle, a pistol, idles and a jog, to try everything on"""
+
+    bl_label = "Add Demo Character"
+
+    def start(self, context: bpy.types.Context) -> Outcome:
+        armature = add_demo_character()
         frame_rig(context.area, armature)
+        return Outcome(f'Added "{armature.name}"')
+
+
+class AIMSTRIDE_OT_demo(WorkOperator):
+    """Add the mannequin, give it every clip and aim pose, and record it running a course"""
+
+    bl_label = "Run Demo"
+
+    def start(self, context: bpy.types.Context) -> Work[Outcome]:
+        return (yield from run_demo())[1]

@@ -8,11 +8,10 @@ import bpy
 
 from ..bridge.actions.curves import rig_actions
 from ..bridge.blend import get_action
-from ..bridge.rig.rig import Rig, open_rig
+from ..bridge.rig.rig import Rig
 from ..offline.check.findings import Audit, Finding, tally
 from ..offline.check.pack_rules import all_findings
 from ..offline.placement import Placement
-from ..offline.recipe import Recipe
 from ..offline.reports.audit import PAGE_NAME
 from ..offline.wording import counted
 from ..preview import running
@@ -22,7 +21,7 @@ from ..services.outcome import Outcome
 from ..services.report import deliver_report
 from ..services.work import Work
 from .bake import bake_stamp, show_clip
-from .base import Result, RigOperator, active_armature, browse
+from .base import ONCE, Result, RigJob, RigOperator, active_armature, browse
 
 
 @dataclass(frozen=True)
@@ -62,8 +61,8 @@ def _jump(state: Any, context: bpy.types.Context) -> None:
 
 
 class AimstrideCheckState(bpy.types.PropertyGroup):
-    index: bpy.props.IntProperty(name="Finding", default=-1, update=_jump)  # type: ignore[valid-type]
-    show_footprints: bpy.props.BoolProperty(  # type: ignore[valid-type]
+    index: bpy.props.IntProperty(name="Finding", default=-1, update=_jump)
+    show_footprints: bpy.props.BoolProperty(
         name="Path and Footprints",
         description="Draw the root's path and the footprints of the rig's current clip, as they were when checked",
         default=True,
@@ -80,19 +79,18 @@ class AIMSTRIDE_OT_check(RigOperator):
     bl_label = "Check Clips"
     bl_options = {"REGISTER"}
 
-    directory: bpy.props.StringProperty(  # type: ignore[valid-type]
-        description="Also write report.html and report.json here", subtype="DIR_PATH", options={"SKIP_SAVE", "HIDDEN"}
+    directory: bpy.props.StringProperty(
+        description="Also write report.html and report.json here", subtype="DIR_PATH", options=ONCE
     )
 
     @classmethod
     def obstacle(cls, armature: bpy.types.Object) -> str:
         return "" if bpy.data.actions and rig_actions(armature) else "The rig has no clips"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
-        rig = open_rig(armature, recipe.rig)
-        audit = yield from audit_rig(rig, recipe, file_label())
-        findings = all_findings([audit], recipe.check)
-        show_check(context, rig, audit, findings)
+    def run(self, job: RigJob) -> Work[Outcome]:
+        audit = yield from audit_rig(job.rig, job.recipe, file_label())
+        findings = all_findings([audit], job.recipe.check)
+        show_check(job.context, job.rig, audit, findings)
         outcome = Outcome(f"Checked {counted(len(audit.clips), 'clip')}: {tally(findings)}")
         if self.directory:
             outcome.absorb(deliver_report(Path(bpy.path.abspath(self.directory)), [audit], findings))
@@ -105,10 +103,10 @@ class AIMSTRIDE_OT_show_finding(RigOperator):
     bl_label = "Show Finding"
     bl_options = {"UNDO", "INTERNAL"}
 
-    index: bpy.props.IntProperty()  # type: ignore[valid-type]
+    index: bpy.props.IntProperty()
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
-        check_state(context).index = self.index
+    def run(self, job: RigJob) -> None:
+        check_state(job.context).index = self.index
 
 
 class AIMSTRIDE_OT_check_report(RigOperator):
@@ -117,9 +115,9 @@ class AIMSTRIDE_OT_check_report(RigOperator):
     bl_label = "Save Report"
     bl_options = {"REGISTER"}
 
-    directory: bpy.props.StringProperty(subtype="DIR_PATH")  # type: ignore[valid-type]
-    filter_folder: bpy.props.BoolProperty(default=True, options={"HIDDEN"})  # type: ignore[valid-type]
-    open_page: bpy.props.BoolProperty(name="Open in Browser", default=True)  # type: ignore[valid-type]
+    directory: bpy.props.StringProperty(subtype="DIR_PATH")
+    filter_folder: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
+    open_page: bpy.props.BoolProperty(name="Open in Browser", default=True)
 
     @classmethod
     def obstacle(cls, armature: bpy.types.Object) -> str:
@@ -128,8 +126,8 @@ class AIMSTRIDE_OT_check_report(RigOperator):
     def invoke(self, context: Any, event: Any) -> Result:
         return browse(self, context)
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        checked = Last.of(armature)
+    def run(self, job: RigJob) -> Outcome:
+        checked = Last.of(job.armature)
         assert checked is not None
         folder = Path(bpy.path.abspath(self.directory or "aimstride-out"))
         outcome = deliver_report(folder, [checked.audit], checked.findings)

@@ -5,22 +5,21 @@ from typing import Any
 import bpy
 
 from ..bridge.stored.recipe import note_edit, stored
-from ..offline.recipe import Recipe
-from .base import Result, RigOperator, active_armature
+from .base import Result, RigJob, RigOperator, active_armature
 
 
 class _EntryOperator(RigOperator):
     bl_options = {"UNDO", "INTERNAL"}
     works_in_preview = keeps_pose = True
 
-    path: bpy.props.StringProperty(description="The list's data path, from the armature")  # type: ignore[valid-type]
+    path: bpy.props.StringProperty(description="The list's data path, from the armature")
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
+    def run(self, job: RigJob) -> None:
         owner_path, _, field = self.path.rpartition(".")
-        owner = armature.path_resolve(owner_path)
+        owner = job.armature.path_resolve(owner_path)
         index = self.edit(getattr(owner, field), getattr(owner, f"{field}_index"))
         setattr(owner, f"{field}_index", index)
-        note_edit(stored(armature))
+        note_edit(stored(job.armature))
 
     def edit(self, rows: Any, active: int) -> int:
         """Returns the row to make active."""
@@ -32,8 +31,8 @@ class AIMSTRIDE_OT_add_entry(_EntryOperator):
 
     bl_label = "Add"
 
-    stem: bpy.props.StringProperty(description="What the new row's name starts with")  # type: ignore[valid-type]
-    title: bpy.props.StringProperty(description="Its whole name", options={"SKIP_SAVE"})  # type: ignore[valid-type]
+    stem: bpy.props.StringProperty(description="What the new row's name starts with")
+    title: bpy.props.StringProperty(description="Its whole name", options={"SKIP_SAVE"})
 
     def edit(self, rows: Any, active: int) -> int:
         if self.title in rows and self.title:
@@ -62,8 +61,8 @@ class AIMSTRIDE_OT_choose_name(RigOperator):
     bl_options = {"UNDO", "INTERNAL"}
     works_in_preview = keeps_pose = True
 
-    path: bpy.props.StringProperty(description="The setting's data path, from the armature")  # type: ignore[valid-type]
-    value: bpy.props.StringProperty(options={"SKIP_SAVE"})  # type: ignore[valid-type]
+    path: bpy.props.StringProperty(description="The setting's data path, from the armature")
+    value: bpy.props.StringProperty(options={"SKIP_SAVE"})
 
     def invoke(self, context: Any, event: Any) -> Result:
         return self.execute(context)

@@ -1,15 +1,13 @@
 """The Export button."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, get_args
 
 import bpy
 
 from ...runtime.errors import AimstrideError
-from ..bridge.rig.rig import open_rig
 from ..offline.export.settings import EngineName
-from ..offline.recipe import Recipe
+from ..offline.recipe import Recipe, for_engine
 from ..offline.writing.files import safe_stem
 from ..services.export.ship import export
 from ..services.outcome import Outcome
@@ -17,7 +15,7 @@ from ..services.output.delivery import staging
 from ..services.sidecar import rig_stem
 from ..services.work import Work
 from .bake import bake_stamp
-from .base import RigOperator
+from .base import ONCE, RigJob, RigOperator
 
 
 class Exported:
@@ -33,15 +31,13 @@ class Exported:
 class Exports:
     """For an operator that writes an engine's files. List it before the operator's base class."""
 
-    engine: bpy.props.EnumProperty(  # type: ignore[valid-type]
+    engine: bpy.props.EnumProperty(
         description="For this export only; by default the panel's",
         items=[(name, name.title(), "") for name in get_args(EngineName)],
-        options={"SKIP_SAVE", "HIDDEN"},
+        options=ONCE,
     )
-    directory: bpy.props.StringProperty(  # type: ignore[valid-type]
-        description="For this export only; by default the panel's folder",
-        subtype="DIR_PATH",
-        options={"SKIP_SAVE", "HIDDEN"},
+    directory: bpy.props.StringProperty(
+        description="For this export only; by default the panel's folder", subtype="DIR_PATH", options=ONCE
     )
 
     def chosen_engine(self: Any, recipe: Recipe) -> EngineName:
@@ -60,14 +56,14 @@ class AIMSTRIDE_OT_export(Exports, RigOperator):
     bl_label = "Export"
     bl_options = {"REGISTER"}  # it changes nothing that undo could take back
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
-        recipe, naming = replace(recipe, export=replace(recipe.export, engine=self.chosen_engine(recipe))), Outcome()
-        folder, stem = self.destination(armature, recipe, naming)
-        rig = open_rig(armature, recipe.rig)
+    def run(self, job: RigJob) -> Work[Outcome]:
+        naming = Outcome()
+        recipe = for_engine(job.recipe, self.chosen_engine(job.recipe))
+        folder, stem = self.destination(job.armature, recipe, naming)
         with staging(folder, f"{stem}.export") as delivery:
-            outcome = yield from export(rig, recipe, stem, delivery)
+            outcome = yield from export(job.rig, recipe, stem, delivery)
             outcome.warnings += delivery.commit()
-        Exported.note(armature, recipe.export.engine)
+        Exported.note(job.armature, recipe.export.engine)
         outcome.absorb(naming)
         return outcome
 

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ...runtime.errors import AimstrideError
-from .base import Result, browse
+from .base import Result, browse, file_filter
 
 
 class ChoosesToml:
@@ -15,8 +15,8 @@ class ChoosesToml:
     suggested_name = ""
     suffix = ".toml"
 
-    filepath: bpy.props.StringProperty(name="File", subtype="FILE_PATH")  # type: ignore[valid-type]
-    filter_glob: bpy.props.StringProperty(default="*.toml", options={"HIDDEN"})  # type: ignore[valid-type]
+    filepath: bpy.props.StringProperty(name="File", subtype="FILE_PATH")
+    filter_glob: file_filter([".toml"])
 
     def invoke(self: Any, context: Any, event: Any) -> Result:
         self.filepath = self.filepath or self.suggested_name
@@ -30,7 +30,7 @@ class ChoosesToml:
 
 
 class SavesToml(ChoosesToml):
-    check_existing: bpy.props.BoolProperty(default=True, options={"HIDDEN"})  # type: ignore[valid-type]
+    check_existing: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
 
     def chosen(self) -> Path:
         return Path(bpy.path.ensure_ext(str(super().chosen()), ".toml"))

@@ -12,17 +12,14 @@ from ..bridge.held_weapon import HELD_IN
 from ..bridge.importing.suffixes import GUN_SUFFIXES
 from ..bridge.rig.rig import open_rig
 from ..bridge.stored.recipe import highlighted_row, read_recipe, stored
-from ..offline.recipe import Recipe
 from ..preview import running
 from ..services.hold.add import add_hold, remove_hold
 from ..services.hold.pose import pose_body, show_hold
 from ..services.outcome import Outcome
 from ..services.work import Work, finish
 from .bake import follow_playing
-from .base import JobStatus, Result, RigOperator, browse
+from .base import ONCE, JobStatus, Result, RigJob, RigOperator, browse, file_filter
 
-_UNSAVED = {"HIDDEN", "SKIP_SAVE"}
-_FILTER = ";".join(f"*{suffix}" for suffix in GUN_SUFFIXES)
 _SETTLE_SECONDS = 0.15  # between looks at whether a drag has ended
 _dragged: set[str] = set()  # the names of guns
 
@@ -32,29 +29,30 @@ class AIMSTRIDE_OT_hold(RigOperator):
 
     bl_label = "Hold Gun"
 
-    filepath: bpy.props.StringProperty(name="Model", subtype="FILE_PATH", options=_UNSAVED)  # type: ignore[valid-type]
-    gun: bpy.props.StringProperty(name="Object", description="Instead of a file", options=_UNSAVED)  # type: ignore[valid-type]
-    name: bpy.props.StringProperty(name="Name", description="If not the model's", options={"SKIP_SAVE"})  # type: ignore[valid-type]
-    directory: bpy.props.StringProperty(subtype="DIR_PATH", options=_UNSAVED)  # type: ignore[valid-type]
-    files: bpy.props.CollectionProperty(type=bpy.types.OperatorFileListElement, options=_UNSAVED)  # type: ignore[valid-type]
-    filter_glob: bpy.props.StringProperty(default=_FILTER, options=_UNSAVED)  # type: ignore[valid-type]
+    filepath: bpy.props.StringProperty(name="Model", subtype="FILE_PATH", options=ONCE)
+    gun: bpy.props.StringProperty(name="Object", description="Instead of a file", options=ONCE)
+    name: bpy.props.StringProperty(name="Name", description="If not the model's", options={"SKIP_SAVE"})
+    directory: bpy.props.StringProperty(subtype="DIR_PATH", options=ONCE)
+    files: bpy.props.CollectionProperty(type=bpy.types.OperatorFileListElement, options=ONCE)
+    filter_glob: file_filter(GUN_SUFFIXES)
 
     def invoke(self, context: Any, event: Any) -> Result:
         return super().invoke(context, event) if self.gun or self.filepath or self.files else browse(self, context)
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+    def run(self, job: RigJob) -> Work[Outcome]:
         chosen = [Path(bpy.path.abspath(self.directory), each.name) for each in self.files if each.name]
         if not (self.gun or self.filepath or chosen):
             raise AimstrideError("No gun was chosen. Give a model file, or the name of an object.")
         models: list[Any] = chosen or [self.gun or Path(bpy.path.abspath(self.filepath))]
         name = self.name if len(models) == 1 else ""
-        outcome = yield from add_hold(open_rig(armature, recipe.rig), recipe, models[0], name)
+        outcome = yield from add_hold(job.rig, job.recipe, models[0], name)
         for model in models[1:]:
             try:
-                outcome.absorb((yield from add_hold(open_rig(armature, recipe.rig), read_recipe(armature), model)))
+                rig = open_rig(job.armature, job.recipe.rig)
+                outcome.absorb((yield from add_hold(rig, read_recipe(job.armature), model)))
             except AimstrideError as error:
                 outcome.failures.append(str(error))
-        stored(armature).holds_index = len(stored(armature).holds) - 1
+        stored(job.armature).holds_index = len(stored(job.armature).holds) - 1
         return outcome
 
 
@@ -71,12 +69,10 @@ class AIMSTRIDE_OT_hold_pose(_HoldOperator):
 
     bl_label = "Pose Again"
 
-    discard_edits: bpy.props.BoolProperty(name="Discard Edits", options={"SKIP_SAVE"})  # type: ignore[valid-type]
+    discard_edits: bpy.props.BoolProperty(name="Discard Edits", options={"SKIP_SAVE"})
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
-        return pose_body(
-            open_rig(armature, recipe.rig), recipe, active_hold(armature).name, None, not self.discard_edits
-        )
+    def run(self, job: RigJob) -> Work[Outcome]:
+        return pose_body(job.rig, job.recipe, active_hold(job.armature).name, None, not self.discard_edits)
 
 
 class AIMSTRIDE_OT_hold_show(_HoldOperator):
@@ -84,11 +80,11 @@ class AIMSTRIDE_OT_hold_show(_HoldOperator):
 
     bl_label = "Show"
 
-    action: bpy.props.StringProperty(default="hip", options=_UNSAVED)  # type: ignore[valid-type]
+    action: bpy.props.StringProperty(default="hip", options=ONCE)
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
-        show_hold(open_rig(armature, recipe.rig), recipe, active_hold(armature).name, self.action)
-        follow_playing(armature)
+    def run(self, job: RigJob) -> None:
+        show_hold(job.rig, job.recipe, active_hold(job.armature).name, self.action)
+        follow_playing(job.armature)
 
 
 class AIMSTRIDE_OT_hold_remove(_HoldOperator):
@@ -96,9 +92,9 @@ class AIMSTRIDE_OT_hold_remove(_HoldOperator):
 
     bl_label = "Remove Hold"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        outcome = remove_hold(open_rig(armature, recipe.rig), recipe, active_hold(armature).name)
-        stored(armature).holds_index = 0
+    def run(self, job: RigJob) -> Outcome:
+        outcome = remove_hold(job.rig, job.recipe, active_hold(job.armature).name)
+        stored(job.armature).holds_index = 0
         return outcome
 
 

@@ -8,16 +8,11 @@ import bpy
 
 from ...runtime.errors import AimstrideError
 from ..bridge.importing.suffixes import SUFFIXES
-from ..bridge.rig.rig import open_rig
 from ..bridge.stored.places import remember_clip_folder
-from ..offline.recipe import Recipe
 from ..services.import_clips import import_clips
 from ..services.outcome import Outcome
 from ..services.work import Work
-from .base import Result, RigOperator, active_armature, browse
-
-_FILTER = ";".join(f"*{suffix}" for suffix in SUFFIXES)
-_UNSAVED = {"HIDDEN", "SKIP_SAVE"}
+from .base import ONCE, Result, RigJob, RigOperator, active_armature, browse, file_filter
 
 
 class AIMSTRIDE_OT_import_clips(RigOperator):
@@ -25,10 +20,10 @@ class AIMSTRIDE_OT_import_clips(RigOperator):
 
     bl_label = "Import Clips"
 
-    directory: bpy.props.StringProperty(name="Folder", subtype="DIR_PATH", options={"HIDDEN"})  # type: ignore[valid-type]
-    files: bpy.props.CollectionProperty(type=bpy.types.OperatorFileListElement, options=_UNSAVED)  # type: ignore[valid-type]
-    filename: bpy.props.StringProperty(options=_UNSAVED)  # type: ignore[valid-type]
-    filter_glob: bpy.props.StringProperty(default=_FILTER, options=_UNSAVED)  # type: ignore[valid-type]
+    directory: bpy.props.StringProperty(name="Folder", subtype="DIR_PATH", options={"HIDDEN"})
+    files: bpy.props.CollectionProperty(type=bpy.types.OperatorFileListElement, options=ONCE)
+    filename: bpy.props.StringProperty(options=ONCE)
+    filter_glob: file_filter(SUFFIXES)
 
     _browsing = False
 
@@ -46,14 +41,14 @@ class AIMSTRIDE_OT_import_clips(RigOperator):
         browsed, self._browsing = self._browsing, False
         return super().invoke(context, None) if browsed else super().execute(context)
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+    def run(self, job: RigJob) -> Work[Outcome]:
         if not self.directory:
             raise AimstrideError("No folder was chosen. Give the folder that holds the clip files.")
         folder = Path(bpy.path.abspath(self.directory))
         chosen = [folder / each.name for each in self.files if each.name]
         if not chosen or _are_all(chosen, folder):  # Make imports all of the remembered folder
-            remember_clip_folder(armature, folder)
-        return import_clips(open_rig(armature, recipe.rig), recipe, chosen or folder)
+            remember_clip_folder(job.armature, folder)
+        return import_clips(job.rig, job.recipe, chosen or folder)
 
 
 def _are_all(chosen: list[Path], folder: Path) -> bool:

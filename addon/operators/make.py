@@ -6,20 +6,16 @@ from pathlib import Path
 import bpy
 
 from ..bridge.blend import blend_path
-from ..bridge.rig.rig import open_rig
 from ..bridge.stored.places import remember_clip_folder
-from ..offline.recipe import Recipe
 from ..services.check import file_label
 from ..services.folders import clip_files
 from ..services.make.run import Order, make
 from ..services.outcome import Outcome
 from ..services.output.delivery import staging
 from ..services.work import Work
-from .base import RigOperator
+from .base import ONCE, RigJob, RigOperator
 from .check import show_check
 from .export import Exported, Exports
-
-_ONCE = {"SKIP_SAVE", "HIDDEN"}
 
 
 class AIMSTRIDE_OT_make(Exports, RigOperator):
@@ -27,26 +23,25 @@ class AIMSTRIDE_OT_make(Exports, RigOperator):
 
     bl_label = "Make"
 
-    gun: bpy.props.StringProperty(  # type: ignore[valid-type]
-        description="A model file or an object to hold, beside the guns that the rig has", options=_ONCE
+    gun: bpy.props.StringProperty(
+        description="A model file or an object to hold, beside the guns that the rig has", options=ONCE
     )
-    clips: bpy.props.StringProperty(  # type: ignore[valid-type]
-        description="A clip file or a folder of them; by default the folder that clips last came from", options=_ONCE
+    clips: bpy.props.StringProperty(
+        description="A clip file or a folder of them; by default the folder that clips last came from", options=ONCE
     )
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+    def run(self, job: RigJob) -> Work[Outcome]:
         naming = Outcome()
-        folder, stem = self.destination(armature, recipe, naming)
+        folder, stem = self.destination(job.armature, job.recipe, naming)
         gun = self.gun if self.gun in bpy.data.objects else Path(bpy.path.abspath(self.gun))
-        clips, places = self._clip_files(armature, folder, naming)
+        clips, places = self._clip_files(job.armature, folder, naming)
         clips = [path for path in clips if path != gun]
-        order = Order([gun] if self.gun else [], clips, self.chosen_engine(recipe), places)
-        rig = open_rig(armature, recipe.rig)
+        order = Order([gun] if self.gun else [], clips, self.chosen_engine(job.recipe), places)
         with staging(folder, f"{stem}.make") as delivery:
-            made = yield from make(rig, order, stem, delivery, file_label())
+            made = yield from make(job.rig, order, stem, delivery, file_label())
             made.outcome.warnings += delivery.commit()
-        Exported.note(armature, self.chosen_engine(recipe))
-        show_check(context, replace(made.rig, bakes=None), made.audit, made.findings)
+        Exported.note(job.armature, self.chosen_engine(job.recipe))
+        show_check(job.context, replace(made.rig, bakes=None), made.audit, made.findings)
         made.outcome.absorb(naming)
         return made.outcome
 

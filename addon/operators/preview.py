@@ -23,7 +23,7 @@ class AIMSTRIDE_OT_preview(RigOperator):
     bl_label = "Preview"
     bl_options = {"REGISTER"}
 
-    follow_target: bpy.props.BoolProperty(  # type: ignore[valid-type]
+    follow_target: bpy.props.BoolProperty(
         name="Follow Target", description="Keep the cursor, and aim at a target that you drag", options={"SKIP_SAVE"}
     )
 
@@ -99,7 +99,7 @@ class AIMSTRIDE_OT_preview_key(bpy.types.Operator):
     bl_label = "Aimstride Preview Key"
     bl_options = {"INTERNAL"}
 
-    action: bpy.props.StringProperty(name="Action")  # type: ignore[valid-type]
+    action: bpy.props.StringProperty(name="Action")
 
     @classmethod
     def poll(cls, context: bpy.types.Context | None) -> bool:

@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-import bpy
-
 from ..bridge.stored.recipe import write_recipe
-from ..offline.recipe import Recipe, load_recipe, save_recipe
+from ..offline.recipe import load_recipe, save_recipe
 from ..services.outcome import Outcome
-from .base import RigOperator
+from .base import RigJob, RigOperator
 from .file_choice import ChoosesToml, SavesToml
 
 
@@ -18,10 +16,10 @@ class AIMSTRIDE_OT_save_recipe(SavesToml, RigOperator):
     bl_options = {"REGISTER"}
     suggested_name = "recipe.toml"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, job: RigJob) -> Outcome:
         path = self.chosen()
-        rig = replace(recipe.rig, name=recipe.rig.name and armature.name)  # it may have been renamed since
-        save_recipe(path, replace(recipe, rig=rig))
+        rig = replace(job.recipe.rig, name=job.recipe.rig.name and job.armature.name)  # it may have been renamed since
+        save_recipe(path, replace(job.recipe, rig=rig))
         return Outcome(f"Saved {path.name}")
 
 
@@ -30,6 +28,6 @@ class AIMSTRIDE_OT_load_recipe(ChoosesToml, RigOperator):
 
     bl_label = "Load Recipe"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        write_recipe(armature, load_recipe(self.chosen()))
+    def run(self, job: RigJob) -> Outcome:
+        write_recipe(job.armature, load_recipe(self.chosen()))
         return Outcome(f"Loaded {self.chosen().name}")

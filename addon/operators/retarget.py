@@ -10,11 +10,9 @@ from ...runtime.errors import AimstrideError
 from ..bridge.actions.curves import assigned, clip_range
 from ..bridge.importing.suffixes import SUFFIXES
 from ..bridge.reading.live_pose import switch_action
-from ..bridge.rig.rig import open_rig
 from ..bridge.stored.imported_clips import imported_names, retarget_origin
 from ..bridge.stored.recipe import write_recipe
 from ..offline.mapping.roles import NO_BONE
-from ..offline.recipe import Recipe
 from ..offline.retarget.settings import corrections_for
 from ..services.import_clips import retarget_clips
 from ..services.outcome import Outcome
@@ -22,7 +20,7 @@ from ..services.retarget.clips import retargeted_actions
 from ..services.retarget.comparison import Comparison, compare
 from ..services.work import Work
 from .bake import highlighted
-from .base import Result, RigOperator, browse
+from .base import ONCE, Result, RigJob, RigOperator, browse, file_filter
 
 _GUESS = "(guess)"
 
@@ -48,13 +46,11 @@ class AIMSTRIDE_OT_retarget(RigOperator):
 
     bl_label = "Retarget"
 
-    clips: bpy.props.StringProperty(  # type: ignore[valid-type]
-        name="Clips", description="A clip file or a folder to import first", options={"SKIP_SAVE", "HIDDEN"}
-    )
+    clips: bpy.props.StringProperty(name="Clips", description="A clip file or a folder to import first", options=ONCE)
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+    def run(self, job: RigJob) -> Work[Outcome]:
         source = Path(bpy.path.abspath(self.clips)) if self.clips else None
-        return retarget_clips(open_rig(armature, recipe.rig), recipe, source)
+        return retarget_clips(job.rig, job.recipe, source)
 
 
 class AIMSTRIDE_OT_show_source(RigOperator):
@@ -63,32 +59,32 @@ class AIMSTRIDE_OT_show_source(RigOperator):
     bl_label = "Show Source"
     bl_options = {"UNDO", "INTERNAL"}
 
-    filepath: bpy.props.StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"})  # type: ignore[valid-type]
-    browse: bpy.props.BoolProperty(options={"SKIP_SAVE", "HIDDEN"})  # type: ignore[valid-type]
-    filter_glob: bpy.props.StringProperty(default=";".join(f"*{each}" for each in SUFFIXES), options={"HIDDEN"})  # type: ignore[valid-type]
+    filepath: bpy.props.StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"})
+    browse: bpy.props.BoolProperty(options=ONCE)
+    filter_glob: file_filter(SUFFIXES)
 
     def invoke(self, context: Any, event: Any) -> Result:
         return browse(self, context) if self.browse else self.execute(context)
 
-    def run(self, context: Any, armature: bpy.types.Object, recipe: Recipe) -> None:
-        action = None if self.filepath else clip_to_compare(armature)
+    def run(self, job: RigJob) -> None:
+        action = None if self.filepath else clip_to_compare(job.armature)
         origin = action and retarget_origin(action)
         if not (origin or self.filepath):
             raise AimstrideError("This rig has no retargeted clip. Import some, or choose a clip file.")
         names = imported_names(action) if action else []
         number = names.index(action.name) if action and action.name in names else 0
         path = origin.path if origin else Path(bpy.path.abspath(self.filepath))
-        shown = compare(open_rig(armature, recipe.rig), recipe, path, number)
+        shown = compare(job.rig, job.recipe, path, number)
         Compared.current = shown
-        own = {shown.skeleton: corrections_for(shown.skeleton, recipe.retarget)}  # a row for the panel to edit
-        write_recipe(armature, replace(recipe, retarget=recipe.retarget | own))
+        own = {shown.skeleton: corrections_for(shown.skeleton, job.recipe.retarget)}  # a row for the panel to edit
+        job.store(retarget=job.recipe.retarget | own)
         if action:
-            switch_action(armature, action)
-        scene = context.scene
+            switch_action(job.armature, action)
+        scene = job.context.scene
         scene.use_preview_range = True
-        last = clip_range(action, armature)[1] if action else 1 + (shown.take.frames - 1) / shown.rate
+        last = clip_range(action, job.armature)[1] if action else 1 + (shown.take.frames - 1) / shown.rate
         scene.frame_preview_start, scene.frame_preview_end = 1, round(last)
-        if context.screen and not context.screen.is_animation_playing and not bpy.app.background:
+        if job.context.screen and not job.context.screen.is_animation_playing and not bpy.app.background:
             bpy.ops.screen.animation_play()
 
 
@@ -98,10 +94,10 @@ class AIMSTRIDE_OT_hide_source(RigOperator):
     bl_label = "Hide Source"
     bl_options = {"INTERNAL"}
 
-    def run(self, context: Any, armature: bpy.types.Object, recipe: Recipe) -> None:
+    def run(self, job: RigJob) -> None:
         Compared.current = None
-        context.scene.use_preview_range = False
-        if context.screen and context.screen.is_animation_playing:
+        job.context.scene.use_preview_range = False
+        if job.context.screen and job.context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
 
 
@@ -121,25 +117,25 @@ class AIMSTRIDE_OT_choose_source_bone(RigOperator):
     bl_options = {"UNDO", "INTERNAL"}
     bl_property = "bone"
 
-    role: bpy.props.StringProperty()  # type: ignore[valid-type]
-    bone: bpy.props.EnumProperty(items=_source_bones)  # type: ignore[valid-type]
+    role: bpy.props.StringProperty()
+    bone: bpy.props.EnumProperty(items=_source_bones)
 
     def invoke(self, context: Any, event: Any) -> Result:
         context.window_manager.invoke_search_popup(self)
         return {"RUNNING_MODAL"}
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
-        if (shown := Compared.of(armature)) is None:
+    def run(self, job: RigJob) -> None:
+        if (shown := Compared.of(job.armature)) is None:
             raise AimstrideError("No source is shown. Press Show Source first.")
-        own = corrections_for(shown.skeleton, recipe.retarget)
+        own = corrections_for(shown.skeleton, job.recipe.retarget)
         # A bone has one role.
         roles = {
             role: bone for role, bone in own.roles.items() if role != self.role and not bone == self.bone != NO_BONE
         }
         roles |= {} if self.bone == _GUESS else {self.role: self.bone}
-        changed = replace(recipe, retarget=recipe.retarget | {shown.skeleton: replace(own, roles=roles)})
+        changed = replace(job.recipe, retarget=job.recipe.retarget | {shown.skeleton: replace(own, roles=roles)})
         shown.mapped(changed)  # refuses an impossible choice
-        write_recipe(armature, changed)
+        write_recipe(job.armature, changed)
 
 
 def unregister(*_: object) -> None:

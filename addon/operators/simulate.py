@@ -4,15 +4,13 @@ import bpy
 
 from ...runtime.formats.scenario import load_scenario
 from ...runtime.play.scenario import Scenario
-from ..bridge.rig.rig import open_rig
-from ..offline.recipe import Recipe
 from ..offline.writing.toml import save_scenario
 from ..preview import running
 from ..services.outcome import Outcome
 from ..services.simulate import simulate
 from ..services.work import Work
 from .bake import follow_playing
-from .base import RigOperator
+from .base import RigJob, RigOperator
 from .file_choice import ChoosesToml, SavesToml
 
 _NOTHING_PLAYED = "Play this rig first"
@@ -23,15 +21,14 @@ class AIMSTRIDE_OT_simulate(ChoosesToml, RigOperator):
 
     bl_label = "Simulate Scenario"
 
-    rate: bpy.props.FloatProperty(  # type: ignore[valid-type]
+    rate: bpy.props.FloatProperty(
         name="Rate", description="The imagined game's frame rate; it changes nothing", default=60, min=1
     )
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+    def run(self, job: RigJob) -> Work[Outcome]:
         path = self.chosen()
-        rig = open_rig(armature, recipe.rig)
-        outcome = (yield from simulate(rig, recipe, load_scenario(path), path.stem, path.parent, self.rate))[1]
-        follow_playing(armature)
+        outcome = (yield from simulate(job.rig, job.recipe, load_scenario(path), path.stem, path.parent, self.rate))[1]
+        follow_playing(job.armature)
         return outcome
 
 
@@ -51,11 +48,11 @@ class AIMSTRIDE_OT_keep_action(_KeepsPlay):
 
     bl_label = "Keep as Action"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
+    def run(self, job: RigJob) -> Work[Outcome]:
         names = (f"Take_{number:02}" for number in range(1, len(bpy.data.actions) + 2))
         name = next(name for name in names if name not in bpy.data.actions)
-        outcome = (yield from simulate(open_rig(armature, recipe.rig), recipe, self.played(), name))[1]
-        follow_playing(armature)
+        outcome = (yield from simulate(job.rig, job.recipe, self.played(), name))[1]
+        follow_playing(job.armature)
         return outcome
 
 
@@ -66,7 +63,7 @@ class AIMSTRIDE_OT_keep_scenario(SavesToml, _KeepsPlay):
     bl_options = {"REGISTER"}
     suggested_name = "take.toml"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
+    def run(self, job: RigJob) -> Outcome:
         path = self.chosen()
         save_scenario(path, self.played())
         return Outcome(f"Saved {path.name}")

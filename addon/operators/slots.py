@@ -7,11 +7,10 @@ import bpy
 from ...runtime.errors import AimstrideError, did_you_mean
 from ...runtime.model.animation_set import DEFAULT_SET
 from ...runtime.model.slots import ALL_SLOTS
-from ..offline.recipe import Recipe
 from ..services.bake import listed_clips
 from ..services.slots import choose_slot
 from .bake import named_clip
-from .base import Result, RigOperator, active_armature
+from .base import Result, RigJob, RigOperator, active_armature
 
 AUTOMATIC, EMPTY = "(automatic)", "(empty)"
 _offered: list[tuple[str, str, str]] = []  # Blender reads these strings after the callback has returned
@@ -33,16 +32,17 @@ class AIMSTRIDE_OT_choose_slot(RigOperator):
     bl_options = {"UNDO", "INTERNAL"}
     bl_property = "clip"
 
-    set_name: bpy.props.StringProperty(name="Set", default=DEFAULT_SET)  # type: ignore[valid-type]
-    slot: bpy.props.StringProperty(name="Slot")  # type: ignore[valid-type]
-    clip: bpy.props.EnumProperty(name="Clip", items=_choices)  # type: ignore[valid-type]
+    set_name: bpy.props.StringProperty(name="Set", default=DEFAULT_SET)
+    slot: bpy.props.StringProperty(name="Slot")
+    clip: bpy.props.EnumProperty(name="Clip", items=_choices)
 
     def invoke(self, context: Any, event: bpy.types.Event | None) -> Result:
         context.window_manager.invoke_search_popup(self)
         return {"INTERFACE"}
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
+    def run(self, job: RigJob) -> None:
         if self.slot not in ALL_SLOTS:
             raise AimstrideError(f'"{self.slot}" is not a slot.{did_you_mean(self.slot, ALL_SLOTS)}')
-        clip = None if self.clip == AUTOMATIC else "" if self.clip == EMPTY else named_clip(armature, self.clip).name
-        choose_slot(armature, recipe, self.set_name, self.slot, clip)
+        special = {AUTOMATIC: None, EMPTY: ""}
+        clip = special[self.clip] if self.clip in special else named_clip(job.armature, self.clip).name
+        choose_slot(job.armature, job.recipe, self.set_name, self.slot, clip)

@@ -2,19 +2,18 @@
 
 import bpy
 
-from ..bridge.rig.rig import open_rig
-from ..offline.recipe import Recipe
 from ..services.bake import listed_clips
 from ..services.outcome import Outcome
 from ..services.takes import loop_takes, move_root_motion, split_takes, straighten_takes
 from ..services.work import Work
 from .bake import ClipOperator, is_ticked, named_clip
+from .base import RigJob
 
 
 class _TakeOperator(ClipOperator):
     bl_options = {"UNDO"}
 
-    ticked: bpy.props.BoolProperty(  # type: ignore[valid-type]
+    ticked: bpy.props.BoolProperty(
         name="Ticked Clips", description="Work on all ticked clips, not the highlighted one", options={"SKIP_SAVE"}
     )
 
@@ -27,8 +26,8 @@ class AIMSTRIDE_OT_straighten_take(_TakeOperator):
 
     bl_label = "Straighten"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
-        return straighten_takes(open_rig(armature, recipe.rig), recipe, self.sources(armature))
+    def run(self, job: RigJob) -> Work[Outcome]:
+        return straighten_takes(job.rig, job.recipe, self.sources(job.armature))
 
 
 class AIMSTRIDE_OT_split_take(_TakeOperator):
@@ -36,8 +35,8 @@ class AIMSTRIDE_OT_split_take(_TakeOperator):
 
     bl_label = "Split into Moves"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
-        return split_takes(open_rig(armature, recipe.rig), recipe, self.sources(armature))
+    def run(self, job: RigJob) -> Work[Outcome]:
+        return split_takes(job.rig, job.recipe, self.sources(job.armature))
 
 
 class AIMSTRIDE_OT_loop_take(_TakeOperator):
@@ -45,8 +44,8 @@ class AIMSTRIDE_OT_loop_take(_TakeOperator):
 
     bl_label = "Trim to Loop"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
-        return loop_takes(open_rig(armature, recipe.rig), recipe, self.sources(armature))
+    def run(self, job: RigJob) -> Work[Outcome]:
+        return loop_takes(job.rig, job.recipe, self.sources(job.armature))
 
 
 class AIMSTRIDE_OT_root_motion(_TakeOperator):
@@ -54,7 +53,7 @@ class AIMSTRIDE_OT_root_motion(_TakeOperator):
 
     bl_label = "Root Motion"
 
-    where: bpy.props.EnumProperty(  # type: ignore[valid-type]
+    where: bpy.props.EnumProperty(
         name="Travel",
         items=(
             ("root", "On the Root Bone", "As engines want it. A rig with no root bone is given one"),
@@ -64,5 +63,5 @@ class AIMSTRIDE_OT_root_motion(_TakeOperator):
         ),
     )
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Work[Outcome]:
-        return move_root_motion(open_rig(armature, recipe.rig), recipe, self.sources(armature), self.where)
+    def run(self, job: RigJob) -> Work[Outcome]:
+        return move_root_motion(job.rig, job.recipe, self.sources(job.armature), self.where)

@@ -8,7 +8,6 @@ import bpy
 
 from ...runtime.errors import AimstrideError
 from ...runtime.formats.weapon import PRESETS, load_weapon
-from ..bridge.rig.rig import open_rig
 from ..bridge.stored.recipe import read_recipe, stored
 from ..bridge.weapon_editor.store import read_drill
 from ..offline.recipe import Recipe
@@ -17,7 +16,7 @@ from ..services.outcome import Outcome
 from ..services.weapon.bake import bake_camera, bake_fire
 from ..services.weapon.edit import current_weapon, import_spray, save_current, use_weapon
 from ..services.weapon.spray import spray
-from .base import Result, RigOperator, active_armature, browse, refuse, tell
+from .base import ONCE, Result, RigJob, RigOperator, active_armature, browse, file_filter, refuse, tell
 from .file_choice import ChoosesToml, SavesToml
 from .weapon_editor import leave_editor
 
@@ -27,10 +26,10 @@ class AIMSTRIDE_OT_weapon_preset(RigOperator):
 
     bl_label = "Weapon Preset"
 
-    preset: bpy.props.EnumProperty(name="Preset", items=[(name, name, "") for name in PRESETS])  # type: ignore[valid-type]
+    preset: bpy.props.EnumProperty(name="Preset", items=[(name, name, "") for name in PRESETS])
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        return use_weapon(armature, self.preset)
+    def run(self, job: RigJob) -> Outcome:
+        return use_weapon(job.armature, self.preset)
 
 
 class AIMSTRIDE_OT_load_weapon(ChoosesToml, RigOperator):
@@ -38,8 +37,8 @@ class AIMSTRIDE_OT_load_weapon(ChoosesToml, RigOperator):
 
     bl_label = "Load Weapon"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        return use_weapon(armature, str(self.chosen()))
+    def run(self, job: RigJob) -> Outcome:
+        return use_weapon(job.armature, str(self.chosen()))
 
 
 class AIMSTRIDE_OT_save_weapon(SavesToml, RigOperator):
@@ -48,12 +47,12 @@ class AIMSTRIDE_OT_save_weapon(SavesToml, RigOperator):
     bl_label = "Save Weapon"
     suggested_name = "weapon.toml"
 
-    close: bpy.props.BoolProperty(name="Close Editor", options={"HIDDEN", "SKIP_SAVE"})  # type: ignore[valid-type]
+    close: bpy.props.BoolProperty(name="Close Editor", options=ONCE)
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        outcome = save_current(armature, recipe, self.chosen())
+    def run(self, job: RigJob) -> Outcome:
+        outcome = save_current(job.armature, job.recipe, self.chosen())
         if self.close:
-            leave_editor(context, armature)
+            leave_editor(job.context, job.armature)
         return outcome
 
 
@@ -63,13 +62,13 @@ class AIMSTRIDE_OT_import_spray(ChoosesToml, RigOperator):
     bl_label = "Import Spray"
     suffix = ".csv"
 
-    filter_glob: bpy.props.StringProperty(default="*.csv;*.tsv;*.txt", options={"HIDDEN"})  # type: ignore[valid-type]
-    distance: bpy.props.FloatProperty(  # type: ignore[valid-type]
+    filter_glob: file_filter((".csv", ".tsv", ".txt"))
+    distance: bpy.props.FloatProperty(
         name="Wall (m)", description="How far away the wall was, if the file lists holes. 0 for angles", min=0.0
     )
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        return import_spray(open_rig(armature, recipe.rig), recipe, self.chosen(), self.distance or None)
+    def run(self, job: RigJob) -> Outcome:
+        return import_spray(job.rig, job.recipe, self.chosen(), self.distance or None)
 
 
 class AIMSTRIDE_OT_spray(bpy.types.Operator):
@@ -78,15 +77,15 @@ class AIMSTRIDE_OT_spray(bpy.types.Operator):
     bl_label = "Write Spray"
     bl_options = {"REGISTER"}
 
-    weapon: bpy.props.StringProperty(  # type: ignore[valid-type]
-        name="Weapon", description="A preset or a file, if not the rig's weapon", options={"HIDDEN", "SKIP_SAVE"}
+    weapon: bpy.props.StringProperty(
+        name="Weapon", description="A preset or a file, if not the rig's weapon", options=ONCE
     )
-    hold: bpy.props.FloatProperty(name="Hold", default=2.0, options={"HIDDEN", "SKIP_SAVE"})  # type: ignore[valid-type]
-    seed: bpy.props.IntProperty(name="Seed", default=1, options={"HIDDEN", "SKIP_SAVE"})  # type: ignore[valid-type]
-    rate: bpy.props.FloatProperty(  # type: ignore[valid-type]
+    hold: bpy.props.FloatProperty(name="Hold", default=2.0, options=ONCE)
+    seed: bpy.props.IntProperty(name="Seed", default=1, options=ONCE)
+    rate: bpy.props.FloatProperty(
         name="Frame Rate", description="The imagined game's frames a second", default=60.0, min=1.0
     )
-    directory: bpy.props.StringProperty(name="Folder", subtype="DIR_PATH")  # type: ignore[valid-type]
+    directory: bpy.props.StringProperty(name="Folder", subtype="DIR_PATH")
 
     def invoke(self, context: Any, event: Any) -> Result:
         return browse(self, context)
@@ -112,20 +111,20 @@ class AIMSTRIDE_OT_bake_fire(RigOperator):
 
     bl_label = "Bake Fire Action"
 
-    shots: bpy.props.IntProperty(  # type: ignore[valid-type]
+    shots: bpy.props.IntProperty(
         name="Shots", description="One shot, or a burst at the weapon's rate", default=1, min=1, max=1000, soft_max=30
     )
-    aim_set: bpy.props.StringProperty(  # type: ignore[valid-type]
+    aim_set: bpy.props.StringProperty(
         name="Aim Set", description="Whose base pose to fire from, if not the highlighted set's", options={"SKIP_SAVE"}
     )
-    layer: bpy.props.BoolProperty(  # type: ignore[valid-type]
+    layer: bpy.props.BoolProperty(
         name="As NLA Layer",
         description="Key only the difference from the base pose, for a strip set to Combine. Engines want this off",
     )
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        highlighted = dict(enumerate(recipe.aim)).get(stored(armature).aim_index, "")
-        return bake_fire(open_rig(armature, recipe.rig), recipe, self.shots, self.aim_set or highlighted, self.layer)
+    def run(self, job: RigJob) -> Outcome:
+        highlighted = dict(enumerate(job.recipe.aim)).get(stored(job.armature).aim_index, "")
+        return bake_fire(job.rig, job.recipe, self.shots, self.aim_set or highlighted, self.layer)
 
 
 class AIMSTRIDE_OT_bake_recoil_camera(RigOperator):
@@ -133,5 +132,5 @@ class AIMSTRIDE_OT_bake_recoil_camera(RigOperator):
 
     bl_label = "Bake Recoil Camera"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        return bake_camera(open_rig(armature, recipe.rig), recipe, read_drill(armature))
+    def run(self, job: RigJob) -> Outcome:
+        return bake_camera(job.rig, job.recipe, read_drill(job.armature))

@@ -6,16 +6,21 @@ from typing import Any
 import bpy
 
 from ..bridge.rig.armatures import select_only
-from ..bridge.rig.rig import open_rig
 from ..bridge.stored.recipe import stored
-from ..bridge.weapon_editor import store as weapon_store
-from ..bridge.weapon_editor.store import RIG, editor_of, has_unsaved_edits, is_editing, show_part
+from ..bridge.weapon_editor.store import (
+    EDITOR,
+    RIG,
+    editor_classes,
+    editor_of,
+    has_unsaved_edits,
+    is_editing,
+    show_part,
+)
 from ..bridge.weapon_editor.views import forget_areas, look_at_wall, restore_areas, show_graph_editor
-from ..offline.recipe import Recipe
 from ..offline.weapon_editing.pattern import add_shot, remove_shot
 from ..services.outcome import Outcome
 from ..services.weapon.edit import change_weapon, close_editor, open_editor, remove_wall, show_wall, sync_editor
-from .base import RigOperator, active_armature, redraw
+from .base import ONCE, RigJob, RigOperator, active_armature, redraw
 
 
 class _NeedsEditor(RigOperator):
@@ -35,9 +40,9 @@ class AIMSTRIDE_OT_edit_weapon(RigOperator):
 
     bl_label = "Edit Weapon"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        outcome = open_editor(open_rig(armature, recipe.rig), recipe)
-        look_at_wall(context.area, editor_of(armature).wall)
+    def run(self, job: RigJob) -> Outcome:
+        outcome = open_editor(job.rig, job.recipe)
+        look_at_wall(job.context.area, editor_of(job.armature).wall)
         return outcome
 
 
@@ -53,8 +58,8 @@ class AIMSTRIDE_OT_close_weapon_editor(RigOperator):
         context.window_manager.popup_menu(_offer_to_save, title="The weapon has unsaved edits", icon="QUESTION")
         return {"INTERFACE"}
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        return leave_editor(context, armature)
+    def run(self, job: RigJob) -> Outcome:
+        return leave_editor(job.context, job.armature)
 
 
 def leave_editor(context: bpy.types.Context, armature: bpy.types.Object) -> Outcome:
@@ -84,10 +89,11 @@ class AIMSTRIDE_OT_weapon_curves(_NeedsEditor):
 
     bl_label = "Show Curves"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        show_part(armature, editor_of(armature).curves)
-        select_only(editor_of(armature).curves)
-        show_graph_editor(context, editor_of(armature).curves, getattr(editor_of(armature).wall, "name", ""))
+    def run(self, job: RigJob) -> Outcome:
+        editor = editor_of(job.armature)
+        show_part(job.armature, editor.curves)
+        select_only(editor.curves)
+        show_graph_editor(job.context, editor.curves, getattr(editor.wall, "name", ""))
         return Outcome("Values are degrees. 100 frames are a second, or for stability one shot interval")
 
 
@@ -96,8 +102,8 @@ class AIMSTRIDE_OT_add_shot(_NeedsEditor):
 
     bl_label = "Add Shot"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
-        change_weapon(armature, add_shot)
+    def run(self, job: RigJob) -> None:
+        change_weapon(job.armature, add_shot)
 
 
 class AIMSTRIDE_OT_remove_shot(_NeedsEditor):
@@ -105,8 +111,8 @@ class AIMSTRIDE_OT_remove_shot(_NeedsEditor):
 
     bl_label = "Remove Shot"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
-        change_weapon(armature, remove_shot)
+    def run(self, job: RigJob) -> None:
+        change_weapon(job.armature, remove_shot)
 
 
 class AIMSTRIDE_OT_weapon_wall(RigOperator):
@@ -114,12 +120,12 @@ class AIMSTRIDE_OT_weapon_wall(RigOperator):
 
     bl_label = "Add Wall"
 
-    distance: bpy.props.FloatProperty(  # type: ignore[valid-type]
-        name="Distance", description="Metres; 0 keeps the panel's", min=0, max=1000, options={"HIDDEN", "SKIP_SAVE"}
+    distance: bpy.props.FloatProperty(
+        name="Distance", description="Metres; 0 keeps the panel's", min=0, max=1000, options=ONCE
     )
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        return show_wall(open_rig(armature, recipe.rig), self.distance)
+    def run(self, job: RigJob) -> Outcome:
+        return show_wall(job.rig, self.distance)
 
 
 class AIMSTRIDE_OT_remove_weapon_wall(_NeedsWall):
@@ -127,11 +133,11 @@ class AIMSTRIDE_OT_remove_weapon_wall(_NeedsWall):
 
     bl_label = "Remove Wall"
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> Outcome:
-        select_only(armature)
-        if editor_of(armature).curves is None:
-            restore_areas(context)
-        return remove_wall(armature)
+    def run(self, job: RigJob) -> Outcome:
+        select_only(job.armature)
+        if editor_of(job.armature).curves is None:
+            restore_areas(job.context)
+        return remove_wall(job.armature)
 
 
 class AIMSTRIDE_OT_view_weapon_wall(_NeedsWall):
@@ -140,8 +146,8 @@ class AIMSTRIDE_OT_view_weapon_wall(_NeedsWall):
     bl_label = "View Wall"
     bl_options = {"REGISTER"}
 
-    def run(self, context: bpy.types.Context, armature: bpy.types.Object, recipe: Recipe) -> None:
-        look_at_wall(context.area, editor_of(armature).wall)
+    def run(self, job: RigJob) -> None:
+        look_at_wall(job.context.area, editor_of(job.armature).wall)
 
 
 def _after_setting(group: Any, context: bpy.types.Context) -> None:
@@ -157,9 +163,6 @@ def _after_update(_scene: Any, graph: Any) -> None:
             sync_editor(armature)
 
 
-def register() -> None:
-    weapon_store.register(_after_setting)
-
-
-HANDLERS = (("depsgraph_update_post", _after_update), ("load_post", lambda *_: forget_areas()))
-unregister = weapon_store.unregister
+CLASSES = editor_classes(_after_setting)
+PROPERTIES = {f"Object.{EDITOR}": bpy.props.PointerProperty(type=CLASSES[-1])}
+HANDLERS = (("depsgraph_update_post", _after_update), ("load_post", forget_areas))

@@ -6,13 +6,14 @@ import numpy as np
 
 from ...runtime.maths import angles, quaternions
 from ...runtime.maths.arrays import Floats, smoothstep
+from ...runtime.maths.vectors import length
 from ...runtime.model.animation_set import inherited
+from ...runtime.model.level import Level, cast_rays
 from ...runtime.play.simulation import Simulation
 from ...runtime.play.status import Status
 from ...runtime.posing.proportions import head_height
 from ..offline.guns.viewpoint import Viewpoint
 from ..offline.preview_settings import PreviewSettings
-from .boom import short_of_walls
 
 # Of the rig's height.
 _BOOM = 2.6
@@ -22,6 +23,7 @@ _NEAREST = 0.004
 _CLEAR = 0.1  # of walls
 _DUCKED = 0.7  # where the boom starts: under any ceiling that a crouch is under
 _HALF_SENSOR = 36.0  # millimetres, of a viewport
+_AROUND = np.concatenate([np.zeros((3, 1)), np.eye(3), -np.eye(3)], axis=1)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -44,7 +46,7 @@ def third_person(simulation: Simulation, status: Status, settings: PreviewSettin
     if simulation.level is None:
         position = np.maximum(position, [-np.inf, -np.inf, 0.05 * height])  # not through the floor when looking up
     else:
-        position = short_of_walls(simulation.level, feet + _DUCKED * height * angles.UP, position, _CLEAR * height)
+        position = _short_of_walls(simulation.level, feet + _DUCKED * height * angles.UP, position, _CLEAR * height)
     return Camera(position, *_view(status), focus)
 
 
@@ -81,3 +83,12 @@ def _axes(yaw: float, pitch: float) -> Floats:
     """Rows of right, forward and up."""
     turn = angles.aim_rotation(yaw, pitch)
     return np.array([quaternions.rotate(turn, axis) for axis in (angles.RIGHT, angles.FORWARD, angles.UP)])
+
+
+def _short_of_walls(level: Level, start: Floats, wanted: Floats, margin: float) -> Floats:
+    """The point on the way from `start` to `wanted` that is `margin` short of the level, or `wanted` itself."""
+    lines = (wanted - start)[:, None] + _AROUND * margin
+    lengths = length(lines)
+    distances, _ = cast_rays(level, start[:, None] + np.zeros_like(lines), lines / lengths, lengths)
+    share = np.clip(((distances - margin) / lengths).min(), 0.0, 1.0)
+    return start + (wanted - start) * share

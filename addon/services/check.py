@@ -13,7 +13,7 @@ from ...runtime.model.animation_set import DEFAULT_SET
 from ...runtime.model.clip import Clip, Marker
 from ...runtime.sim.movement.settings import Movement
 from ..bridge.actions.curves import clip_range, rig_actions
-from ..bridge.blend import blend_path, get_action
+from ..bridge.blend import blend_path, get_action, show_frame
 from ..bridge.reading.clips import ClipReader
 from ..bridge.reading.live_pose import switch_action
 from ..bridge.rig.rig import Rig
@@ -22,7 +22,6 @@ from ..bridge.stored.bake import read_bake_record, read_baked_curves, read_pins
 from ..bridge.stored.fire import is_fire
 from ..bridge.stored.imported_clips import imported_rate
 from ..bridge.stored.recordings import is_recording
-from ..bridge.timeline import show_frame
 from ..offline.bake.motion import FEET
 from ..offline.check.aim_rules import aim_findings
 from ..offline.check.body_rules import body_findings

@@ -8,11 +8,11 @@ from ...runtime.formats.weapon import load_weapon
 from ...runtime.model.animation_set import DEFAULT_SET
 from ...runtime.model.slots import IDLES
 from ..bridge.actions.curves import assign
+from ..bridge.blend import show_frame
 from ..bridge.held_weapon import HELD_IN
 from ..bridge.mannequin import Mannequin, create_mannequin
 from ..bridge.rig.rig import Rig, open_rig
 from ..bridge.stored.recipe import write_recipe
-from ..bridge.timeline import show_frame
 from ..bridge.writing.clips import ClipWriter
 from ..offline.aiming.settings import AimSettings
 from ..offline.guns.settings import HoldSettings

@@ -10,11 +10,10 @@ from ...runtime.play.pack import Pack
 from ...runtime.play.scenario import Scenario
 from ...runtime.weapons.settings import Weapon
 from ..bridge.actions.curves import assign
-from ..bridge.blend import action_named, action_names
+from ..bridge.blend import action_named, action_names, first_frame, fit_timeline
 from ..bridge.held_weapon import key_weapons
 from ..bridge.rig.rig import Rig
 from ..bridge.stored.recordings import is_as_recorded, mark_recorded
-from ..bridge.timeline import first_frame, fit_timeline
 from ..bridge.writing.clips import action_name, write_clip
 from ..offline.recipe import Recipe
 from ..offline.recording.frames import Recording, frame_count, record

@@ -1,12 +1,14 @@
-"""Placeholder clips: their settings and buttons."""
+"""Placeholder clips, and the game's movement that they are made for, which Play and Check go by too."""
 
 from typing import Any
 
 import bpy
 
+from ...runtime.model.body import REFERENCE_LEG
+from ...runtime.sim.movement.settings import MovementSettings
 from ..bridge.stored.recipe import stored
 from .common import big_row, draw_settings, section
-from .movement import draw_movement_section
+from .found_rig import found_for_drawing
 
 
 def draw_blockout(layout: Any, context: Any, armature: bpy.types.Object) -> None:
@@ -17,3 +19,15 @@ def draw_blockout(layout: Any, context: Any, armature: bpy.types.Object) -> None
     draw_movement_section(layout, armature, "blockout")
     big_row(layout).operator("aimstride.blockout", icon="ARMATURE_DATA")
     layout.operator("aimstride.blockout_regenerate", icon="FILE_REFRESH")
+
+
+def draw_movement(layout: Any, armature: bpy.types.Object) -> None:
+    """A value that is not ticked shows the preset's."""
+    group, found = stored(armature).movement, found_for_drawing(armature)
+    preset = MovementSettings(group.preset).for_leg((found and found.leg_length) or REFERENCE_LEG)
+    draw_settings(layout, group, automatic=vars(preset))
+
+
+def draw_movement_section(layout: Any, armature: bpy.types.Object, panel: str) -> None:
+    if (body := section(layout, f"{panel}_movement", "The Game's Movement")) is not None:
+        draw_movement(body, armature)

@@ -10,11 +10,11 @@ from ..offline.check.findings import Finding, tally
 from ..offline.check.settings import Severities
 from ..operators.bake import bake_stamp
 from ..operators.check import Last, check_state
+from .blockout import draw_movement_section
 from .clip_states import known_states
 from .common import Summary, draw_text, section, settings_section
 from .labels import sidebar_width
 from .lookups import short_name
-from .movement import draw_movement_section
 
 _ICONS = {"error": "CANCEL", "warning": "ERROR", "info": "INFO"}
 _RULES = {field.name.replace("_", "-"): field.about.doc for field in declared(Severities)}

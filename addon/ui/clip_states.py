@@ -73,8 +73,4 @@ def _note_edits(_scene: object, depsgraph: Any) -> None:
         entries.update({key: (None, state) for key, (_, state) in entries.items() if key[1] in edited})
 
 
-HANDLERS = (
-    ("depsgraph_update_post", _note_edits),
-    ("undo_post", _doubt_all),
-    ("redo_post", _doubt_all),
-)
+HANDLERS = (("depsgraph_update_post", _note_edits), ("undo_post", _doubt_all), ("redo_post", _doubt_all))

@@ -32,8 +32,8 @@ class Found:
 _found: Cache[Found] = Cache()  # by the armature's session_uid
 
 
-def last_found(armature: bpy.types.Object) -> Found | None:
-    return _found.last(armature.session_uid)
+def last_found(armature: bpy.types.Object) -> Found:
+    return _found.last(armature.session_uid) or Found()
 
 
 def found_for_drawing(armature: bpy.types.Object) -> Found | None:

@@ -83,7 +83,4 @@ def _forget_edited(_scene: object, depsgraph: Any) -> None:
         _kept.entries.clear()
 
 
-HANDLERS = (
-    ("depsgraph_update_post", _forget_edited),
-    *((event, _forget) for event in ("undo_post", "redo_post")),
-)
+HANDLERS = (("depsgraph_update_post", _forget_edited), ("undo_post", _forget), ("redo_post", _forget))

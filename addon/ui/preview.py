@@ -10,9 +10,9 @@ from ..bridge.stored.recipe import stored
 from ..operators.base import active_armature
 from ..operators.simulate import AIMSTRIDE_OT_keep_action
 from ..preview import keys, running
+from .blockout import draw_movement
 from .common import Summary, draw_settings, draw_text, section, settings_section
 from .lookups import recording_names, sets_of
-from .movement import draw_movement
 
 _VIEW = ("camera", "field_of_view", "eye_offset", "shoulder", "speed", "sensitivity", "seed")
 _TOGGLES = ("show_state", "show_aim", "show_steps", "show_impacts", "show_hitboxes", "show_keys")

@@ -43,7 +43,7 @@ def _picker(role: str) -> Any:
 
     def get(self: Any) -> str:
         chosen = _chosen(self.id_data, role)
-        return "" if chosen == NO_BONE else chosen or (last_found(self.id_data) or Found()).roles.get(role, "")
+        return "" if chosen == NO_BONE else chosen or last_found(self.id_data).roles.get(role, "")
 
     def put(self: Any, bone: str) -> None:
         _choose(self.id_data, role, bone or NO_BONE)
@@ -62,14 +62,14 @@ class AIMSTRIDE_OT_guess_role(bpy.types.Operator):
     bl_label = "Guess"
     bl_options = {"UNDO", "INTERNAL"}
 
-    role: bpy.props.StringProperty()  # type: ignore[valid-type]
+    role: bpy.props.StringProperty()
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
         armature = active_armature(context)
         if armature is None or _chosen(armature, properties.role):
             return "Your choice. Click to go back to the guess"
-        reason = (last_found(armature) or Found()).reasons.get(properties.role)
+        reason = last_found(armature).reasons.get(properties.role)
         return f"A guess: {reason}" if reason else "No bone was found for this role"
 
     def execute(self, context: Any) -> Any:
@@ -82,7 +82,7 @@ def _draw_role(layout: Any, armature: Any, role: str, label: str) -> None:
     split = layout.split(factor=0.3, align=True)
     split.label(text=label)
     row = split.row(align=True)
-    row.alert = any(f".roles.{role}:" in warning for warning in (last_found(armature) or Found()).warnings)
+    row.alert = any(f".roles.{role}:" in warning for warning in last_found(armature).warnings)
     row.prop_search(armature.aimstride_roles, role, armature.data, "bones", text="")
     icon = "LOOP_BACK" if _chosen(armature, role) else "QUESTION"
     row.operator("aimstride.guess_role", text="", icon=icon, emboss=False).role = role

@@ -35,7 +35,7 @@ class AIMSTRIDE_OT_open_step(bpy.types.Operator):
     bl_label = "Open Step"
     bl_options = {"INTERNAL"}
 
-    step: bpy.props.StringProperty()  # type: ignore[valid-type]
+    step: bpy.props.StringProperty()
 
     def execute(self, context: Any) -> Any:
         manager = context.window_manager

@@ -10,6 +10,8 @@ from mathutils.bvhtree import BVHTree
 from mathutils.interpolate import poly_3d_calc
 
 from ....runtime.maths.arrays import Floats
+from ..actions.keys import values_of
+from ..meshes import depsgraph_of, mesh_points
 from ..removal import remove_blocks
 
 # These follow the current pose or frame, so would be frozen into the rest shape.
@@ -58,7 +60,7 @@ def _applied(source: Any, scene: Any) -> Any:
     """The mesh with its modifiers applied to each shape key in turn, which Blender cannot do itself."""
     with _working_copy(source, scene) as copy:
         offsets = {key.name: _offsets(copy, scene, key) for key in _shapes(copy)}
-        graph = _graph(scene)
+        graph = depsgraph_of(scene)
         mesh = bpy.data.meshes.new_from_object(
             copy.evaluated_get(graph), preserve_all_data_layers=True, depsgraph=graph
         )
@@ -66,7 +68,7 @@ def _applied(source: Any, scene: Any) -> Any:
         holder = bpy.data.objects.new(source.name, mesh)
         holder.shape_key_clear()
         holder.shape_key_add(name=shape_keys(source).reference_key.name)
-        points = _points(mesh)
+        points = mesh_points(mesh).astype(float)
         for name, moved in offsets.items():
             key: Any = holder.shape_key_add(name=name, from_mix=False)
             key.data.foreach_set("co", (points + moved).astype(np.float32).ravel())
@@ -104,14 +106,14 @@ def _offsets(copy: Any, scene: Any, key: Any) -> Floats:
     # A modifier such as Decimate builds other faces for each shape. The offsets come from the surface before it.
     last = next(each for each in reversed(copy.modifiers) if each.show_viewport)
     last.show_viewport = False
-    offsets = _transferred(_offsets(copy, scene, key), copy.evaluated_get(_graph(scene)).data, points)
+    offsets = _transferred(_offsets(copy, scene, key), copy.evaluated_get(depsgraph_of(scene)).data, points)
     last.show_viewport = True
     return offsets
 
 
 def _transferred(offsets: Floats, mesh: Any, targets: Floats) -> Floats:
     """The offsets of the mesh's vertices, at the place on its surface that is nearest to each target."""
-    points, triangles = _points(mesh), [list(each.vertices) for each in mesh.loop_triangles]
+    points, triangles = mesh_points(mesh).astype(float), [list(each.vertices) for each in mesh.loop_triangles]
     tree: Any = BVHTree.FromPolygons(points.tolist(), triangles)
     found = np.zeros_like(targets)
     for row, target in enumerate(targets.tolist() if triangles else ()):
@@ -122,18 +124,5 @@ def _transferred(offsets: Floats, mesh: Any, targets: Floats) -> Floats:
 
 def _evaluated(copy: Any, scene: Any) -> tuple[Floats, Any]:
     """The vertices, and the vertex of each face corner."""
-    mesh = copy.evaluated_get(_graph(scene)).data
-    corners = np.empty(len(mesh.loops), np.int32)
-    mesh.loops.foreach_get("vertex_index", corners)
-    return _points(mesh), corners
-
-
-def _graph(scene: Any) -> Any:
-    with bpy.context.temp_override(scene=scene):
-        return bpy.context.evaluated_depsgraph_get()
-
-
-def _points(mesh: Any) -> Floats:
-    flat = np.empty(3 * len(mesh.vertices), np.float32)
-    mesh.vertices.foreach_get("co", flat)
-    return flat.reshape(-1, 3).astype(float)
+    mesh = copy.evaluated_get(depsgraph_of(scene)).data
+    return mesh_points(mesh).astype(float), values_of(mesh.loops, "vertex_index", dtype=np.int32)

@@ -12,14 +12,12 @@ from ...offline.export.engines import EngineRig, unused_name
 from ...offline.wording import listed
 from ..actions.matrices import rigid, undo_rigid
 from ..held_weapon import HELD_IN
+from ..meshes import OUTLINES, SHAPED
 from ..reading.attachments import carrier_of, is_deformed_by
 from ..rig.home import assigned_curves
 from ..rig.rig import Rig, scene_of
 from ..weapon_editor.store import RIG
 from .part_stage import PartStage
-
-_SHAPED = ("MESH", "CURVE", "SURFACE", "FONT")
-_OUTLINES = ("WIRE", "BOUNDS")  # how a cutter or a collision shape is drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +37,7 @@ def find_parts(rig: Rig, target: EngineRig, muzzles: Collection[str]) -> tuple[l
     helpers = {bone.custom_shape for bone in armature.pose.bones}
     carriers, warnings = {}, []
     for each in sorted(scene.objects, key=lambda each: each.name):
-        if each.type not in (*_SHAPED, "EMPTY") or each in helpers or RIG in each:
+        if each.type not in (*SHAPED, "EMPTY") or each in helpers or RIG in each:
             continue
         if _is_skinned(each, armature):
             carriers[each] = ""
@@ -79,7 +77,7 @@ def _weapons(things: Collection[Any], muzzles: Collection[str]) -> set[Any]:
             found.add(thing)
             thing = thing.parent
     pieces = {child for each in found if each.hide_render for child in each.children_recursive}
-    return found | {each for each in pieces if each.display_type not in _OUTLINES}
+    return found | {each for each in pieces if each.display_type not in OUTLINES}
 
 
 def _is_shown_by_keys(thing: Any) -> bool:

@@ -8,9 +8,7 @@ import numpy as np
 
 from ....runtime.maths.arrays import Floats
 from ...offline.guns.names import point_named
-from ..meshes import mesh_points, mesh_triangles
-
-SHAPED = ("MESH", "CURVE", "SURFACE", "FONT")
+from ..meshes import OUTLINES, SHAPED, mesh_points, mesh_triangles
 
 
 def family(top: Any) -> list[Any]:
@@ -19,7 +17,7 @@ def family(top: Any) -> list[Any]:
 
 def is_seen(thing: Any) -> bool:
     """Whether it has a shape that is drawn solid, unlike a cutter or a collision shape."""
-    return thing.type in SHAPED and thing.display_type not in ("WIRE", "BOUNDS")
+    return thing.type in SHAPED and thing.display_type not in OUTLINES
 
 
 def triangles_of(thing: Any, matrix: Any) -> Floats:

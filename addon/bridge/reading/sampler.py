@@ -46,7 +46,7 @@ class Sampler(StageUser):
             self.warnings[action.name] += stray_keys(keys)
         step = max(1, _MATRICES_AT_ONCE // len(binding.names))
         parts = [slice(start, start + step) for start in range(0, len(frames), step)]
-        if self._evaluate or binding.obstacle or curves.need_blender:
+        if self._evaluate or binding.needs_blender or curves.need_blender:
             stage = self._staged(action, curves if len(frames) > _WORTH_PRUNING else None)
             poses = (binding.to_pose(stage.world_matrices(frames[part])) for part in parts)
         else:

@@ -14,6 +14,7 @@ from ....runtime.maths.arrays import Bools, Floats
 from ..actions.channels import set_bone_channels, set_object_channels
 from ..actions.curves import HAS_SLOTS, bone_of, channelbags, slot_for
 from ..actions.matrices import matrices_of
+from ..meshes import depsgraph_of
 from ..removal import remove_blocks
 from ..rig.binding import Binding
 from ..rig.pruning import keep_only, strip_looks
@@ -44,7 +45,7 @@ class Stage:
     def close(self) -> None:
         remove_blocks([self._scene, *self._copies.values()])
 
-    def play(self, action: Any, switches: Sequence[tuple[str, int, Any]] = (), curves: Curves | None = None) -> None:
+    def play(self, action: Any, switches: Sequence[tuple[str, int, Any]], curves: Curves | None = None) -> None:
         """Start from the rest pose and these other values, so that nothing is left from the action before.
 
         Given its `curves`, those that hold still are set once instead of on every frame, which can halve the work.
@@ -123,9 +124,7 @@ class Stage:
         if self._only:
             keep_only(rig, self._only, self._scene)
         self._rows = np.array([self._binding.rows[name] for name in rig.pose.bones.keys()], int)  # noqa: SIM118
-        layer = self._scene.view_layers[0]
-        with bpy.context.temp_override(scene=self._scene, view_layer=layer):
-            self._depsgraph = bpy.context.evaluated_depsgraph_get()
+        self._depsgraph = depsgraph_of(self._scene, view_layer=self._scene.view_layers[0])
 
     def _isolate(self, rig: Any) -> None:
         data = rig.animation_data or rig.animation_data_create()

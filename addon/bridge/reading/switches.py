@@ -1,5 +1,6 @@
 """Keyable values other than transforms that decide a control rig's pose: IK/FK switches, constraint influences."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -22,36 +23,31 @@ def resting_switches(armature: Any, binding: Binding, keyed: dict[tuple[str, int
     """What a clip gets for each switch that only other clips key. Its present value is left over from one of those."""
     driving = _driver_inputs(armature)
     switches: list[Switch] = [*binding.home.keyed_deltas]
-    for (path, index), curve in (keyed_paths(armature) if keyed is None else keyed).items():
-        if path in binding.paths or curve.is_empty or (is_user_curve(path) and path not in driving):
-            continue
-        if path.startswith("delta_"):
-            continue
-        try:
-            switches.append((path, index, _resting_value(armature, path, index, curve)))
-        except (ValueError, TypeError, IndexError):  # a dead channel, or one that holds no number
-            continue
+    for (path, _), curve in (keyed_paths(armature) if keyed is None else keyed).items():
+        is_transform = path in binding.paths or path.startswith("delta_")
+        if not (is_transform or curve.is_empty or (is_user_curve(path) and path not in driving)):
+            switches += _resting(armature, curve)
     return switches
 
 
 def resting_curves(armature: Any, action: Any) -> list[Switch]:
     """The default of each custom property of the object that this action keys, such as a baked curve."""
-    resting: list[Switch] = []
-    for curve in fcurves(action, armature):
-        if is_user_curve(path := curve.data_path):
-            with suppress(ValueError, TypeError, IndexError):
-                resting.append((path, curve.array_index, _resting_value(armature, path, curve.array_index, curve)))
-    return resting
+    curves = [curve for curve in fcurves(action, armature) if is_user_curve(curve.data_path)]
+    return [switch for curve in curves for switch in _resting(armature, curve)]
 
 
-def _resting_value(armature: Any, path: str, index: int, curve: Any) -> Any:
-    owner, name, custom = split_path(armature, path)
-    current = _element(armature.path_resolve(path), index)
-    if isinstance(current, str):
-        return current
-    if custom:
-        return type(current)(_element(owner.id_properties_ui(name).as_dict().get("default", 0), index))
-    return type(current)(curve.evaluate(curve.range()[0]))
+def _resting(armature: Any, curve: Any) -> Iterator[Switch]:
+    """Nothing for a dead channel, or one that holds no number."""
+    path, index = curve.data_path, curve.array_index
+    with suppress(ValueError, TypeError, IndexError):
+        owner, name, custom = split_path(armature, path)
+        current = _element(armature.path_resolve(path), index)
+        if isinstance(current, str):
+            yield path, index, current
+        elif custom:
+            yield path, index, type(current)(_element(owner.id_properties_ui(name).as_dict().get("default", 0), index))
+        else:
+            yield path, index, type(current)(curve.evaluate(curve.range()[0]))
 
 
 def _element(value: Any, index: int) -> Any:

@@ -34,7 +34,7 @@ class Binding:
     connected: Bools
     modes: tuple[str, ...]
     home: Home
-    obstacle: str  # why the curves alone do not give the pose; empty on a plain rig
+    needs_blender: bool  # the curves alone do not give the pose, as they do on a plain rig
     skeleton: Skeleton  # in scene space
     joint_rows: Ints
     controls: Mapping[str, str]  # the user's: control to deforming bone
@@ -115,9 +115,9 @@ def bind(armature: Any, home: Home, scales: Floats, joints: Mapping[str, str], c
     connected = np.array([False, *(bone.use_connect and bone.parent is not None for bone in bones)])
     modes = (armature.rotation_mode, *(each.rotation_mode for each in posed))
     as_bones = joints == {name: names[parent] for name, parent in zip(names[1:], parents[1:], strict=True)}
-    obstacle = _obstacle(armature) or ("" if as_bones else "its skeleton is not its bones' hierarchy")
+    needs_blender = not (as_bones and _is_plain(armature))
     return Binding(
-        names, parents, offsets, scales, sizes, rests, lengths, connected, modes, home, obstacle, skeleton,
+        names, parents, offsets, scales, sizes, rests, lengths, connected, modes, home, needs_blender, skeleton,
         joint_rows, controls,
     )  # fmt: skip
 
@@ -157,16 +157,10 @@ def live_constraints(holder: Any) -> list[Any]:
     return [constraint for constraint in holder.constraints if not constraint.mute]
 
 
-def _obstacle(armature: Any) -> str:
-    for holder in (armature, armature.data):
-        if holder.animation_data and holder.animation_data.drivers:
-            return "it has drivers"
-    if armature.constraints:
-        return "the object has constraints"
-    for posed in armature.pose.bones:
-        bone = posed.bone
-        if posed.constraints and live_constraints(posed):
-            return f'bone "{bone.name}" has constraints'
-        if not (bone.use_inherit_rotation and bone.use_local_location and bone.inherit_scale == "FULL"):
-            return f'bone "{bone.name}" does not inherit in the usual way'
-    return ""
+def _is_plain(armature: Any) -> bool:
+    """Whether it has no drivers or constraints, and every bone inherits in the usual way."""
+    driven = any(each.animation_data and each.animation_data.drivers for each in (armature, armature.data))
+    if driven or armature.constraints or any(map(live_constraints, armature.pose.bones)):
+        return False
+    bones = armature.data.bones
+    return all(each.use_inherit_rotation and each.use_local_location and each.inherit_scale == "FULL" for each in bones)

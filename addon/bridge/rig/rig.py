@@ -1,6 +1,7 @@
 """Finds an armature, and opens it as a body in character space."""
 
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -58,7 +59,13 @@ def find_armature(name: str = "") -> bpy.types.Object:
         if name not in names:
             raise AimstrideError(f'there is no armature "{name}", only {listed(names, 8)}.{did_you_mean(name, names)}')
         return min((each for each in armatures if each.name == name), key=lambda each: each.library is not None)
-    for test in (_is_in_a_scene, _is_no_metarig, _is_carried_by_no_rig, _has_clips):
+    signs: list[Callable[[Any], object]] = [
+        lambda each: each.users_scene and each.pose is not None,
+        lambda each: not rigify.is_metarig(each),
+        _is_carried_by_no_rig,
+        lambda each: any(any(action.frame_range[:]) for action in rig_actions(each)),
+    ]
+    for test in signs:
         if len(armatures) > 1:
             armatures = [each for each in armatures if test(each)] or armatures
     if len(armatures) > 1:
@@ -69,21 +76,9 @@ def find_armature(name: str = "") -> bpy.types.Object:
     return armatures[0]
 
 
-def _is_in_a_scene(armature: Any) -> bool:
-    return bool(armature.users_scene) and armature.pose is not None
-
-
-def _is_no_metarig(armature: Any) -> bool:
-    return not rigify.is_metarig(armature)
-
-
 def _is_carried_by_no_rig(armature: Any) -> bool:
     """Whether no armature is above this one. A weapon can have an armature of its own."""
     return armature.parent is None or (armature.parent.type != "ARMATURE" and _is_carried_by_no_rig(armature.parent))
-
-
-def _has_clips(armature: Any) -> bool:
-    return any(action.frame_range[1] or action.frame_range[0] for action in rig_actions(armature))
 
 
 def scene_of(armature: bpy.types.Object) -> Any:
@@ -133,7 +128,7 @@ def open_rig(armature: bpy.types.Object, settings: RigSettings, actions: list[An
 def sample_poses(armature: Any, binding: Binding, actions: list[Any]) -> list[Pose]:
     """Some frames of some clips. Ours are left out, so that writing one never changes what is found."""
     actions = [action for action in actions if is_users(action)]
-    most = _FRAMES_EVALUATED if binding.obstacle else _FRAMES_SAMPLED
+    most = _FRAMES_EVALUATED if binding.needs_blender else _FRAMES_SAMPLED
     poses = []
     with Sampler(armature, binding, Placement(), evaluate=False) as sampler:
         for action in actions[:: max(1, -(-len(actions) // _CLIPS_SAMPLED))]:

@@ -16,7 +16,7 @@ from .recipe_links import AIMSTRIDE_PG_link, link_key, naming_fields, relink, re
 
 _PROPERTY = "aimstride"
 _OLD_CROUCH_DEPTH = 0.36
-_registered: list[type] = []
+_SUBSCRIBER = object()
 _edits = 0
 _writing = False
 
@@ -124,7 +124,7 @@ def _follow_all(*_: object) -> None:
 
 def _opened(*_: object) -> None:
     """Link the settings of a file from 0.1.0, which has names alone."""
-    _watch_names()
+    register()
     for armature in _rigs():
         with suppress(AimstrideError):  # the job that needs these settings says what is wrong
             _keep_old_crouch(stored(armature))
@@ -132,31 +132,26 @@ def _opened(*_: object) -> None:
                 upgrade_source(armature, settings)
 
 
-def _watch_names() -> None:
+def register() -> None:
     """Subscribe to renames. Blender drops the subscription when it opens a file."""
     bus: Any = bpy.msgbus
-    bus.clear_by_owner(_registered)
+    bus.clear_by_owner(_SUBSCRIBER)
     for kind in (bpy.types.Action, bpy.types.Object, bpy.types.Bone, bpy.types.PoseBone):
-        bus.subscribe_rna(key=(kind, "name"), owner=_registered, args=(), notify=_follow_all)
-
-
-HANDLERS = (("load_post", _opened), ("save_pre", _follow_all))
-
-
-def register() -> None:
-    maker = GroupMaker(note_edit, _start_from_preset, _picked)
-    links = props.CollectionProperty(type=AIMSTRIDE_PG_link, override={"LIBRARY_OVERRIDABLE", "USE_INSERTION"})
-    version, deep_crouch = props.IntProperty(default=1, options={"HIDDEN"}), props.BoolProperty(options={"HIDDEN"})
-    root = maker.group(Recipe(), "recipe", format=version, deep_crouch=deep_crouch, links=links)
-    for cls in (AIMSTRIDE_PG_link, *maker.classes):
-        bpy.utils.register_class(cls)
-        _registered.append(cls)
-    setattr(bpy.types.Object, _PROPERTY, props.PointerProperty(type=root, override={"LIBRARY_OVERRIDABLE"}))
-    _watch_names()
+        bus.subscribe_rna(key=(kind, "name"), owner=_SUBSCRIBER, args=(), notify=_follow_all)
 
 
 def unregister() -> None:
-    bpy.msgbus.clear_by_owner(_registered)
-    delattr(bpy.types.Object, _PROPERTY)
-    while _registered:
-        bpy.utils.unregister_class(_registered.pop())
+    bpy.msgbus.clear_by_owner(_SUBSCRIBER)
+
+
+_maker = GroupMaker(note_edit, _start_from_preset, _picked)
+_root = _maker.group(
+    Recipe(),
+    "recipe",
+    format=props.IntProperty(default=1, options={"HIDDEN"}),
+    deep_crouch=props.BoolProperty(options={"HIDDEN"}),
+    links=props.CollectionProperty(type=AIMSTRIDE_PG_link, override={"LIBRARY_OVERRIDABLE", "USE_INSERTION"}),
+)
+CLASSES = tuple(_maker.classes)
+PROPERTIES = {f"Object.{_PROPERTY}": props.PointerProperty(type=_root, override={"LIBRARY_OVERRIDABLE"})}
+HANDLERS = (("load_post", _opened), ("save_pre", _follow_all))

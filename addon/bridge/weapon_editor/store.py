@@ -12,21 +12,20 @@ from ....runtime.formats.weapon import FORMAT
 from ....runtime.weapons.settings import Weapon
 from ...offline.weapon_editing.firing_range import Drill
 from ..actions.curves import assigned
-from ..stored.properties import GroupMaker, read_group, write_group
+from ..stored.properties import GroupMaker, props, read_group, write_group
 from .curves import read_curves, write_curves
 
 RIG = "aimstride_rig"  # on each of the editor's objects: the armature that it belongs to
-_PROPERTY = "aimstride_weapon"
-_registered: list[type] = []
+EDITOR = "aimstride_weapon"  # the armature's property
 
 
 def editor_of(armature: bpy.types.Object) -> Any:
     """The live property group: `source`, `weapon`, `drill`, `distance`, and the objects `curves` and `wall`."""
-    return getattr(armature, _PROPERTY)
+    return getattr(armature, EDITOR)
 
 
 def is_editing(armature: bpy.types.Object, source: str) -> bool:
-    editor = getattr(armature, _PROPERTY, None)
+    editor = getattr(armature, EDITOR, None)
     return editor is not None and editor.curves is not None and editor.source == source
 
 
@@ -100,9 +99,9 @@ def remove_part(part: Any) -> None:
     bpy.data.batch_remove([home for home in homes if not home.objects and not home.children])
 
 
-def register(on_edit: Callable[[Any, Any], None]) -> None:
-    maker, props = GroupMaker(on_edit), bpy.props
-    fixed: Any = set()  # not animatable
+def editor_classes(on_edit: Callable[[Any, Any], None]) -> list[type]:
+    """The property groups to register, in order. The last is the editor's own."""
+    maker = GroupMaker(on_edit)
     properties = {
         "format": props.IntProperty(default=FORMAT, options={"HIDDEN"}),
         "source": props.StringProperty(description="The preset or file that the edits began from"),
@@ -121,18 +120,11 @@ def register(on_edit: Callable[[Any, Any], None]) -> None:
             soft_max=100.0,
             step=100,
             precision=1,
-            options=fixed,
+            options=set(),  # not animatable
             update=on_edit,
         ),
     }
-    root = type("AIMSTRIDE_PG_weapon_editor", (bpy.types.PropertyGroup,), {"__annotations__": properties})
-    for cls in (*maker.classes, root):
-        bpy.utils.register_class(cls)
-        _registered.append(cls)
-    setattr(bpy.types.Object, _PROPERTY, props.PointerProperty(type=root))
-
-
-def unregister() -> None:
-    delattr(bpy.types.Object, _PROPERTY)
-    while _registered:
-        bpy.utils.unregister_class(_registered.pop())
+    return [
+        *maker.classes,
+        type("AIMSTRIDE_PG_weapon_editor", (bpy.types.PropertyGroup,), {"__annotations__": properties}),
+    ]

@@ -25,7 +25,7 @@ def restore_areas(context: Any) -> None:
     forget_areas()
 
 
-def forget_areas() -> None:
+def forget_areas(*_: object) -> None:
     _changed.clear()
 
 

@@ -37,11 +37,11 @@ class _Writer(StageUser):
     def __init__(self, rig: Rig) -> None:
         self._rig = rig
         self._poser: Poser | None = None
-        self._keyed = keyed_paths(rig.object) if rig.binding.obstacle else {}
+        self._keyed = keyed_paths(rig.object) if rig.binding.needs_blender else {}
         self._switches = standing_switches(rig.object, rig.binding, self._keyed)
 
     def _solve(self, pose: Pose, what: str) -> tuple[Poser, list[int], Floats]:
-        if self._rig.binding.obstacle and self._stage is None:
+        if self._rig.binding.needs_blender and self._stage is None:
             self._stage = Stage(self._rig.object, self._rig.binding)
             self._stage.play(None, self._switches)
             self._stage.world_matrices(_FRAME)

@@ -40,13 +40,6 @@ def mismatch(rig: Rig, wanted: Pose, got: Pose) -> Mismatch:
     return Mismatch(length(a.positions - b.positions).max(axis=1), turns.max(axis=1))
 
 
-def verify_clip(rig: Rig, clip: Clip, action: bpy.types.Action) -> Mismatch:
-    """Has Blender evaluate every frame of the action that the clip was written to."""
-    frames = clip_range(action, rig.object)[0] + np.arange(clip.frames) * (rig.rate / clip.rate)
-    with ClipReader(rig, evaluate=True) as reader:
-        return mismatch(rig, clip.pose, reader.poses(action, frames))
-
-
 def holds_clip(rig: Rig, action: bpy.types.Action, clip: Clip) -> bool:
     """Whether the action plays this motion on the rig, and no more."""
     if action not in rig_actions(rig.object):

@@ -10,12 +10,11 @@ from ....runtime.errors import AimstrideError
 from ....runtime.model.aim_grid import pose_angles
 from ...bridge.actions.curves import clip_range
 from ...bridge.actions.names import find_action, free_name
-from ...bridge.blend import action_names
+from ...bridge.blend import action_names, show_frame
 from ...bridge.reading.live_pose import switch_action
 from ...bridge.rig.rig import Rig
 from ...bridge.stored.aim import local_action, pose_name
 from ...bridge.stored.recipe import write_recipe
-from ...bridge.timeline import show_frame
 from ...offline.aiming.layout import grid_axes, pose_codes
 from ...offline.aiming.settings import AimSettings
 from ...offline.bake.names import weapon_of

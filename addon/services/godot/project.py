@@ -1,7 +1,6 @@
 """Writes a rig as a Godot project, or into one. Nothing in the scene is changed."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from ....runtime.formats.pack import load_pack
@@ -9,7 +8,7 @@ from ...bridge.rig.rig import Rig
 from ...offline.course import demo_course
 from ...offline.godot import scenes
 from ...offline.godot.course import course_scene
-from ...offline.recipe import Recipe
+from ...offline.recipe import Recipe, for_engine
 from ...offline.wording import counted
 from ..export.ship import export
 from ..outcome import Outcome
@@ -27,8 +26,7 @@ def write_project(rig: Rig, recipe: Recipe, stem: str, delivery: Delivery, faile
     folder, model, character, course = delivery.folder, f"{stem}_model.glb", f"{stem}.tscn", f"{stem}_course.tscn"
     for name in (model, character, course):
         delivery.require_free(name)  # refuse now, not after the work
-    as_pack = replace(recipe, export=replace(recipe.export, engine="runtime"))
-    outcome = yield from export(rig, as_pack, stem, delivery, failed)
+    outcome = yield from export(rig, for_engine(recipe, "runtime"), stem, delivery, failed)
 
     yield Progress(0, 1, f"Writing {model}")
     pack = load_pack(delivery.new / f"{stem}.aimpack")

@@ -16,7 +16,7 @@ from ....runtime.model.clip import Clip
 from ....runtime.model.pose import Pose
 from ....runtime.posing.kinematics import to_model
 from ...bridge.actions.names import free_name
-from ...bridge.blend import action_names, get_action
+from ...bridge.blend import action_names, get_action, show_frame
 from ...bridge.guns.objects import (
     add_eye,
     add_points,
@@ -36,7 +36,6 @@ from ...bridge.reading.skin import skin_points
 from ...bridge.rig.rig import Rig
 from ...bridge.stored.blockout import generated, is_untouched, mark_generated
 from ...bridge.stored.recipe import write_recipe
-from ...bridge.timeline import show_frame
 from ...bridge.writing.clips import ClipWriter
 from ...offline.aiming.settings import AimSettings
 from ...offline.bake.clip import bake_clip

@@ -15,7 +15,7 @@ from ...bridge.stored.recipe import read_recipe, write_recipe
 from ...offline.check.findings import Audit, Finding
 from ...offline.check.pack_rules import all_findings
 from ...offline.export.settings import EngineName
-from ...offline.recipe import Recipe
+from ...offline.recipe import Recipe, for_engine
 from ...offline.reports.audit import PAGE_NAME
 from ...offline.reports.audit_page import report_page
 from ...offline.writing.files import write_text
@@ -65,9 +65,9 @@ def make(rig: Rig, order: Order, stem: str, delivery: Delivery, file: str) -> Wo
     goes_on = order.last or any(map(is_imported, rig_actions(rig.object)))
     rig, said = yield from prepare(rig, order)
     recipe = read_recipe(rig.object)
-    recipe = _for_engine(recipe, order.engine or recipe.export.engine)
+    recipe = for_engine(recipe, order.engine or recipe.export.engine)
     if recipe.export.engine in PLAYED_BY_RUNTIME:
-        judged = _for_engine(recipe, "runtime")
+        judged = for_engine(recipe, "runtime")
     else:
         judged = recipe = with_idle_aim(rig, recipe)
     changed = any(each.headline for each in said.in_order())
@@ -129,10 +129,6 @@ def _import(rig: Rig, order: Order) -> Work[tuple[Rig, Outcome]]:
             outcome = yield from follow_files(open_rig(rig.object, settings), clips, order.places, own)
         rig = open_rig(rig.object, settings)
     return rig, outcome
-
-
-def _for_engine(recipe: Recipe, engine: EngineName) -> Recipe:
-    return replace(recipe, export=replace(recipe.export, engine=engine))
 
 
 def _step(name: str, work: Work[T]) -> Work[T]:

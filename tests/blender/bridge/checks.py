@@ -3,8 +3,10 @@
 import bpy
 import numpy as np
 
-from aimstride.addon.bridge.reading.clips import read_clip
+from aimstride.addon.bridge.actions.curves import clip_range
+from aimstride.addon.bridge.reading.clips import ClipReader, read_clip
 from aimstride.addon.bridge.rig.rig import open_rig
+from aimstride.addon.bridge.writing.verify import mismatch
 from aimstride.addon.offline.mapping.settings import RigSettings
 from aimstride.addon.offline.maths.rotations import from_rotation_vector, to_matrix
 from aimstride.runtime.maths import quaternions
@@ -68,3 +70,10 @@ def jostled(rig, frames=4, seed=0, degrees=12.0):
 def data_counts():
     kinds = ("objects", "armatures", "meshes", "materials", "images", "scenes", "collections", "libraries")
     return {kind: len(getattr(bpy.data, kind)) for kind in kinds}
+
+
+def verify_clip(rig, clip, action):
+    """Has Blender evaluate every frame of the action that the clip was written to."""
+    frames = clip_range(action, rig.object)[0] + np.arange(clip.frames) * (rig.rate / clip.rate)
+    with ClipReader(rig, evaluate=True) as reader:
+        return mismatch(rig, clip.pose, reader.poses(action, frames))

@@ -14,11 +14,10 @@ from aimstride.addon.bridge.importing.suffixes import SUFFIXES
 from aimstride.addon.bridge.reading.clips import ClipReader, read_clip
 from aimstride.addon.bridge.rig.rig import find_armature
 from aimstride.addon.bridge.writing.clips import write_clip
-from aimstride.addon.bridge.writing.verify import verify_clip
 from aimstride.runtime.errors import AimstrideError
 from aimstride.runtime.model.clip import Clip
 from tests.blender import rigs
-from tests.blender.bridge.checks import errors, opened, path_of
+from tests.blender.bridge.checks import errors, opened, path_of, verify_clip
 
 BVH = """HIERARCHY
 ROOT Hips

@@ -11,12 +11,11 @@ from aimstride.addon.bridge.rig.armatures import create_armature
 from aimstride.addon.bridge.rig.restore import SavedState
 from aimstride.addon.bridge.rig.rig import find_armature
 from aimstride.addon.bridge.writing.clips import ClipWriter, PoseWriter, write_clip
-from aimstride.addon.bridge.writing.verify import verify_clip
 from aimstride.runtime.errors import AimstrideError
 from aimstride.runtime.maths import quaternions
 from aimstride.runtime.model.clip import Clip
 from tests.blender import rigs
-from tests.blender.bridge.checks import data_counts, errors, jostled, opened
+from tests.blender.bridge.checks import data_counts, errors, jostled, opened, verify_clip
 from tests.blender.bridge.test_reading import disturb
 
 FRAMES = range(1, 5)
