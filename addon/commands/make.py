@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, get_args
 from ...runtime.errors import AimstrideError
 from ..offline.export.settings import EngineName
 from ..services.outcome import Outcome
+from ..services.output.delivery import KEPT
 from .command import Command
 from .hold import gun_model
 from .inputs import Input
@@ -72,7 +73,8 @@ def _run_file(job: "Job") -> Outcome:
             remember_clip_folder(job.rig.object, None)
         write_asked(job.rig.object, order.asked)
         save_to_go_on_from(job.rig, args.engine, job.delivery, job.stem)
-        outcome.notes.append(f"Go on from {args.out / blend}" + ", which still has your edits" * order.edited)
+        kept = f", which was made from the one that you edited. That is in {args.out / KEPT}"
+        outcome.notes.append(f"Go on from {args.out / blend}" + kept * order.edited)
         outcome.data = export_digest(order.asked)
     return outcome
 

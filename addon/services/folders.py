@@ -1,7 +1,8 @@
 """Finds the model files in a folder. The command line reads this without loading Blender."""
 
 import os
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ...runtime.errors import AimstrideError
@@ -49,6 +50,19 @@ def clip_files(folder: Path, out: Path, character: Path) -> list[Path]:
     """The clip files of a folder, without the open .blend, and without what earlier runs wrote to `out`."""
     made_from = sources_in(out)
     return find_clip_files(folder, character, lambda path: not made_from(path), out)
+
+
+def by_stem(paths: Sequence[Path]) -> dict[str, Path]:
+    """By the stem of their clips' names. Files of one name take on their folder's, and then their type."""
+    counts = Counter(path.stem for path in paths)
+    in_folder = Counter((path.parent.name, path.stem) for path in paths)
+    stems: list[str] = []
+    for path in paths:
+        twins = in_folder[path.parent.name, path.stem]
+        parts = (path.parent.name * (counts[path.stem] > twins), path.stem, path.suffix[1:] * (twins > 1))
+        stem = "_".join(filter(None, parts))
+        stems.append(f"{stem}_{len(stems) + 1}" if stem in stems else stem)
+    return dict(zip(stems, paths, strict=True))
 
 
 def sources_in(out: Path) -> Callable[[Path], set[Path]]:

@@ -1,7 +1,6 @@
 """Puts the clips of many files onto one rig, each named after its file. Those of other skeletons are retargeted."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -23,7 +22,7 @@ from ..offline.wording import counted, listed
 from ..offline.writing.files import model_digest
 from ..version import VERSION
 from .bake import bake_clips
-from .folders import find_clip_files
+from .folders import by_stem, find_clip_files
 from .outcome import Outcome
 from .retarget.clips import Retargeter, is_outdated, origin_of, retargeted_actions, unused_corrections
 from .retarget.postures import Postures
@@ -198,19 +197,6 @@ def _source(rig: Rig, recipe: Recipe, digest: str, stem: str) -> str:
     """Changes with anything but a retarget's corrections that would make the file give other keys or names."""
     parts = digest, stem, rig.body.skeleton.names, rig.shape, round(float(rig.rate), 4), recipe.rig, VERSION
     return digest and hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
-
-
-def by_stem(paths: Sequence[Path]) -> dict[str, Path]:
-    """By the stem of their clips' names. Files of one name take on their folder's, and then their type."""
-    counts = Counter(path.stem for path in paths)
-    in_folder = Counter((path.parent.name, path.stem) for path in paths)
-    stems: list[str] = []
-    for path in paths:
-        twins = in_folder[path.parent.name, path.stem]
-        parts = (path.parent.name * (counts[path.stem] > twins), path.stem, path.suffix[1:] * (twins > 1))
-        stem = "_".join(filter(None, parts))
-        stems.append(f"{stem}_{len(stems) + 1}" if stem in stems else stem)
-    return dict(zip(stems, paths, strict=True))
 
 
 def _read(rig: Rig, path: Path, stem: str, outcome: Outcome) -> list[_File]:

@@ -45,7 +45,7 @@ def mark_imported(action: Any, armature: Any, rate: float, source: str, clips: S
 def mark_file(action: Any, path: Path, stem: str) -> None:
     """Record where an imported action's file is now, and the stem that its name starts with."""
     for key in (IMPORTED, RETARGETED):
-        if key in action:
+        if key in action and not action.library:
             with suppress(TypeError, ValueError):
                 action[key] = json.dumps(json.loads(action[key]) | {"path": stored_place(path), "stem": stem})
 
@@ -62,7 +62,7 @@ def retarget_origin(action: Any) -> RetargetOrigin | None:
     try:
         table = json.loads(action[RETARGETED])
         path, *others = (str(table[key]) for key in ("path", "stem", "skeleton", "corrections"))
-        return RetargetOrigin(place_of(path), *others, str(table.get("posture", "")))  # type: ignore[call-arg]
+        return RetargetOrigin(_place(action, path), *others, str(table.get("posture", "")))  # type: ignore[call-arg]
     except (KeyError, TypeError, ValueError):
         return None
 
@@ -80,7 +80,7 @@ def whole_imports() -> dict[str, list[str]]:
 def imported_file(action: Any) -> tuple[Path, str] | None:
     """What `mark_file` recorded."""
     record = _read(action)
-    return (place_of(record.path), record.stem) if record.path else None
+    return (_place(action, record.path), record.stem) if record.path else None
 
 
 def is_imported(action: Any) -> bool:
@@ -99,6 +99,11 @@ def is_as_imported(action: Any, armature: Any) -> bool:
 def imported_rate(action: Any) -> float | None:
     """The frame rate of the file that it came from."""
     return _read(action).rate
+
+
+def _place(action: Any, path: str) -> Path:
+    """A linked action's path is relative to its own .blend."""
+    return place_of(path, bpy.path.abspath(action.library.filepath) if action.library else "")
 
 
 def _read(action: Any) -> _Record:

@@ -14,7 +14,8 @@ from ...bridge.rig.rig import Rig, scene_of
 from ...bridge.stored import imported_clips as stored
 from ...bridge.stored.recipe import read_recipe
 from ...offline.wording import listed
-from ..import_clips import by_stem, import_clips
+from ..folders import by_stem
+from ..import_clips import import_clips
 from ..outcome import Outcome
 from ..work import Work
 
