@@ -7,10 +7,10 @@ import numpy as np
 from mathutils import Vector
 
 from aimstride.addon.bridge.actions.curves import assign
+from aimstride.addon.bridge.blend import first_frame, fit_timeline
 from aimstride.addon.bridge.files import open_input
 from aimstride.addon.bridge.rig.rig import find_armature, open_rig
 from aimstride.addon.bridge.stored.recipe import read_recipe
-from aimstride.addon.bridge.timeline import first_frame, fit_timeline
 from aimstride.addon.bridge.writing.clips import write_clip
 from aimstride.addon.services.blockout import block_out
 from aimstride.addon.services.demo_character import add_demo_character
