@@ -134,7 +134,7 @@ func _pose() -> void:
 	_last_posed_time = _posed_time
 	_posed_time = _now
 	_posed_step = _step
-	var state := _simulation.state
+	var state := _simulation.started
 	var held: int = state.handling.shown_set(state.linked)
 	if held != _held:
 		_held = held

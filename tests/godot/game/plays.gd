@@ -2,7 +2,8 @@ extends Node
 ## Plays the scripts of a JSON file, one after another, on hero.tscn. It notes what each frame shows, in Godot's axes.
 ##
 ## A script has `frames`, and may have a `level` scene, `start` properties, `at` (properties by tick), `carry` (a
-## velocity by which the game moves the body), `camera` (a position, looking along -Z) and `bones` to note.
+## velocity by which the game moves the body), `camera` (a position, looking along -Z), `bones` to note, and a tick
+## in which the character `leaves` the tree.
 
 var _shots := []
 var _signals := []
@@ -49,7 +50,8 @@ func _play(script: Dictionary, stage: Node3D) -> Dictionary:
 	await get_tree().process_frame
 	for frame in int(script.frames):
 		await get_tree().process_frame
-		frames.append(_seen(character, script))
+		if character.is_inside_tree():
+			frames.append(_seen(character, script))
 	get_tree().physics_frame.disconnect(drive)
 	return {"frames": frames, "shots": _shots, "signals": _signals}
 
@@ -77,9 +79,16 @@ func _drive(character: AimstrideCharacter, script: Dictionary) -> void:
 	var now: Dictionary = script.get("at", {}).get(str(character.simulation.tick), {})
 	for key: String in now:
 		character.set(key, _value(now[key]))
+	if character.simulation.tick == script.get("leaves", -1):  # between a tick's start and its end
+		_take_out.call_deferred(character)
 	if "carry" in script:
 		character.velocity = _value(script.carry)
 		character.move_and_slide()
+
+
+func _take_out(character: Node) -> void:
+	get_tree().process_frame.connect(character.get_parent().add_child.bind(character), CONNECT_ONE_SHOT)
+	character.get_parent().remove_child(character)
 
 
 func _seen(character: AimstrideCharacter, script: Dictionary) -> Dictionary:

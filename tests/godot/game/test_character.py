@@ -129,6 +129,12 @@ def test_the_game_may_move_the_body(game):
         assert play["position"][-1] == pytest.approx(place, abs=1e-3) == play["bones"][-1, 0, 3]
 
 
+def test_leaving_the_tree_in_the_middle_of_a_tick_changes_nothing(game):
+    script = {"frames": 50, "level": TRACK_SCENE, "start": AHEAD, "bones": ["foot_l"]}
+    stays, leaves = game.play(script, script | {"leaves": 45})
+    assert leaves["bones"][-1] == pytest.approx(stays["bones"][-1], abs=1e-5)
+
+
 def test_a_setting_can_change_before_and_during_play(game):
     start = AHEAD | {"movement/jog_speed": 2.0}
     (play,) = game.play({"frames": 90, "start": start, "at": {45: {"movement/jog_speed": 3.0}}})

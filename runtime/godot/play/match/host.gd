@@ -146,7 +146,7 @@ func _posed(shown := state, handled := true) -> Poser:
 	if not _poser:
 		_poser = Poser.new(pack)
 		_poser.override(_layers)
-	_poser.compose(shown, version if shown == state and handled else -1, handled)
+	_poser.compose(shown, version if shown == started and handled else -1, handled)
 	return _poser
 
 
