@@ -60,7 +60,7 @@ func follow(state: Simulation.State, position: Vector3) -> void:
 		return
 	_take(state, position)
 	if _keeps_up and _now - _posed_time >= _pose_life and _pose_life < INF:
-		_simulation.pose_in_turns.call_deferred(_show_tick if _in_step else Callable())
+		_simulation.pose_in_turns(_show_tick if _in_step else Callable())
 	elif _in_step and _pose_life < INF:
 		_show_tick.call_deferred()
 

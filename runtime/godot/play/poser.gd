@@ -39,7 +39,8 @@ func override(layers: Composer.Stages.Layers) -> void:
 ## Pose a state for the methods below, unless the last call had this `version`. A negative one is never kept.
 func compose(state: State, version := -1, handled := true) -> void:
 	begin(state, version, handled)
-	finish()
+	if left:
+		finish()
 
 
 ## Only starts that.

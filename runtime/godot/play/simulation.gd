@@ -61,7 +61,7 @@ func start_step(inputs: Inputs) -> Events:
 
 ## Finishes the tick in deferred calls, as `turns.gd` says, and ends with `then`.
 func finish_in_turns(then: Callable) -> void:
-	_rest.take_turn.call_deferred(then)
+	_rest.finish_in_turns(then)
 
 
 ## Runs as many ticks as `dt` seconds complete. What is left over counts toward the next call.
@@ -105,7 +105,7 @@ func pose() -> Pose:
 ## Works out `pose` in deferred calls, and ends with `then`. `pose` may still be asked for at any time.
 func pose_in_turns(then: Callable) -> void:
 	(_poser if _poser else _posed()).begin(state, version, true)
-	_poser.take_turn(then)
+	_poser.finish_in_turns(then)
 
 
 ## Every joint in that frame. The next call reuses it.

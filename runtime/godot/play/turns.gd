@@ -1,31 +1,39 @@
 extends RefCounted
 ## Work in steps, which is done either at once or in deferred calls.
 ##
-## Deferred calls run in order, so all characters then take each step before any takes the next. That is a fifth
+## Deferred calls run in order, so all characters then take each step before any takes the next. That is
 ## quicker, since the step's code stays in the processor's caches.
 
+## The steps that are still to take.
+var left := 0
+
 var _steps: Array[Callable]
-var _done := 0
+var _then: Callable
+var _turn := _take_turn
 
 
 ## What was left of the last steps is dropped.
 func start(steps: Array[Callable]) -> void:
 	_steps = steps
-	_done = 0
+	left = steps.size()
 
 
 func finish() -> void:
-	while _done < _steps.size():
-		_done += 1
-		_steps[_done - 1].call()
+	while left:
+		left -= 1
+		_steps[-1 - left].call()
 
 
-## Takes one step, and defers the rest. After the last, it defers `then`. `finish` may be called meanwhile.
-func take_turn(then: Callable) -> void:
-	if _done < _steps.size():
-		_done += 1
-		_steps[_done - 1].call()
-	if _done < _steps.size():
-		take_turn.call_deferred(then)
-	elif then.is_valid():
-		then.call_deferred()
+## Defers each step, and then `then`. `finish` may be called meanwhile.
+func finish_in_turns(then: Callable) -> void:
+	_then = then
+	_turn.call_deferred()
+
+
+func _take_turn() -> void:
+	if left:
+		left -= 1
+		_steps[-1 - left].call()
+		_turn.call_deferred()
+	elif _then.is_valid():
+		_then.call()

@@ -24,7 +24,8 @@ var rules: Rules
 ## A tick changes it in place. `place`, `reset` and `load_snapshot` put in a new one.
 var state: State:
 	get:
-		_rest.finish()
+		if _rest.left:
+			_rest.finish()
 		return started
 ## The same. But after `start_step`, only its aim, capsule and weapons are sure to be up to date.
 var started: State

@@ -29,6 +29,10 @@ var _length: float
 var _thigh: float
 var _shin: float
 var _longest := 0.0
+# The last pole that was worked out, and from what. A pose and the next tick ask for the same one.
+var _known_pole: Vector3
+var _known_line := Vector3.INF
+var _known_turns: Vector2
 
 
 func _init(side: int, table: ClipTable) -> void:
@@ -64,7 +68,11 @@ func needed_drop(lift: float) -> Vector3:
 
 ## The way that the knee points, square to the line.
 func pole() -> Vector3:
-	return _pole(line.normalized(), knee, swivel)
+	if line != _known_line or Vector2(knee, swivel) != _known_turns:
+		_known_pole = _pole(line.normalized(), knee, swivel)
+		_known_line = line
+		_known_turns = Vector2(knee, swivel)
+	return _known_pole
 
 
 ## Goes as far toward `asked` as knee and thigh can in a tick: `most` is the radians that each may turn.
@@ -101,8 +109,10 @@ func _within_speeds(wanted: Vector3, new_knee: float, followed: float, most: Vec
 	var product := 2.0 * _thigh * _shin
 	var last_bend := acos((last_span * last_span - squares) / product)
 	var bend := acos((span * span - squares) / product)
-	var last_thigh := _thigh_way(last_way, last_bend, knee, swivel) / last_span
-	var swing := last_thigh.distance_to(_thigh_way(way, bend, new_knee, followed) / span)
+	# The thigh's direction, times the leg's span.
+	var last_thigh := last_way * (_thigh + _shin * cos(last_bend)) + pole() * (_shin * sin(last_bend))
+	var thigh := way * (_thigh + _shin * cos(bend)) + _pole(way, new_knee, followed) * (_shin * sin(bend))
+	var swing := (last_thigh / last_span).distance_to(thigh / span)
 	var share := 1.0 / maxf(maxf(absf(bend - last_bend) / most.x, swing / most.y), 1.0)
 	if share == 1.0:
 		swivel = followed
@@ -112,11 +122,6 @@ func _within_speeds(wanted: Vector3, new_knee: float, followed: float, most: Vec
 	swivel = lerpf(swivel + (new_knee - knee) * Angles.RADIANS * way.z, followed, share)
 	knee = new_knee
 	return last_way.lerp(way, share).normalized() * sqrt(squares + product * cos(lerpf(last_bend, bend, share)))
-
-
-## The thigh's direction, times the leg's span.
-func _thigh_way(way: Vector3, bend: float, yaw: float, turn: float) -> Vector3:
-	return way * (_thigh + _shin * cos(bend)) + _pole(way, yaw, turn) * (_shin * sin(bend))
 
 
 static func _pole(way: Vector3, yaw: float, turn: float) -> Vector3:
