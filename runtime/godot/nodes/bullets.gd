@@ -17,9 +17,13 @@ static func trace(shooter: Body, origin: Vector3, direction: Vector3, reach: flo
 	if result:
 		reach = origin.distance_to(result.position)
 		result.part = ""
+	var from := Axes.SWAP * origin
+	var way := Axes.SWAP * direction
 	for other: Body in shooter.get_tree().get_nodes_in_group(CHARACTERS):
-		if other != shooter and other.collision_layer & mask and other.get_world_3d() == world:
-			var found := other.simulation.hitscan(Axes.SWAP * origin, Axes.SWAP * direction, reach)
+		if not other.simulation.is_near(from, way, reach) or other == shooter:
+			continue
+		if other.get_collision_layer() & mask and other.get_world_3d() == world:
+			var found := other.simulation.hitscan(from, way, reach)
 			if found.part:
 				reach = found.distance
 				result = {"collider": other, "collider_id": other.get_instance_id(), "rid": other.get_rid(), "shape": 0}

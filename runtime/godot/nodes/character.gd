@@ -198,11 +198,11 @@ func _property_get_revert(property: StringName) -> Variant:
 
 
 func _get(property: StringName) -> Variant:
-	return settings.get(String(property), Inspector.usual(pack, property))
+	return settings.get(String(property), Inspector.usual(pack, property)) if property.contains("/") else null
 
 
 func _set(property: StringName, value: Variant) -> bool:
-	var usual: Variant = Inspector.usual(pack, property)
+	var usual: Variant = Inspector.usual(pack, property) if property.contains("/") else null
 	if usual != null and (not simulation or _configure(property, value) == OK):
 		settings = settings.merged({String(property): value}, true)  # a copy, since a scene's instances share theirs
 		if is_same(value, usual):

@@ -52,6 +52,7 @@ var _rest := Turns.new()  # of the last tick
 var _seed: int
 var _number: int
 var _snapshots: Snapshot
+var _hits: Hits
 var _past: Past
 var _poser: Poser
 var _layers: Layers
@@ -121,6 +122,13 @@ func set_ammo(rounds := -1, reserve := -1, weapon := "") -> Error:
 ## Two points for each of the pack's hitboxes: the centres of its caps, in the world.
 func hitboxes() -> PackedVector3Array:
 	return pack.shared(Hits).capsule_ends(state, _posed().model_pose())
+
+
+## Whether a ray with a unit direction passes close enough to hit. It is much quicker than `hitscan`.
+func is_near(origin: Vector3, direction: Vector3, reach: float) -> bool:
+	if not _hits:
+		_hits = pack.shared(Hits)
+	return _hits.is_near(started, origin, direction, reach)
 
 
 ## Where a ray first enters a hitbox: now, or with `rewinds`, as the character stood `at` a time in the last second.
