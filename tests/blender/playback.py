@@ -55,6 +55,7 @@ def sample_rig(data, name):
 def blocked_out(rig, keep_clips=False):
     if not keep_clips:
         bpy.data.batch_remove(list(bpy.data.actions))
+        rig = opened(rig.object)  # a capture's facing and standing pose were taken from its clips
     finish(block_out(rig, read_recipe(rig.object)))
     return opened(rig.object)
 
