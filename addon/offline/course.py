@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...runtime.maths.arrays import Floats, Ints
+from ...runtime.maths.arrays import Floats
 
 # Of corners numbered by their bits: 4 for the high X, 2 for the high Y, 1 for the top. Wound to face outward.
 FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
@@ -46,10 +46,3 @@ def demo_course() -> list[Block]:
         ),
         Block("Wall", (right - 1.0, -15.2, base), (left + 1.0, -15.0, 2.6)),
     ]
-
-
-def triangles_of(blocks: list[Block]) -> tuple[Floats, Ints]:
-    """Vertices `(V, 3)`, and triangles `(T, 3)` that index them."""
-    halves = np.array([half for a, b, c, d in FACES for half in ((a, b, c), (a, c, d))])
-    vertices = np.concatenate([block.corners() for block in blocks])
-    return vertices, np.concatenate([halves + 8 * number for number in range(len(blocks))])

@@ -1,6 +1,9 @@
 """Pieces of messages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from ...runtime.errors import AimstrideError
 
 
 def counted(count: int, noun: str) -> str:
@@ -24,3 +27,12 @@ def printable(text: str) -> str:
 
 def sentence(message: str) -> str:
     return message[:1].upper() + message[1:]
+
+
+@contextmanager
+def prefixed(subject: str) -> Iterator[None]:
+    """An error from the block gets this in front of its message."""
+    try:
+        yield
+    except AimstrideError as error:
+        raise AimstrideError(f"{subject} {error}") from None

@@ -5,10 +5,10 @@ from typing import Any
 
 import bpy
 
-from ...runtime.errors import AimstrideError
 from ..bridge.importing.importers import import_file, require_readable
 from ..bridge.importing.suffixes import SUFFIXES
 from ..bridge.rig.armatures import select_only
+from ..offline.wording import prefixed
 from ..preview.framing import frame_rig
 from ..services.demo import run_demo
 from ..services.demo_character import add_demo_character
@@ -32,11 +32,9 @@ class AIMSTRIDE_OT_import_character(WorkOperator):
 
     def start(self, context: Any) -> Outcome:
         path, before = Path(bpy.path.abspath(self.filepath)), set(bpy.data.objects)
-        try:
+        with prefixed(f"{path.name}:"):
             require_readable(path, CHARACTER_SUFFIXES)
             warnings = import_file(path)
-        except AimstrideError as error:
-            raise AimstrideError(f"{path.name}: {error}") from None
         armatures: list[Any] = [
             each for each in context.scene.objects if each not in before and each.type == "ARMATURE"
         ]

@@ -7,15 +7,8 @@ import bpy
 
 from ..bridge.rig.armatures import select_only
 from ..bridge.stored.recipe import stored
-from ..bridge.weapon_editor.store import (
-    EDITOR,
-    RIG,
-    editor_classes,
-    editor_of,
-    has_unsaved_edits,
-    is_editing,
-    show_part,
-)
+from ..bridge.weapon_editor import store
+from ..bridge.weapon_editor.store import RIG, editor_of, is_editing
 from ..bridge.weapon_editor.views import forget_areas, look_at_wall, restore_areas, show_graph_editor
 from ..offline.weapon_editing.pattern import add_shot, remove_shot
 from ..services.outcome import Outcome
@@ -53,7 +46,7 @@ class AIMSTRIDE_OT_close_weapon_editor(RigOperator):
 
     def invoke(self, context: Any, event: Any) -> Any:
         armature: Any = active_armature(context)
-        if not has_unsaved_edits(armature):
+        if not store.has_unsaved_edits(armature):
             return self.execute(context)
         context.window_manager.popup_menu(_offer_to_save, title="The weapon has unsaved edits", icon="QUESTION")
         return {"INTERFACE"}
@@ -91,7 +84,7 @@ class AIMSTRIDE_OT_weapon_curves(_NeedsEditor):
 
     def run(self, job: RigJob) -> Outcome:
         editor = editor_of(job.armature)
-        show_part(job.armature, editor.curves)
+        store.show_part(job.armature, editor.curves)
         select_only(editor.curves)
         show_graph_editor(job.context, editor.curves, getattr(editor.wall, "name", ""))
         return Outcome("Values are degrees. 100 frames are a second, or for stability one shot interval")
@@ -163,6 +156,6 @@ def _after_update(_scene: Any, graph: Any) -> None:
             sync_editor(armature)
 
 
-CLASSES = editor_classes(_after_setting)
-PROPERTIES = {f"Object.{EDITOR}": bpy.props.PointerProperty(type=CLASSES[-1])}
+CLASSES = store.editor_classes(_after_setting)
+PROPERTIES = {f"Object.{store.EDITOR}": bpy.props.PointerProperty(type=CLASSES[-1])}
 HANDLERS = (("depsgraph_update_post", _after_update), ("load_post", forget_areas))

@@ -32,14 +32,8 @@ class Session:
     def __init__(self, rig: Rig, recipe: Recipe) -> None:
         self.rig, self.recipe = rig, recipe
         scenery, self._level_name, self.warnings = level_to_play(rig, recipe)
-        self.controller = Controller(
-            build_pack(rig, recipe),
-            rig.rate,
-            recipe.preview,
-            scenery,
-            bool(self._level_name),
-            read_viewpoint(rig, recipe),
-        )
+        pack, viewpoint = build_pack(rig, recipe), read_viewpoint(rig, recipe)
+        self.controller = Controller(pack, rig.rate, recipe.preview, scenery, bool(self._level_name), viewpoint)
         self._writer = PoseWriter(rig)
         self._linked, self._rig_uid = "", rig.object.session_uid
         self._restore = _restorer(rig.object)

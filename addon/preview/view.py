@@ -25,7 +25,8 @@ class View:
         self._lens, self._near = self.space.lens, self.space.clip_start
         self._shown = {name: getattr(self.space.overlay, name) for name in ("show_bones", *_CLUTTER)}
         self._gizmos, self.space.show_gizmo_context = self.space.show_gizmo_context, False
-        for name in self._shown if self._has_skin() else _CLUTTER:
+        has_skin = any(each.type == "MESH" and each.find_armature() for each in bpy.context.visible_objects or ())
+        for name in self._shown if has_skin else _CLUTTER:
             setattr(self.space.overlay, name, False)
 
     def follow(self, camera: Camera) -> None:
@@ -67,7 +68,3 @@ class View:
         beyond = point + view3d_utils.region_2d_to_vector_3d(self.region, view, pixel)
         near, far = (self._placement.points_to_character(np.array(each)) for each in (point, beyond))
         return near, vectors.unit(far - near)
-
-    @staticmethod
-    def _has_skin() -> bool:
-        return any(each.type == "MESH" and each.find_armature() for each in bpy.context.visible_objects or ())

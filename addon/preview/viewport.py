@@ -109,7 +109,7 @@ class Viewport:
         if aiming:
             controller.drop_target()
             self._window.cursor_modal_set("NONE")
-            self._centre_cursor()
+            self._window.cursor_warp(*self._centre)
             return
         self._window.cursor_modal_restore()
         controller.raise_target()
@@ -127,15 +127,12 @@ class Viewport:
         # Events from before the cursor was put back may still be queued, so wait for one from near the centre.
         self._mouse = None if strayed else (x, y)
         if strayed:
-            self._centre_cursor()
+            self._window.cursor_warp(*self._centre)
 
     @property
     def _centre(self) -> tuple[int, int]:
         region = self._view.region
         return region.x + region.width // 2, region.y + region.height // 2
-
-    def _centre_cursor(self) -> None:
-        self._window.cursor_warp(*self._centre)
 
     def _is_drawing_ours(self) -> bool:
         return running.current is self._session and bpy.context.region == self._view.region

@@ -28,7 +28,7 @@ from ..bridge.rig.rig import Rig, shape_digest
 from ..bridge.stored import aim as stored_aim
 from ..bridge.stored import bake as stored_bake
 from ..bridge.stored.curve_edits import edited_curves, edited_values, remember_curves
-from ..bridge.stored.recordings import is_recording
+from ..bridge.stored.played import is_recording
 from ..offline.bake.clip import UNCORRECTED, bake_clip
 from ..offline.bake.marker_edits import Timing, merge_markers
 from ..offline.bake.motion import FEET, measured_joints

@@ -13,13 +13,7 @@ from ..bridge.actions.curves import actions_in_nla, rig_actions
 from ..bridge.actions.names import NAME_BYTES, fitted
 from ..bridge.blend import action_named, action_names, remove_action
 from ..bridge.rig.rig import Rig
-from ..bridge.stored.blockout import (
-    generated,
-    generated_slot,
-    is_placeholder,
-    is_untouched,
-    mark_generated,
-)
+from ..bridge.stored.blockout import generated, generated_slot, is_placeholder, is_untouched, mark_generated
 from ..bridge.stored.recipe import write_recipe
 from ..bridge.writing.clips import ClipWriter
 from ..offline.bake.names import weapon_of
@@ -167,9 +161,8 @@ def _own_slots(recipe: Recipe, clips: Mapping[str, Clip], set_name: str) -> dict
     resolved = resolved_slots(recipe, clips).get(set_name, {})
     filled = {slot: name for slot, name in resolved.items() if slot in SLOTS}
     chosen = recipe.set_named(set_name).slots
-    weapons = {
-        slot: weapon_of(name, [each for each in recipe.sets if each != DEFAULT_SET]) for slot, name in filled.items()
-    }
+    named_sets = [each for each in recipe.sets if each != DEFAULT_SET]
+    weapons = {slot: weapon_of(name, named_sets) for slot, name in filled.items()}
     main = max(sorted(set(filter(None, weapons.values()))), key=list(weapons.values()).count, default=None)
     return {
         slot: name
@@ -220,7 +213,6 @@ def _headline(made: int, again: int, kept: int, set_name: str) -> str:
     where = "" if set_name == DEFAULT_SET else f' of the set "{set_name}"'
     if not made:
         return f"No slot{where} is empty, so nothing was added"
-    done = [f"regenerated {counted(again, 'clip')}"] * bool(again) + [f"filled {counted(made - again, 'slot')}"] * (
-        made > again
-    )
+    done = [f"regenerated {counted(again, 'clip')}"] * bool(again)
+    done += [f"filled {counted(made - again, 'slot')}"] * (made > again)
     return f"{' and '.join(done).capitalize()}{where}" + (f", around the {kept} that had clips" if kept else "")

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
-from ...runtime.errors import AimstrideError
 from ...runtime.model.animation_set import DEFAULT_SET
 from ...runtime.model.body import SIDES
 from ...runtime.model.clip import Clip
@@ -21,6 +20,7 @@ from ..offline.bake.names import weapon_of
 from ..offline.blockout.generate import Sources, first_pose
 from ..offline.blockout.mirror import twin_slot
 from ..offline.recipe import Recipe
+from ..offline.wording import prefixed
 from ..version import VERSION
 from .aim.base import Base, read_base
 from .aim.choice import IDLE_OF, choose_aim_sets, sets_for_weapon
@@ -34,10 +34,8 @@ def aim_bases(rig: Rig, recipe: Recipe, set_name: str, filled: Mapping[str, str]
 
     @cache
     def base_of(name: str) -> Base:
-        try:
+        with prefixed(f'aim set "{name}":'):
             return read_base(rig, recipe.aim[name])
-        except AimstrideError as error:
-            raise AimstrideError(f'aim set "{name}": {error}') from None
 
     if set_name != DEFAULT_SET:
         spare = sets_for_weapon(recipe, set_name)
@@ -91,17 +89,8 @@ def basis_digests(
     settings = recipe.blockout
     poses = [(state(base.settings.action), base.settings.frame) for base in bases.values()]
     chosen = [state(name) for name in (settings.weapon_pose, settings.ads_pose) if name]
-    shared = (
-        settings,
-        recipe.movement,
-        recipe.bake,
-        recipe.rig,
-        round(float(rig.rate), 4),
-        rig.shape,
-        VERSION,
-        poses,
-        chosen,
-    )
+    asked = settings, recipe.movement, recipe.bake, recipe.rig
+    shared = *asked, round(float(rig.rate), 4), rig.shape, VERSION, poses, chosen
     digests = {}
     for slot in (each for each in SLOTS if each not in filled):
         clips = [state(filled[each]) for each in _slots_under(slot) if each in filled]

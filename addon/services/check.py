@@ -19,9 +19,8 @@ from ..bridge.reading.live_pose import switch_action
 from ..bridge.rig.rig import Rig
 from ..bridge.stored.aim import read_aim_record
 from ..bridge.stored.bake import read_bake_record, read_baked_curves, read_pins
-from ..bridge.stored.fire import is_fire
 from ..bridge.stored.imported_clips import imported_rate
-from ..bridge.stored.recordings import is_recording
+from ..bridge.stored.played import is_fire, is_recording
 from ..offline.bake.motion import FEET
 from ..offline.check.aim_rules import aim_findings
 from ..offline.check.body_rules import body_findings

@@ -1,19 +1,16 @@
 """Plays a scenario on a rig, and keeps it as an action."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 import bpy
 
-from ...runtime.play.pack import Pack
 from ...runtime.play.scenario import Scenario
-from ...runtime.weapons.settings import Weapon
 from ..bridge.actions.curves import assign
 from ..bridge.blend import action_named, action_names, first_frame, fit_timeline
 from ..bridge.held_weapon import key_weapons
 from ..bridge.rig.rig import Rig
-from ..bridge.stored.recordings import is_as_recorded, mark_recorded
+from ..bridge.stored.played import is_as_recorded, mark_recorded
 from ..bridge.writing.clips import action_name, write_clip
 from ..offline.recipe import Recipe
 from ..offline.recording.frames import Recording, frame_count, record
@@ -34,7 +31,8 @@ def simulate(
     """`folder` is where the scenario's weapon files are. The action is left assigned."""
     yield Progress(0, 1, "Reading clips")
     first = starting_weapon(recipe) if scenario.weapon is None else scenario.weapon
-    weapons, warnings = _weapons(rig, recipe, first, scenario, folder), stale_sets(rig.object, recipe)
+    weapons = {each: named_weapon(rig.object, recipe, each, folder) for each in (first, *scenario.weapons) if each}
+    warnings = stale_sets(rig.object, recipe)
     level = named_level(rig, recipe, scenario.level) if scenario.level else None
     pack = build_pack(rig, recipe, weapons, scenario.idle, scenario.muzzle, warnings)
     frames = frame_count(scenario, rig.rate)
@@ -58,12 +56,9 @@ def simulate(
             f'by {out.index(True) / rig.rate:.1f} s the character has fallen off "{scenario.level}".'
         )
     outcome.warnings += slot_problems(recipe, action_names())
-    outcome.notes += _notes(pack, scenario)
+    if any(entry.jump or entry.crouch or any(entry.move or ()) for entry in scenario.at):
+        outcome.notes += pack.notes()  # what the sets lack matters only to a character that leaves its spot
     return recording, outcome
-
-
-def _weapons(rig: Rig, recipe: Recipe, first: str, scenario: Scenario, folder: Path | None) -> Mapping[str, Weapon]:
-    return {name: named_weapon(rig.object, recipe, name, folder) for name in (first, *scenario.weapons) if name}
 
 
 def _keep(rig: Rig, recording: Recording) -> bpy.types.Action:
@@ -80,9 +75,3 @@ def _keep(rig: Rig, recording: Recording) -> bpy.types.Action:
     assign(rig.object, action)
     fit_timeline(rig.object, clip.frames)
     return action
-
-
-def _notes(pack: Pack, scenario: Scenario) -> list[str]:
-    """What the sets lack matters only to a character that leaves its spot."""
-    leaves = any(entry.jump or entry.crouch or any(entry.move or ()) for entry in scenario.at)
-    return list(pack.notes()) if leaves else []

@@ -12,8 +12,8 @@ from ...runtime.model.slots import ALL_SLOTS
 from ..bridge.actions.curves import rig_actions
 from ..bridge.blend import action_named, action_names
 from ..bridge.stored.bake import peek_bake_record
+from ..bridge.stored.played import is_recording
 from ..bridge.stored.recipe import write_recipe
-from ..bridge.stored.recordings import is_recording
 from ..offline.bake.record import Findings
 from ..offline.recipe import Recipe
 from ..offline.takes.slot_filling import fill_sets

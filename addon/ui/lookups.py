@@ -6,8 +6,8 @@ import bpy
 
 from ...runtime.errors import AimstrideError
 from ..bridge.actions.curves import assigned, rig_actions
+from ..bridge.stored.played import is_recording
 from ..bridge.stored.recipe import edit_count, read_recipe
-from ..bridge.stored.recordings import is_recording
 from ..offline.recipe import Recipe
 from ..operators.base import JobStatus
 from ..services.aim.base import default_action

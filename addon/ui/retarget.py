@@ -50,12 +50,8 @@ def draw_retarget(layout: Any, context: Any, armature: bpy.types.Object) -> None
     own.operator("aimstride.show_source", icon="PLAY")
     row.operator("aimstride.show_source", text="", icon="FILEBROWSER").browse = True
     if shown is None:
-        draw_text(
-            layout,
-            "Show a clip's source to correct it."
-            if own.enabled
-            else "No clip has been retargeted. Import Clips does that by itself.",
-        )
+        none_yet = "No clip has been retargeted. Import Clips does that by itself."
+        draw_text(layout, "Show a clip's source to correct it." if own.enabled else none_yet)
     else:
         row.operator("aimstride.hide_source", text="", icon="X")
         layout.label(text=f"{shown.file_name} ({shown.skeleton})", translate=False)

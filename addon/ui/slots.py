@@ -53,8 +53,7 @@ def draw_slots(layout: Any, context: Any, armature: bpy.types.Object) -> None:
     for name, own in distinct_sets(recipe, sets).items():
         filled = f"{len(own.keys() & SLOTS)} of {len(SLOTS)} slots" if name == DEFAULT_SET else f"{len(own)} of its own"
         if (body := section(layout, f"set_{name}", f"{name}: {filled}", closed=name != DEFAULT_SET)) is not None:
-            chosen = recipe.set_named(name).slots
-            _draw_set(body, armature, name, own, _inherited(recipe, sets, name), chosen)
+            _draw_set(body, armature, name, own)
     body = section(layout, "sets", "Set Settings")
     if body is not None and (active := draw_entries(body, stored(armature), "sets")) is not None:
         draw_settings(body, active, ("parent", "aim_hip", "aim_ads", "aim_crouch"))
@@ -66,15 +65,10 @@ def _slot_label(slot: str, group: str) -> str:
     return words.replace("_", " ").removesuffix("Additive")
 
 
-def _draw_set(
-    layout: Any,
-    armature: bpy.types.Object,
-    set_name: str,
-    own: Mapping[str, str],
-    inherited: Mapping[str, str],
-    chosen: Mapping[str, str],
-) -> None:
+def _draw_set(layout: Any, armature: bpy.types.Object, set_name: str, own: Mapping[str, str]) -> None:
     """A pin marks the user's choice, and a link a clip that comes from the parent set."""
+    recipe = recipe_of(armature)
+    inherited, chosen = _inherited(recipe, sets_of(armature), set_name), recipe.set_named(set_name).slots
     for title, slots in _GROUPS.items():
         header, body = layout.panel(f"aimstride_slots_{set_name}_{title}", default_closed=True)
         header.separator(factor=0.5)

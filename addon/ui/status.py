@@ -18,11 +18,8 @@ def draw_outcome(layout: Any, outcome: Outcome) -> None:
         draw_text(layout, sentence(outcome.failures[0]), "CANCEL")
         return
     sorts = ((outcome.failures, "CANCEL"), (outcome.warnings, "ERROR"), (outcome.notes, "INFO"))
-    faults = [
-        counted(len(lines), word)
-        for lines, word in ((outcome.failures, "failure"), (outcome.warnings, "warning"))
-        if lines
-    ]
+    counts = {"failure": len(outcome.failures), "warning": len(outcome.warnings)}
+    faults = [counted(count, word) for word, count in counts.items() if count]
     header, body = layout.panel("aimstride_outcome", default_closed=True)
     header.alert = bool(outcome.failures)
     summary = ". ".join(filter(None, [outcome.headline, ", ".join(faults)]))

@@ -97,3 +97,10 @@ def random_blocks(random):
         spin = [[np.cos(turn), np.sin(turn), 0], [-np.sin(turn), np.cos(turn), 0], [0, 0, 1]]
         blocks.append(corners @ spin + [*random.uniform(-5, 5, 2), 0])
     return blocks
+
+
+def triangles_of(blocks):
+    """Vertices `(V, 3)`, and triangles `(T, 3)` that index them."""
+    halves = np.array([half for a, b, c, d in FACES for half in ((a, b, c), (a, c, d))])
+    vertices = np.concatenate([block.corners() for block in blocks])
+    return vertices, np.concatenate([halves + 8 * number for number in range(len(blocks))])

@@ -7,9 +7,10 @@ import numpy as np
 from aimstride.addon.offline.aiming.settings import AimSettings
 from aimstride.addon.offline.aiming.solve import solve_grid
 from aimstride.addon.offline.mannequin.holds import hold_pose
-from aimstride.addon.offline.mannequin.skeleton import mannequin_body, mannequin_eye, mannequin_muzzle
+from aimstride.addon.offline.mannequin.skeleton import mannequin_body, mannequin_eye
 from aimstride.runtime.maths import quaternions
 from aimstride.runtime.posing.kinematics import apply_additive, to_local, to_model, turn_joints
+from tests.mannequin import mannequin_muzzle
 from tests.oracles import aim_blending as oracle
 
 BODY = mannequin_body()

@@ -7,8 +7,9 @@ import numpy as np
 from aimstride.addon.offline.aiming.settings import AimSettings
 from aimstride.addon.offline.aiming.solve import solve_grid
 from aimstride.addon.offline.mannequin.clips import mannequin_clips
-from aimstride.addon.offline.mannequin.skeleton import mannequin_body, mannequin_muzzle
+from aimstride.addon.offline.mannequin.skeleton import mannequin_body
 from aimstride.runtime import AnimationSet, Inputs, Pack, load_weapon
+from tests.mannequin import mannequin_muzzle
 
 IDLES = ("Idle_Hipfire", "Idle_ADS", "Crouch_Idle")
 

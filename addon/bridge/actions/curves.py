@@ -83,9 +83,9 @@ def fcurves(action: bpy.types.Action, armature: bpy.types.Object, create: bool =
     return () if bag is None else bag.fcurves
 
 
-def find_curve(action: bpy.types.Action, armature: bpy.types.Object, path: str, index: int = 0) -> Any:
+def find_curve(action: bpy.types.Action, armature: bpy.types.Object, path: str) -> Any:
     curves = fcurves(action, armature)
-    return curves.find(path, index=index) if curves else None
+    return curves.find(path) if curves else None
 
 
 def assigned(holder: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 import numpy as np
@@ -94,12 +94,10 @@ class _TakeWriter:
         tracks |= dict(zip(turns, eulers.swapaxes(0, 1), strict=True))
         layouts: dict[bytes, list[Node]] = {}
         for key, track in tracks.items():
-            (holder, name, target), held = self.targets[key], take.held(key) | (key.kind == "visibility")
+            held = take.held(key) | (key.kind == "visibility")
             if (steps := held.tobytes()) not in layouts:
                 layouts[steps] = _key_layout(ticks, held)
-            labels = (b"d|X", b"d|Y", b"d|Z") if key.kind in _TRANSFORMS else (b"d|" + name,)
-            values = 100 * track if key.kind == "shape" else track
-            self._curves(layer, holder, name, target, dict(zip(labels, values, strict=True)), layouts[steps])
+            self._curves(layer, key, 100 * track if key.kind == "shape" else track, layouts[steps])
         return self.made.children
 
     def _tracks(self, take: Take) -> dict[Channel, Floats]:
@@ -138,20 +136,14 @@ class _TakeWriter:
         entry.add(b"ReferenceTime", "LL", 0, end)
         return layer
 
-    def _curves(
-        self,
-        layer: Node,
-        holder: Node,
-        name: bytes,
-        target: bytes,
-        channels: Mapping[bytes, Floats],
-        shared: Sequence[Node],
-    ) -> None:
+    def _curves(self, layer: Node, key: Channel, track: Floats, shared: Sequence[Node]) -> None:
+        holder, name, target = self.targets[key]
+        labels = (b"d|X", b"d|Y", b"d|Z") if key.kind in _TRANSFORMS else (b"d|" + name,)
         group = self._object(b"AnimationCurveNode", name.decode(), b"AnimCurveNode")
         properties = group.add(b"Properties70")
         self.connections.add(b"C", "SLL", b"OO", group.uid, layer.uid)
         self.connections.add(b"C", "SLLS", b"OP", group.uid, holder.uid, target)
-        for channel, values in channels.items():
+        for channel, values in zip(labels, track, strict=True):
             properties.add(b"P", "SSSSD", channel, b"Number", b"", b"A", first := float(values[0]))
             curve = self._object(b"AnimationCurve", "", b"AnimCurve")
             keys = Node(b"KeyValueFloat", "f", [np.asarray(values, np.float32)])

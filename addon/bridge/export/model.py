@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PurePath
-from typing import Any, Protocol
+from typing import Any
 
 import addon_utils
 import bpy
@@ -23,13 +23,8 @@ from .parts import Part
 from .scene import ExportScene, export_scene
 
 
-class Model(Protocol):
-    digest: str  # the same whenever the same character is exported
-
-    def save(self, path: Path, takes: Sequence[Take]) -> None: ...
-
-
-def export_model(rig: Rig, target: EngineRig, parts: Sequence[Part]) -> Model:
+def export_model(rig: Rig, target: EngineRig, parts: Sequence[Part]) -> "Model":
+    """Its `save` adds takes. Its `digest` is the same whenever the same character is exported."""
     kind = _FbxModel if target.engine.suffix == ".fbx" else _GltfModel
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, quietly():
         if not addon_utils.check(kind.exporter)[1]:
@@ -123,6 +118,9 @@ class _GltfModel:
         for take in takes:
             glb.add_take(self._bones, take, scaled)
         path.write_bytes(glb.to_bytes())
+
+
+Model = _FbxModel | _GltfModel
 
 
 @contextmanager

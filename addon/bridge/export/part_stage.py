@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from ..actions.curves import HAS_SLOTS, fcurves, rig_actions
+from ..actions.curves import HAS_SLOTS, find_curve, rig_actions
 from ..actions.keys import is_user_curve
 from ..reading.stage import Stage, set_path, split_path
 from ..reading.switches import Switch, resting_switches
@@ -40,8 +40,7 @@ class PartStage(Stage):
 
     def may_move(self, clip: Any) -> bool:
         """False if the clip surely leaves every part at rest on its bone."""
-        curves = fcurves(clip, self._source)
-        keyed = bool(curves) and any(curves.find(path) for path in self._inputs)
+        keyed = any(find_curve(clip, self._source, path) for path in self._inputs)
         return self._follows_pose or keyed or any(clip in found for found in self.companions.values())
 
     def curves_with(self, clip: Any) -> list[Any]:
@@ -125,7 +124,7 @@ def _driver_inputs(armature: Any, blocks: list[Any]) -> tuple[set[str], bool]:
 def _resting_inputs(armature: Any, paths: set[str], clips: list[Any]) -> list[Switch]:
     found = []
     for path in paths:
-        if any((curves := fcurves(clip, armature)) and curves.find(path) for clip in clips):
+        if any(find_curve(clip, armature, path) for clip in clips):
             with suppress(ValueError, TypeError):
                 owner, name, _ = split_path(armature, path)
                 found.append((path, 0, type(owner[name])(owner.id_properties_ui(name).as_dict().get("default", 0))))

@@ -31,13 +31,10 @@ def part_tracks(
     for column, part in enumerate(parts):
         name = part.name
         own = {Channel(name, "visibility"): np.array([[each[column] for each in shown]], float)}
-        own |= {
-            Channel(name, "shape", key): np.array([[each[column][key] for each in weights]]) for key in part.weights
-        }
-        if part.bone:
-            own |= {
-                Channel(name, kind): track for kind, track in _transforms(target, part, matrices[:, column]).items()
-            }
+        for key in part.weights:
+            own[Channel(name, "shape", key)] = np.array([[each[column][key] for each in weights]])
+        for kind, track in _transforms(target, part, matrices[:, column]).items() if part.bone else ():
+            own[Channel(name, kind)] = track
         if not all(np.isfinite(track).all() for track in own.values()):
             raise AimstrideError(f'"{name}" has a key or driver that gives no number (NaN). Delete or retype it.')
         tracks |= own

@@ -130,9 +130,9 @@ def placed_eye(armature: Any) -> Any:
     return None if eye is None or (eye.get(_GUESSED) and not any(eye.location)) else eye
 
 
-def add_eye(rig: Rig, where: Attachment, guessed: bool = False) -> None:
+def add_guessed_eye(rig: Rig, where: Attachment) -> None:
     eye = eye_of(rig.object) or _new_empty(rig.object, "Eye")
-    eye[POINT], eye[_GUESSED] = "eye", guessed
+    eye[POINT], eye[_GUESSED] = "eye", True
     attach(rig, eye, where)
 
 

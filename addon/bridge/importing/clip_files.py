@@ -104,10 +104,9 @@ def _carry_by_name(rig: Rig, source: Any, actions: list[Any], matches: dict[int,
     body, skeleton = rig.body, found.takes.skeleton
     fitted = fit(skeleton, body.skeleton, matches)
     found.matched, found.differs = matches.keys(), not has_same_build(body, matches, skeleton, fitted.scale)
-    if absent := [
-        body.skeleton.names[j] for role, j in body.humanoid.joints.items() if j not in matches and role != "root"
-    ]:
-        found.warnings += [] if found.differs else [f"The file lacks the bones {listed(absent)}, which stay at rest."]
+    absent = [body.skeleton.names[j] for role, j in body.humanoid.joints.items() if j not in matches and role != "root"]
+    if absent and not found.differs:
+        found.warnings.append(f"The file lacks the bones {listed(absent)}, which stay at rest.")
     unkeyed = replace(body, followers=tuple(each for each in body.followers if each.joint not in matches))
     placement = _placement(rig, source, actions, fitted)
     found.by_name = []

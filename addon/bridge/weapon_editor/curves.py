@@ -1,5 +1,6 @@
 """A weapon's three curves as F-curves on an empty, where the Graph Editor can reach them."""
 
+from contextlib import suppress
 from typing import Any
 
 import bpy
@@ -37,8 +38,9 @@ def write_curves(holder: Any, recoil: RecoilSettings) -> None:
     assign(holder, action)
     for name in CURVES:
         keys = [list(key) for key in getattr(recoil, name)]
-        if all(_channels(holder, name)) and _holds(holder, name, keys):
-            continue
+        with suppress(AimstrideError):
+            if all(_channels(holder, name)) and _read(holder, name) == keys:
+                continue
         rows = curve_rows(getattr(recoil, name))
         group = bag.groups.get(name.capitalize()) or bag.groups.new(name.capitalize())
         group.show_expanded = group.show_expanded_graph = True
@@ -52,13 +54,6 @@ def write_curves(holder: Any, recoil: RecoilSettings) -> None:
             for part in ("control_point", "left_handle", "right_handle"):
                 curve.keyframe_points.foreach_set(f"select_{part}", [False] * len(rows))
     action.update_tag()
-
-
-def _holds(holder: Any, name: str, keys: list[list[float]]) -> bool:
-    try:
-        return _read(holder, name) == keys
-    except AimstrideError:
-        return False
 
 
 def _channels(holder: Any, name: str) -> list[Any]:

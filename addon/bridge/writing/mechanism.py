@@ -65,19 +65,15 @@ def _read(constraint: Any, rig: Any, rows: Mapping[str, int]) -> Constraint | No
     aim = max(getattr(constraint, "targets", ()), key=lambda each: each.weight, default=constraint)
     if constraint.influence < 1e-4 or getattr(aim, "weight", 1) <= 0 or not row_of(aim):
         return None
-    whole = all(
-        getattr(constraint, f"use_{axis}", 1) and not getattr(constraint, f"invert_{axis}", 0) for axis in "xyz"
-    )
-    whole = (
-        whole and getattr(constraint, "mix_mode", "REPLACE") == "REPLACE" and not getattr(constraint, "use_offset", 0)
-    )
+    axes = [getattr(constraint, f"use_{axis}", 1) and not getattr(constraint, f"invert_{axis}", 0) for axis in "xyz"]
+    replaces = getattr(constraint, "mix_mode", "REPLACE") == "REPLACE" and not getattr(constraint, "use_offset", 0)
     track = getattr(constraint, "track_axis", "TRACK_Y")
     return Constraint(
         constraint.type,
         row_of(aim),
         constraint.influence,
         local=constraint.owner_space not in _GLOBAL or constraint.target_space not in _GLOBAL,
-        whole=whole,
+        whole=all(axes) and replaces,
         along=getattr(constraint, "head_tail", 0.0),
         axis=("XYZ".index(track[-1]), -1 if "NEGATIVE" in track else 1),
         chain=getattr(constraint, "chain_count", 0),

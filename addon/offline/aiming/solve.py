@@ -20,20 +20,12 @@ from .shares import find_trunk
 HALVINGS = 6  # of the way to a pose that is out of reach
 
 
-def solve_grid(
-    body: Body,
-    base: Pose,
-    settings: AimSettings | None = None,
-    muzzle: Attachment | None = None,
-    weapon: Floats | None = None,
-) -> AimGrid:
-    """A grid over this base pose, taken to aim ahead if there is no muzzle. `weapon` is mesh points, `(3, V)`."""
-    settings = settings or AimSettings()
-    base_aim = find_base_aim(body, base, settings, muzzle, weapon)
+def solve_grid(body: Body, base: Pose, settings: AimSettings, muzzle: Attachment | None = None) -> AimGrid:
+    """A grid over this base pose, taken to aim ahead if there is no muzzle."""
+    base_aim = find_base_aim(body, base, settings, muzzle)
     axes = grid_axes(settings)
-    return make_grid(
-        body, base, settings, base_aim, axes, solve_poses(body, base, settings, base_aim, pose_angles(*axes))
-    )
+    poses = solve_poses(body, base, settings, base_aim, pose_angles(*axes))
+    return make_grid(body, base, settings, base_aim, axes, poses)
 
 
 def solve_poses(
@@ -52,7 +44,7 @@ def solve_poses(
     if base_aim.side is None:
         return chain_poses(body, base, settings, base_aim, angles, aimed)
     base = on_grip(body, base_aim, base) if settings.grip else base
-    trunk = find_trunk(body, settings, _widest_yaw(settings))
+    trunk = find_trunk(body, settings, widest_yaw=max(map(abs, settings.yaw_range)) if settings.size[0] > 1 else 0.0)
     if not trunk.joints and not body.soles:
         return floating_poses(body, base, base_aim, angles, aimed)
     posture = AimPosture(body, base, settings, base_aim, trunk, aimed)
@@ -87,10 +79,6 @@ def make_grid(
     chain = _correcting_joints(body, settings, base_aim)
     muzzle, side, grip = base_aim.muzzle, base_aim.side, base_aim.grip
     return AimGrid(*axes, base, additive, muzzle, chain, side, grip, ads=base_aim.ads, has_muzzle=base_aim.has_muzzle)
-
-
-def _widest_yaw(settings: AimSettings) -> float:
-    return max(map(abs, settings.yaw_range)) if settings.size[0] > 1 else 0.0
 
 
 def _nearest_in_reach(cost: PostureCost, angles: Floats) -> Floats:

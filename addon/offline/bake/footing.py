@@ -45,9 +45,8 @@ class Footing:
         """The frames on which neither foot is down."""
         in_air = np.ones(self.frames, bool)
         for stance in self.stances:
-            in_air[math.ceil(max(stance.down - EDGE_SLACK, 0)) : int(min(stance.up + EDGE_SLACK, self.frames)) + 1] = (
-                False
-            )
+            down, up = max(stance.down - EDGE_SLACK, 0), min(stance.up + EDGE_SLACK, self.frames)
+            in_air[math.ceil(down) : int(up) + 1] = False
         return in_air
 
     @property

@@ -89,17 +89,14 @@ def pose_hold(
     stooped = hip.but({Row.LEAN: CROUCH_LEAN * build.anatomy.stoop, Row.NECK_AHEAD: -8.0})
     crouch = replace(stooped, legs=_legs(build, side, 1.0))
     lowered = replace(hip.but(_LONG_LOWERED if gun.kind == "long" else _PISTOL_LOWERED), fixed=ON_HANDGUARD, butt=None)
-    fitted: dict[PoseName, tuple[Goal, Floats]] = {
-        "hip": (hip, fitter.fit_clear(hip, sighted)),
-        "ads": (usual, sighted),
-    }
-    fitted["crouch"] = crouch, fitter.fit_clear(crouch, fitted["hip"][1])
-    fitted["lowered"] = lowered, fitter.fit_clear(lowered, fitted["hip"][1])
-
+    at_hip = fitter.fit_clear(hip, sighted)
+    fitted: dict[PoseName, tuple[Goal, Floats]] = {"hip": (hip, at_hip), "ads": (usual, sighted)}
+    fitted["crouch"] = crouch, fitter.fit_clear(crouch, at_hip)
+    fitted["lowered"] = lowered, fitter.fit_clear(lowered, at_hip)
     first = grasp_grip(build, posture.hands[0], posture.grip, gun)
     curls = [first.curls, grasp_support(build, posture.hands[1], posture.on_handguard(sighted), gun, first).curls]
     poses = {name: posture.finished(posture.pose(goal.legs, fit).model, curls) for name, (goal, fit) in fitted.items()}
-    hip = replace(hip, start=fitted["hip"][1])
+    hip = replace(hip, start=at_hip)
     return Hold(poses, _mount(posture), eye, _warnings(fitter, fitted), fitter, hip, curls)
 
 

@@ -70,11 +70,6 @@ def mannequin_body() -> Body:
     return Body(skeleton, humanoid, skeleton.rest, soles, leg)
 
 
-def mannequin_muzzle(gun: GunName = "rifle") -> Attachment:
-    joint = mannequin_body().skeleton.index(WEAPON_BONE)
-    return Attachment(joint, quaternions.identity(), np.array(MUZZLES[gun], np.float32))
-
-
 @cache
 def mannequin_eye() -> Attachment:
     """The right eye, looking ahead."""

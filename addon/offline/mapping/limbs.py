@@ -179,13 +179,10 @@ def _below_fork(bones: Bones, chain: list[int]) -> list[int]:
     """The chain without the trunk, which begins where a branch as long as this limb leaves it."""
     for place in range(len(chain) - 2, 0, -1):
         others = [joint for joint in bones.skeleton.children(chain[place - 1]) if joint != chain[place]]
-        if any(bones.reaches[joint] > 0.8 * bones.reaches[chain[place]] and _is_limb(bones, joint) for joint in others):
+        as_long = (joint for joint in others if bones.reaches[joint] > 0.8 * bones.reaches[chain[place]])
+        if any(len(bones.chain(joint)) >= 3 for joint in as_long):
             return chain[place:]
     return chain
-
-
-def _is_limb(bones: Bones, joint: int) -> bool:
-    return len(bones.chain(joint)) >= 3
 
 
 def _cost_of_skipping(bones: Bones, run: list[int]) -> float:

@@ -4,6 +4,7 @@ from ....runtime.errors import AimstrideError, did_you_mean
 from ....runtime.maths.arrays import Floats
 from ....runtime.maths.vectors import dot
 from ....runtime.model.body import ROLES, SIDES, HumanoidMap
+from ..wording import prefixed
 from .bones import Bones, Guesses
 from .limbs import ARM, LEG, add_shoulder, add_toe, limb_by_name, limb_from_end
 from .settings import RigSettings
@@ -44,13 +45,12 @@ def _guess_limbs(bones: Bones, facing: Floats | None) -> tuple[Guesses, bool]:
     if not animal:
         limbs_by_structure(bones, guesses)
     _finish_limbs(bones, guesses)
-    if animal or on_all_fours(bones, guesses):
-        if not animal:
-            settle_sides(bones, guesses, facing)
+    upright = not (animal or on_all_fours(bones, guesses))
+    if not animal:
+        settle_sides(bones, guesses, facing)
+    if not upright:
         guesses.drop(LEG_ROLES)
-        return guesses, False
-    settle_sides(bones, guesses, facing)
-    return guesses, True
+    return guesses, upright
 
 
 def _finish_limbs(bones: Bones, guesses: Guesses) -> None:
@@ -101,10 +101,8 @@ def _require_right_limbs(bones: Bones, guesses: Guesses, chosen: dict[str, int |
 
 
 def _bone(bones: Bones, setting: str, name: str) -> int:
-    try:
+    with prefixed(f"{setting}:"):
         return bones.skeleton.index(name)
-    except AimstrideError as error:
-        raise AimstrideError(f"{setting}: {error}") from None
 
 
 def _apply(bones: Bones, guesses: Guesses, chosen: dict[str, int]) -> None:

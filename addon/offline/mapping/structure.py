@@ -23,9 +23,7 @@ def limbs_by_structure(bones: Bones, guesses: Guesses) -> None:
         return
     taken = set(guesses.joints.values())
     pairs = [pair for pair in _pairs(bones) if not any(_holds(bones, chain, taken) for chain in pair)]
-    pairs = [
-        pair for pair in pairs if taken.isdisjoint(bones.lineage(pair[0][0]))
-    ]  # not a known limb's fingers or toes
+    pairs = [pair for pair in pairs if taken.isdisjoint(bones.lineage(pair[0][0]))]  # not a known limb's digits
     if not has_legs and (legs := _legs(bones, pairs, may_be_arms=not has_arms)):
         _assign(bones, guesses, LEG, legs, "one of two like chains that reach down to the ground")
         pairs = [pair for pair in pairs if not any(_holds(bones, [legs[0][0], legs[1][0]], set(c)) for c in pair)]

@@ -42,9 +42,8 @@ def twist_bones(body: Body, start: int, end: int) -> dict[int, float]:
     return found
 
 
-def spread_twist(source: Body, target: Body, model: ModelPose) -> list[int]:
-    """In place, moving no joint of the limbs. Returns the twist bones."""
-    turned: list[int] = []
+def spread_twist(source: Body, target: Body, model: ModelPose) -> None:
+    """In place, moving no joint of the limbs."""
     for side in SIDES:
         pairs = ((source.humanoid.arm(side), target.humanoid.arm(side)), (None, target.humanoid.leg(side)))
         for their_arm, limb in pairs:
@@ -56,8 +55,6 @@ def spread_twist(source: Body, target: Body, model: ModelPose) -> list[int]:
                 above = int(jointed(target).parents[limb.upper])
                 _twist(target, model, (limb.lower, limb.end), (limb.lower, limb.end), lower)
                 _twist(target, model, (limb.upper, limb.lower), (above, limb.upper), upper)
-                turned += [*lower, *upper]
-    return turned
 
 
 def _lower_shares(body: Body, limb: Limb) -> dict[int, float]:

@@ -1,7 +1,6 @@
 """Chooses a clip for each slot of an animation set, from Lyra's names or else from what the bake measured."""
 
 from collections.abc import Collection, Mapping
-from functools import cache
 
 from ....runtime.maths.angles import wrap
 from ....runtime.model.animation_set import DEFAULT_SET
@@ -24,6 +23,7 @@ from .weapon_slots import weapon_slots
 CROUCHED = 0.78  # of the hips' standing height
 RUNNING_PACE = 0.7  # people break into a run near this speed, in units of sqrt(gravity · leg)
 STRAIGHT_TURN = 45.0  # degrees: the character faces its aim, so a move that turns further fits no slot
+_SLOT_WORDS = sorted(((words_of(slot), slot) for slot in SLOTS if slot != SPRINT_SLOT), key=lambda pair: -len(pair[0]))
 Slots = dict[str, str]
 
 
@@ -60,11 +60,6 @@ def _borrow(offers: dict[str, dict[str, tuple[float, str]]]) -> None:
                 default.setdefault(slot, (cost, clip))
 
 
-@cache
-def _slot_words() -> list[tuple[tuple[str, ...], str]]:
-    return sorted(((words_of(slot), slot) for slot in SLOTS if slot != SPRINT_SLOT), key=lambda pair: -len(pair[0]))
-
-
 def _offer(name: str, clip: Findings, set_names: Collection[str]) -> tuple[str, float] | None:
     """The slot that a clip suits, and a cost that is lower the better it does. Lyra's own names cost less than 0."""
     words = words_of(name)
@@ -75,7 +70,7 @@ def _offer(name: str, clip: Findings, set_names: Collection[str]) -> tuple[str, 
     cost = len(strange) + 0.001 * len(name)
     while words and (words[-1] in IMPORTERS_WORDS or words[-1].startswith("00")):
         words = words[:-1]
-    for ending, named in _slot_words():
+    for ending, named in _SLOT_WORDS:
         if words[-len(ending) :] == ending and _can_play(SLOTS[named].kind, clip):
             return named, cost - 1000
     slot = _measured_slot(set(words), clip, bool(strange))

@@ -1,4 +1,4 @@
-"""A firing range: one spray under set conditions, and how well such sprays group."""
+"""A firing range: one spray under set conditions, where its shots hit a wall, and how well such sprays group."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,6 @@ from ....runtime.weapons.settings import MAX_SECONDS, Weapon
 from ....runtime.weapons.state import WeaponInputs, WeaponState, new_weapon_state
 from ....runtime.weapons.step import step_weapon
 from ....runtime.weapons.view import camera_offset, recoiling, weapon_kick
-from .wall import wall_points
 
 DISTANCES = (10.0, 25.0, 50.0)
 HEAD_DIAMETER = 0.22
@@ -155,3 +154,14 @@ def _play(
             events = []
         else:
             inputs = replace(inputs, fire=fire)
+
+
+def wall_points(yaw: Floats, pitch: Floats, distance: float) -> Floats:
+    """`(2, ...)`: metres right of and above the point of aim, on a wall straight ahead."""
+    yaw, pitch = np.radians(np.clip([yaw, pitch], -89.0, 89.0))
+    return distance * np.array([np.tan(yaw), np.tan(pitch) / np.cos(yaw)])
+
+
+def wall_angles(right: Floats, up: Floats, distance: float) -> Floats:
+    """`(2, ...)`: the yaw and pitch that hit these points of that wall."""
+    return np.degrees([np.arctan2(right, distance), np.arctan2(up, np.hypot(right, distance))])

@@ -17,8 +17,8 @@ from ....runtime.maths.angles import wrap
 from ....runtime.maths.arrays import Floats
 from ....runtime.settings import SettingError
 from ....runtime.weapons.settings import MAX_KEYS, Weapon
+from .firing_range import wall_angles
 from .pattern import DECIMALS
-from .wall import wall_angles
 
 WIDEST = 45.0  # degrees from the first shot: past this, the unit is wrong
 LEAST_SWAY = 0.5  # degrees to each side, after a spray that went straight up

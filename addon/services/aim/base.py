@@ -9,8 +9,7 @@ import numpy as np
 
 from ....runtime.errors import AimstrideError
 from ....runtime.maths import quaternions
-from ....runtime.model.body import Attachment
-from ....runtime.model.pose import ModelPose, Pose
+from ....runtime.model.pose import Pose
 from ....runtime.posing.kinematics import to_model
 from ...bridge.actions.curves import assigned, clip_range, rig_actions
 from ...bridge.actions.names import find_action
@@ -62,7 +61,8 @@ def read_base(rig: Rig, settings: AimSettings, with_mesh: bool = True) -> Base:
         read_attachment(rig, name, action, frame) if name else None for name in (settings.muzzle, settings.grip)
     )
     model, weapon = to_model(rig.body.skeleton, pose), None
-    if with_mesh and not settings.chain and (arm := _weapon_hand(rig, model, settings, muzzle)):
+    side = weapon_side(rig.body, model, settings, muzzle) if with_mesh and not settings.chain else None
+    if arm := rig.body.humanoid.joints.get(f"{side}_hand"):
         weapon = weapon_points(rig, model, arm, settings.muzzle, muzzle.joint if muzzle else arm, action, frame)
     stance = find_base_aim(rig.body, pose, settings, muzzle, weapon, socket)
     return Base(settings, pose, max(frame - first, 0) / rig.rate, stance)
@@ -85,10 +85,6 @@ def unsettled(rig: Rig, base: Base) -> list[str]:
         f"the base pose is the first frame, but the weapon then turns {raised:.0f}° and stays there. "
         f"If that is the aim, set the frame (--frame {frames[0]:.0f})."
     ]
-
-
-def _weapon_hand(rig: Rig, model: ModelPose, settings: AimSettings, muzzle: Attachment | None) -> int | None:
-    return rig.body.humanoid.joints.get(f"{weapon_side(rig.body, model, settings, muzzle)}_hand")
 
 
 def default_action(armature: bpy.types.Object, by_name: bool = False) -> bpy.types.Action | None:

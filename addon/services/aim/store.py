@@ -15,17 +15,8 @@ from ...bridge.actions.curves import clip_range, fcurves, motion_digest, require
 from ...bridge.blend import get_action, keep_action, remove_action, set_properties
 from ...bridge.reading.clips import ClipReader
 from ...bridge.rig.rig import Rig
-from ...bridge.stored.aim import (
-    FIRST_FRAME,
-    AimRecord,
-    aim_actions,
-    frame_digests,
-    local_action,
-    pose_name,
-    read_aim_record,
-    source_digest,
-    write_aim_record,
-)
+from ...bridge.stored import aim as stored_aim
+from ...bridge.stored.aim import AimRecord, aim_actions, pose_name, read_aim_record, write_aim_record
 from ...bridge.writing.clips import ClipWriter, write_clip
 from ...offline.aiming.layout import grid_codes
 from ...offline.aiming.settings import AimSettings
@@ -53,15 +44,14 @@ def is_stale(armature: bpy.types.Object, settings: AimSettings) -> bool:
     record = built_record(prefix_of(settings)) if settings.action else None
     if record is None or not record.source:
         return False
-    return all(record.source != source_digest(armature, settings, with_names) for with_names in (False, True))
+    digests = (stored_aim.source_digest(armature, settings, with_names) for with_names in (False, True))
+    return record.source not in digests
 
 
 def read_poses(rig: Rig, prefix: str, record: AimRecord, codes: tuple[str, ...]) -> dict[str, Stored]:
     """The poses that are in the file, as they are now."""
-    places = {code: (pose_name(prefix, "" if record.frames else code), record.frames.get(code)) for code in codes}
-    return _read(
-        rig, {code: (action, at) for code, (name, at) in places.items() if (action := _keyed(rig.object, name))}
-    )
+    actions = {code: _keyed(rig.object, pose_name(prefix, "" if record.frames else code)) for code in codes}
+    return _read(rig, {code: (action, record.frames.get(code)) for code, action in actions.items() if action})
 
 
 def hand_fixes(rig: Rig, prefix: str, codes: tuple[str, ...]) -> dict[str, Stored]:
@@ -85,7 +75,7 @@ def require_writable(rig: Rig, base: Base, codes: tuple[str, ...]) -> None:
     """Raise now whatever error would stop `write_poses` part way."""
     strip = base.settings.output == "strip"
     for name in [pose_name(base.prefix)] if strip else [pose_name(base.prefix, code) for code in codes]:
-        if (action := local_action(name)) is not None:
+        if (action := stored_aim.local_action(name)) is not None:
             require_editable(action)
             if name == base.settings.action or (strip and _keyed(rig.object, name) and not read_aim_record(action)):
                 raise AimstrideError(f'your action "{name}" would be replaced. Rename it, or give the set a prefix.')
@@ -97,7 +87,7 @@ def write_poses(
     """`poses` already holds the fixes. Returns notes on what was left over from an earlier build."""
     axes = tuple(grid.yaws.tolist()), tuple(grid.pitches.tolist())
     record = AimRecord("", base.prefix, base.settings.action, *axes, bool(grid.grip), grid.ads, {}, {}, headline)
-    record = replace(record, summary=tuple(summary), source=source_digest(rig.object, base.settings))
+    record = replace(record, summary=tuple(summary), source=stored_aim.source_digest(rig.object, base.settings))
     if base.settings.output == "strip":
         notes = _set_aside_strip(rig, dict(aim_actions(base.prefix)), grid_codes(grid))
         written = [_write_strip(rig, record, grid, poses, fixes)]
@@ -131,7 +121,7 @@ def _write_pose(
         action = fixes[code].action
         keep_action(action)
     else:
-        action = writer.write(Clip(name, poses.take(place), rig.rate), FIRST_FRAME)
+        action = writer.write(Clip(name, poses.take(place), rig.rate), stored_aim.FIRST_FRAME)
     yaw, pitch = grid.angles[:, place].tolist()
     set_properties(action, aim_yaw=yaw, aim_pitch=pitch)
     digest = "" if code in fixes else motion_digest(action, rig.object)
@@ -143,11 +133,11 @@ def _write_strip(rig: Rig, record: AimRecord, grid: AimGrid, poses: Pose, fixes:
     """The base pose first, as engines want the additive reference; then the grid as it is read, top row first."""
     order = np.arange(len(grid)).reshape(len(grid.pitches), -1)[::-1].ravel()
     clip = Clip(pose_name(record.prefix), Pose.joined([grid.base, poses.take(order)]), rig.rate)
-    action: Any = write_clip(rig, clip, FIRST_FRAME)
-    frames = {grid_codes(grid)[place]: FIRST_FRAME + step for step, place in enumerate(order, 1)}
+    action: Any = write_clip(rig, clip, stored_aim.FIRST_FRAME)
+    frames = {grid_codes(grid)[place]: stored_aim.FIRST_FRAME + step for step, place in enumerate(order, 1)}
     yaws, pitches = grid.angles[:, order].tolist()
     set_properties(action, aim_yaws=[0.0, *yaws], aim_pitches=[0.0, *pitches])
-    digests = frame_digests(action, rig.object, frames) | dict.fromkeys(fixes, "")
+    digests = stored_aim.frame_digests(action, rig.object, frames) | dict.fromkeys(fixes, "")
     write_aim_record(action, replace(record, name=action.name, digests=digests, frames=frames))
     return action
 
@@ -156,9 +146,7 @@ def _set_aside_strip(rig: Rig, earlier: dict[bpy.types.Action, AimRecord], codes
     """A strip is rewritten whole, so fixes that the new grid has no place for are saved in a copy."""
     notes = []
     for action, record in earlier.items():
-        if record.frames and (
-            lost := [code for code in _edited_frames(rig.object, action, record) if code not in codes]
-        ):
+        if lost := [code for code in _edited_frames(rig.object, action, record) if code not in codes]:
             copy: Any = action.copy()
             keep_action(copy)
             notes.append(f'the grid has no place for your fixes to {", ".join(lost)}; they are in "{copy.name}"')
@@ -166,7 +154,7 @@ def _set_aside_strip(rig: Rig, earlier: dict[bpy.types.Action, AimRecord], codes
 
 
 def _keyed(armature: bpy.types.Object, name: str) -> bpy.types.Action | None:
-    action = local_action(name) or get_action(name)
+    action = stored_aim.local_action(name) or get_action(name)
     return action if action is not None and len(fcurves(action, armature)) else None
 
 
@@ -176,7 +164,7 @@ def _is_users(armature: bpy.types.Object, action: bpy.types.Action) -> bool:
 
 
 def _edited_frames(armature: bpy.types.Object, strip: bpy.types.Action, record: AimRecord) -> list[str]:
-    now = frame_digests(strip, armature, record.frames)
+    now = stored_aim.frame_digests(strip, armature, record.frames)
     return [code for code, digest in now.items() if digest != record.digests.get(code)]
 
 

@@ -12,8 +12,7 @@ from ...bridge.export.curves import property_curves
 from ...bridge.reading.clips import read_clip
 from ...bridge.rig.rig import Rig
 from ...bridge.stored.bake import peek_bake_record, read_pins
-from ...bridge.stored.fire import is_fire, is_fire_layer
-from ...bridge.stored.recordings import is_recording
+from ...bridge.stored.played import is_fire, is_fire_layer, is_recording
 from ...offline.bake.marker_edits import Timing
 from ...offline.bake.motion import FEET
 from ...offline.export.settings import ExportSettings

@@ -103,18 +103,10 @@ class _Export:
         movement = played_movement(rig, recipe, slots[DEFAULT_SET], clips)
         outcome.warnings += stale_sets(rig.object, recipe)
         grids = engine_grids(rig, recipe, outcome.failures)
-        blends = [
-            add_aim_clips(
-                rig.body.skeleton,
-                name,
-                prefix_of(recipe.aim[name]) or grid.base_clip,
-                grid,
-                export_codes(recipe.aim[name], grid),
-                clips,
-                rig.rate,
-            )
-            for name, grid in grids.items()
-        ]
+        blends = []
+        for name, grid in grids.items():
+            prefix, codes = prefix_of(recipe.aim[name]) or grid.base_clip, export_codes(recipe.aim[name], grid)
+            blends.append(add_aim_clips(rig.body.skeleton, name, prefix, grid, codes, clips, rig.rate))
         clips = {name: ready_to_ship(self.target, clip, self.settings.root_motion) for name, clip in clips.items()}
         grids = {each.name: replace(each.grid, clips=each.clips, frames=()) for each in blends}
         entries = {name: clip_entry(clip) for name, clip in clips.items()}
@@ -126,13 +118,8 @@ class _Export:
         outcome.notes += notes
         model = export_model(rig, self.target, parts)
         files, listing = yield from self._takes(clips, blends, additive_frames(rig, clips, slots), parts)
-        skinned = any(not part.bone for part in parts)
-        now = {
-            "digest": model.digest,
-            "skinned": skinned,
-            "hidden": [part.name for part in parts if not part.shown],
-            **listing,
-        }
+        skinned, hidden = any(not part.bone for part in parts), [part.name for part in parts if not part.shown]
+        now = {"digest": model.digest, "skinned": skinned, "hidden": hidden, **listing}
 
         before = next((each for each in standing_exports(sidecar_path) if each["file"] == self.main_file), None)
         wanted = self._files_to_write(before, now)

@@ -25,7 +25,7 @@ from ...offline.guns.size import gun_sizes
 from ...offline.holds.build import Build
 from ...offline.recipe import Recipe
 from ...offline.set_settings import SetSettings
-from ...offline.wording import counted, listed
+from ...offline.wording import counted, listed, prefixed
 from ..aim.base import prefix_of
 from ..aim.store import remove_poses
 from ..outcome import Outcome
@@ -118,12 +118,10 @@ def _with_gun(
     before = find_gun(rig, hold.gun) if hold else None
     title, guessed = model.name if isinstance(model, Path) else model, guesses_of(before).weapon
     with names_freed(before, is_imported(before)) if before else nullcontext():
-        try:
+        with prefixed(f'the gun "{title}"'):
             gun, reading = (
                 import_gun(rig, name, model, read) if isinstance(model, Path) else adopt_gun(rig, name, model, read)
             )
-        except AimstrideError as error:
-            raise AimstrideError(f'the gun "{title}" {error}') from None
         if before is not None:
             remove_gun(before, with_model=is_imported(before))
     weapon, clue = guess_preset(kind or reading.gun.kind, title, reading.parts)
@@ -153,9 +151,8 @@ def _holder(rig: Rig, recipe: Recipe, model: Path | str) -> str:
 
 def _chosen_weapon(recipe: Recipe) -> str:
     """The rig's own weapon, if the user chose one and no gun fires it yet."""
-    return (
-        "" if recipe.weapon in ("rifle", "pistol", *(each.weapon for each in recipe.holds.values())) else recipe.weapon
-    )
+    unchosen = ("rifle", "pistol", *(each.weapon for each in recipe.holds.values()))
+    return "" if recipe.weapon in unchosen else recipe.weapon
 
 
 def _set_for(rig: Rig, recipe: Recipe, name: str) -> str:

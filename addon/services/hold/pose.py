@@ -17,18 +17,7 @@ from ....runtime.model.pose import Pose
 from ....runtime.posing.kinematics import to_model
 from ...bridge.actions.names import free_name
 from ...bridge.blend import action_names, get_action, show_frame
-from ...bridge.guns.objects import (
-    add_eye,
-    add_points,
-    attach,
-    eye_of,
-    find_gun,
-    has_moved,
-    mark_posed,
-    placed_eye,
-    points_of,
-    read_placed,
-)
+from ...bridge.guns import objects as guns
 from ...bridge.held_weapon import key_weapons, set_held_in, show_weapon
 from ...bridge.reading.clips import read_attachment
 from ...bridge.reading.live_pose import switch_action
@@ -44,7 +33,7 @@ from ...offline.guns.gun import Gun
 from ...offline.holds.build import Skin
 from ...offline.holds.poses import pose_hold
 from ...offline.recipe import Recipe
-from ...offline.wording import counted, listed
+from ...offline.wording import counted, listed, prefixed
 from ...offline.writing.files import digest_of
 from ..aim.base import prefix_of
 from ..aim.build import build_aim_sets
@@ -62,24 +51,22 @@ def pose_body(rig: Rig, recipe: Recipe, name: str, skin: Skin | None = None, kee
     if name not in recipe.holds:
         raise AimstrideError(f'the rig has no hold "{name}".{did_you_mean(name, recipe.holds) or " Give it a gun."}')
     settings = recipe.holds[name]
-    if (top := find_gun(rig, settings.gun)) is None:
+    if (top := guns.find_gun(rig, settings.gun)) is None:
         raise AimstrideError(f'the gun of the hold "{name}" is not in the scene. Give its model again (--gun).')
     yield Progress(1, 2, f"Posing the body with {name}")
     reload_time = named_weapon(rig.object, recipe, name, None).ammo.reload_time
-    try:
-        gun = read_placed(top, settings.kind)
-    except AimstrideError as error:
-        raise AimstrideError(f'the gun "{top.name}" {error}') from None
-    eye = placed_eye(rig.object)  # otherwise each hold aims with the eye on its own side
+    with prefixed(f'the gun "{top.name}"'):
+        gun = guns.read_placed(top, settings.kind)
+    eye = guns.placed_eye(rig.object)  # otherwise each hold aims with the eye on its own side
     hold = pose_hold(rig.body, gun, settings.hand, skin or standing_skin(rig), eye and read_attachment(rig, eye.name))
 
-    attach(rig, top, hold.mount)
-    if eye is None and hold.eye is not None and (settings.set == DEFAULT_SET or eye_of(rig.object) is None):
-        add_eye(rig, hold.eye, guessed=True)
+    guns.attach(rig, top, hold.mount)
+    if eye is None and hold.eye is not None and (settings.set == DEFAULT_SET or guns.eye_of(rig.object) is None):
+        guns.add_guessed_eye(rig, hold.eye)
     recipe, edited = store_hold(rig, recipe, name, gun, hold_poses(hold, reload_time, rig.rate), keep_edits)
     actions = recipe.holds[name].actions
     whole_arms = all(rig.body.humanoid.arm(side) for side in SIDES)
-    recipe = with_aim_sets(recipe, name, points_of(top)["muzzle"].name, "two" if whole_arms else "auto")
+    recipe = with_aim_sets(recipe, name, guns.points_of(top)["muzzle"].name, "two" if whole_arms else "auto")
     write_recipe(rig.object, recipe)
 
     outcome = Outcome(f'Posed "{name}": {counted(len(actions) - len(edited), "action")}')
@@ -96,8 +83,8 @@ def pose_body(rig: Rig, recipe: Recipe, name: str, skin: Skin | None = None, kee
 def needs_posing(rig: Rig, recipe: Recipe, name: str) -> bool:
     """Whether its gun's points or its settings have changed since it was posed, or an action or the gun is gone."""
     hold = recipe.holds[name]
-    gun, actions = find_gun(rig, hold.gun), [get_action(each) for each in hold.actions.values()]
-    if gun is None or has_moved(gun) or not actions or not all(actions):
+    gun, actions = guns.find_gun(rig, hold.gun), [get_action(each) for each in hold.actions.values()]
+    if gun is None or guns.has_moved(gun) or not actions or not all(actions):
         return True
     current = "", _basis(rig, recipe, name)
     return any(generated(each).basis not in current and is_untouched(each, rig.object) for each in actions if each)
@@ -108,7 +95,7 @@ def _basis(rig: Rig, recipe: Recipe, name: str) -> str:
     hold, reload_time = recipe.holds[name], 0.0
     with suppress(AimstrideError):  # whatever needs the weapon says what is wrong with it
         reload_time = named_weapon(rig.object, recipe, name, None).ammo.reload_time
-    eye = (placed := placed_eye(rig.object)) and tuple(placed.location)
+    eye = (placed := guns.placed_eye(rig.object)) and tuple(placed.location)
     return digest_of(hold.kind, hold.hand, hold.set, eye, round(reload_time, 4), round(float(rig.rate), 4), rig.shape)
 
 
@@ -158,11 +145,11 @@ def store_hold(
     Returns the recipe that lists those actions, and the ones that were left as the user has them.
     """
     hold, actions, edited = recipe.holds[name], {}, []
-    top = find_gun(rig, hold.gun)
+    top = guns.find_gun(rig, hold.gun)
     basis = _basis(rig, recipe, name)
     set_held_in(top, hold.set)
-    add_points(top, name, gun)
-    mark_posed(top)
+    guns.add_points(top, name, gun)
+    guns.mark_posed(top)
     with ClipWriter(rig) as writer:
         for key, ending in (POSES | MOVES).items():
             action: bpy.types.Action | None = get_action(hold.actions.get(key, ""))

@@ -12,7 +12,7 @@ from ...bridge.actions.curves import rig_actions
 from ...bridge.actions.names import find_action
 from ...bridge.reading.live_pose import read_live_pose
 from ...bridge.rig.rig import Rig
-from ...bridge.stored.recordings import is_recording
+from ...bridge.stored.played import is_recording
 from ...offline.bake.clip import bake_clip
 from ...offline.hitboxes.fit import fit_hitboxes
 from ...offline.recipe import Recipe

@@ -15,6 +15,7 @@ from ...offline.placement import Placement
 from ...offline.recipe import Recipe
 from ...offline.retarget.settings import corrections_for, skeleton_name
 from ...offline.retarget.sources import SourceTakes, find_source_body, near_origin
+from ...offline.wording import prefixed
 
 BESIDE = 1.1  # metres to the rig's right, for a person
 
@@ -47,10 +48,8 @@ class Comparison:
 
 def compare(rig: Rig, recipe: Recipe, path: Path, number: int = 0) -> Comparison:
     """With the file's take of that number. Its skeleton need not be a humanoid yet."""
-    try:
+    with prefixed(f"{path}:"):
         takes = read_clip_file(rig, path).takes
-    except AimstrideError as error:
-        raise AimstrideError(f"{path}: {error}") from None
     if not takes.clips:
         raise AimstrideError(f"{path}: has no motion. Export it again with its animation.")
     take = takes.clips[min(number, len(takes.clips) - 1)]

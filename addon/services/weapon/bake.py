@@ -13,7 +13,7 @@ from ....runtime.weapons.settings import Weapon
 from ...bridge.blend import action_named, action_names, first_frame
 from ...bridge.rig.rig import Rig
 from ...bridge.stored.bake import read_pins, write_pins
-from ...bridge.stored.fire import FireRecord, is_fire, mark_fire
+from ...bridge.stored.played import FireRecord, is_fire, mark_fire
 from ...bridge.weapon_editor.camera import write_camera
 from ...bridge.weapon_editor.layer import make_difference
 from ...bridge.writing.clips import action_name, write_clip

@@ -16,22 +16,12 @@ from ...bridge.blend import absolute_path, blend_path
 from ...bridge.rig.rig import Rig
 from ...bridge.stored.recipe import note_edit, stored
 from ...bridge.weapon_editor import marks as weapon_marks
+from ...bridge.weapon_editor import store
 from ...bridge.weapon_editor import wall as weapon_wall
-from ...bridge.weapon_editor.store import (
-    editor_of,
-    is_editing,
-    mark_saved,
-    new_part,
-    read_drill,
-    read_edited,
-    remove_part,
-    show_part,
-    write_edited,
-)
+from ...bridge.weapon_editor.store import editor_of, is_editing
 from ...offline.recipe import Recipe
-from ...offline.weapon_editing.firing_range import fire_cloud
+from ...offline.weapon_editing.firing_range import fire_cloud, wall_angles, wall_points
 from ...offline.weapon_editing.pattern import move_shots, planned_shots
-from ...offline.weapon_editing.wall import wall_angles, wall_points
 from ...offline.writing.toml import save_weapon
 from ..hold.weapons import carried, hold_for
 from ..outcome import Outcome
@@ -76,15 +66,15 @@ def open_editor(rig: Rig, recipe: Recipe) -> Outcome:
     armature = rig.object
     if not is_editing(armature, recipe.weapon):
         _begin(armature, recipe.weapon, load_source(recipe.weapon))
-    show_part(armature, editor_of(armature).curves)
+    store.show_part(armature, editor_of(armature).curves)
     show_wall(rig)
     return Outcome("Click a numbered shot, and move it with G")
 
 
 def close_editor(armature: bpy.types.Object) -> Outcome:
     with _holding():
-        remove_part(editor_of(armature).curves)
-        remove_part(editor_of(armature).wall)
+        store.remove_part(editor_of(armature).curves)
+        store.remove_part(editor_of(armature).wall)
         editor_of(armature).problem = ""
     note_edit(stored(armature))
     return Outcome("Closed the weapon editor")
@@ -92,7 +82,7 @@ def close_editor(armature: bpy.types.Object) -> Outcome:
 
 def change_weapon(armature: bpy.types.Object, change: Callable[[Weapon], Weapon]) -> None:
     with _holding():
-        write_edited(armature, change(read_edited(armature)))
+        store.write_edited(armature, change(store.read_edited(armature)))
     sync_editor(armature)
 
 
@@ -123,7 +113,7 @@ def save_current(armature: bpy.types.Object, recipe: Recipe, path: Path) -> Outc
     if is_editing(armature, recipe.weapon):
         with _holding():
             editor_of(armature).source, editor_of(armature).weapon.name = str(path), weapon.name
-            mark_saved(armature)
+            store.mark_saved(armature)
     for listed in stored(armature).weapons:
         if listed.name == recipe.weapon:
             listed.name = str(path)
@@ -140,7 +130,7 @@ def show_wall(rig: Rig, distance: float | None = None) -> Outcome:
     with _holding():
         editor.distance = distance or editor.distance
         editor.wall = editor.wall or weapon_wall.new_wall(rig.object)
-        show_part(rig.object, editor.wall)
+        store.show_part(rig.object, editor.wall)
         weapon_wall.face_rig(editor.wall, rig)
     sync_editor(rig.object)
     return Outcome(f"The wall is at {editor.distance:g} m", warnings=[editor.problem] if editor.problem else [])
@@ -148,7 +138,7 @@ def show_wall(rig: Rig, distance: float | None = None) -> Outcome:
 
 def remove_wall(armature: bpy.types.Object) -> Outcome:
     with _holding():
-        remove_part(editor_of(armature).wall)
+        store.remove_part(editor_of(armature).wall)
     return Outcome("Removed the wall")
 
 
@@ -180,9 +170,9 @@ def _sync(armature: bpy.types.Object) -> None:
     if drags:
         right, up = np.array(list(drags.values())).T
         angles = wall_angles(right, up, distance)
-        write_edited(armature, move_shots(weapon, dict(zip(drags, map(tuple, angles.T), strict=True))))
-        weapon = read_edited(armature)
-    drill = read_drill(armature)
+        store.write_edited(armature, move_shots(weapon, dict(zip(drags, map(tuple, angles.T), strict=True))))
+        weapon = store.read_edited(armature)
+    drill = store.read_drill(armature)
     shown = str(hash((repr(weapon), drill, distance, editing)))
     planned = planned_shots(weapon)[:, : weapon_marks.MOST_SHOTS if editing else 0]
     if drags or wall.get(_SHOWN) != shown or not weapon_marks.handles(wall).keys() >= set(range(planned.shape[1])):
@@ -193,7 +183,7 @@ def _sync(armature: bpy.types.Object) -> None:
 
 
 def _weapon(armature: bpy.types.Object, source: str) -> Weapon:
-    return read_edited(armature) if is_editing(armature, source) else load_source(source)
+    return store.read_edited(armature) if is_editing(armature, source) else load_source(source)
 
 
 def load_source(source: str) -> Weapon:
@@ -210,11 +200,11 @@ def _begin(armature: bpy.types.Object, source: str, weapon: Weapon) -> None:
         raise AimstrideError(f'"{armature.name}" is linked, so edits kept on it would be lost. Use a local rig.')
     with _holding():
         if editor.curves is None:
-            editor.curves = new_part(armature, "Weapon Curves")
+            editor.curves = store.new_part(armature, "Weapon Curves")
             editor.curves.empty_display_size = 0.05
         editor.source = source
-        write_edited(armature, weapon)
-        mark_saved(armature)
+        store.write_edited(armature, weapon)
+        store.mark_saved(armature)
 
 
 @contextmanager

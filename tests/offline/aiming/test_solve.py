@@ -13,11 +13,11 @@ from aimstride.addon.offline.aiming.layout import grid_axes, grid_codes, pose_co
 from aimstride.addon.offline.aiming.measure import measure, shortfalls
 from aimstride.addon.offline.aiming.settings import AimSettings
 from aimstride.addon.offline.mannequin.holds import hold_pose
-from aimstride.addon.offline.mannequin.skeleton import mannequin_muzzle
 from aimstride.addon.offline.reports.aim_map import aim_map_svg
 from aimstride.runtime.errors import AimstrideError
 from aimstride.runtime.maths import quaternions
 from aimstride.runtime.model.pose import Pose
+from tests.mannequin import mannequin_muzzle
 from tests.oracles import aim_blending as oracle
 from tests.runtime import aimed
 from tests.runtime.aimed import BODY, JOINTS, SKELETON, bent, poses_of, solved

@@ -13,7 +13,7 @@ from aimstride.addon.offline.blockout.generate import Blockout, Sources, generat
 from aimstride.addon.offline.blockout.settings import BlockoutSettings
 from aimstride.addon.offline.mannequin.clips import mannequin_clips
 from aimstride.addon.offline.mannequin.holds import hold_pose
-from aimstride.addon.offline.mannequin.skeleton import mannequin_body, mannequin_eye, mannequin_muzzle
+from aimstride.addon.offline.mannequin.skeleton import mannequin_body, mannequin_eye
 from aimstride.addon.offline.posing.feet import foot_points
 from aimstride.runtime.errors import AimstrideError
 from aimstride.runtime.maths import quaternions
@@ -25,6 +25,7 @@ from aimstride.runtime.model.slots import CARDINAL_YAWS, IDLES, MOVES, OPPOSITES
 from aimstride.runtime.posing.kinematics import ray_of, to_model
 from aimstride.runtime.posing.travel import in_place
 from aimstride.runtime.sim.movement.settings import Movement, MovementSettings
+from tests.mannequin import mannequin_muzzle
 from tests.oracles import footfalls
 
 BODY = mannequin_body()

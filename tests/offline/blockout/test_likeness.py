@@ -11,7 +11,6 @@ from aimstride.addon.offline.blockout.generate import Sources, generate_clips
 from aimstride.addon.offline.check.body_rules import body_findings
 from aimstride.addon.offline.check.settings import CheckSettings
 from aimstride.addon.offline.mannequin.clips import mannequin_clips
-from aimstride.addon.offline.mannequin.skeleton import mannequin_muzzle
 from aimstride.addon.offline.maths.rotations import heading_of
 from aimstride.runtime.maths import quaternions
 from aimstride.runtime.maths.angles import pitch_of, unwrap, yaw_of
@@ -19,6 +18,7 @@ from aimstride.runtime.model.clip import Clip
 from aimstride.runtime.model.slots import SLOTS
 from aimstride.runtime.posing.kinematics import ray_of, to_local, to_model
 from aimstride.runtime.sim.movement.settings import Movement
+from tests.mannequin import mannequin_muzzle
 from tests.oracles import gait
 
 from .test_blockout import BODY, at, clip, soles

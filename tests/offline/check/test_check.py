@@ -19,7 +19,7 @@ from aimstride.addon.offline.check.settings import CheckSettings, Severities
 from aimstride.addon.offline.check.subject import Subject
 from aimstride.addon.offline.mannequin.clips import mannequin_clips
 from aimstride.addon.offline.mannequin.holds import hold_pose
-from aimstride.addon.offline.mannequin.skeleton import mannequin_body, mannequin_muzzle
+from aimstride.addon.offline.mannequin.skeleton import mannequin_body
 from aimstride.addon.offline.reports.audit import write_report
 from aimstride.addon.offline.takes.root_motion import with_root_motion
 from aimstride.runtime.maths import quaternions
@@ -30,6 +30,7 @@ from aimstride.runtime.model.slots import SLOTS
 from aimstride.runtime.posing.kinematics import to_local, to_model
 from aimstride.runtime.posing.travel import in_place
 from aimstride.runtime.sim.movement.settings import Movement
+from tests.mannequin import mannequin_muzzle
 
 BODY, SETTINGS = mannequin_body(), CheckSettings()
 clips = cache(mannequin_clips)

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from aimstride.addon.offline.course import Block, demo_course, triangles_of
+from aimstride.addon.offline.course import Block, demo_course
 from aimstride.addon.offline.posing.feet import foot_points
 from aimstride.runtime import AimstrideError, Inputs, Simulation, save_pack
-from tests.oracles.levels import FLOOR, block_level, ramp, stairs, walk_figures, wall
+from tests.oracles.levels import FLOOR, block_level, ramp, stairs, triangles_of, walk_figures, wall
 from tests.runtime.packs import mannequin_pack
 
 LANES = {"flat": [FLOOR], "ramp": ramp(20), "up": stairs(), "down": stairs(down=True), "wall": wall()}

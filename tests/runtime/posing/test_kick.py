@@ -5,7 +5,7 @@ import pytest
 
 from aimstride.addon.offline.aiming.base_pose import posed_grip
 from aimstride.addon.offline.mannequin.holds import hold_pose
-from aimstride.addon.offline.mannequin.skeleton import mannequin_body, mannequin_muzzle
+from aimstride.addon.offline.mannequin.skeleton import mannequin_body
 from aimstride.addon.offline.weapon_editing.firing_range import Drill, fire_spray
 from aimstride.runtime.maths import quaternions
 from aimstride.runtime.maths.angles import aim_rotation
@@ -14,6 +14,7 @@ from aimstride.runtime.model.body import HumanoidMap
 from aimstride.runtime.posing.aim.correction import hold_grip
 from aimstride.runtime.posing.kick import apply_kick
 from aimstride.runtime.posing.kinematics import ray_of, to_local, to_model, turn_joints
+from tests.mannequin import mannequin_muzzle
 from tests.runtime.weapons.samples import weapon
 
 BODY = mannequin_body()

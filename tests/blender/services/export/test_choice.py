@@ -11,8 +11,8 @@ import pytest
 
 from aimstride.addon.bridge.reading.clips import read_clip
 from aimstride.addon.bridge.rig.rig import open_rig
+from aimstride.addon.bridge.stored.played import RECORDED
 from aimstride.addon.bridge.stored.recipe import read_recipe, write_recipe
-from aimstride.addon.bridge.stored.recordings import RECORDED
 from aimstride.addon.bridge.writing.clips import write_clip
 from aimstride.addon.offline.aiming.settings import AimSettings
 from aimstride.addon.offline.writing.toml import save_weapon

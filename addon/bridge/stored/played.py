@@ -1,12 +1,34 @@
-"""Tells the actions that `simulate` made from clips, so that they fill no slot and may be replaced."""
+"""Marks the actions that were made by playing: baked weapon kicks, and recordings, which fill no slot."""
 
 import hashlib
+from dataclasses import dataclass
 
 import bpy
 
 from ..actions.curves import fingerprint
+from .records import read_record, write_record
 
-RECORDED = "aimstride_recorded"
+FIRE, RECORDED = "aimstride_fire", "aimstride_recorded"
+
+
+@dataclass(frozen=True)
+class FireRecord:
+    layer: bool  # it holds only differences, for Blender's NLA
+    weapon: str = ""
+    base: str = ""  # the action that is its additive reference, and the seconds into that
+    base_time: float = 0.0
+
+
+def mark_fire(action: bpy.types.Action, record: FireRecord) -> None:
+    write_record(action, FIRE, record)
+
+
+def is_fire(action: bpy.types.Action) -> bool:
+    return action.get(FIRE) is not None
+
+
+def is_fire_layer(action: bpy.types.Action) -> bool:
+    return (record := read_record(action, FIRE, FireRecord)) is not None and record.layer
 
 
 def is_recording(action: bpy.types.Action) -> bool:
