@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 from ...runtime.errors import AimstrideError
 from ..offline.aiming.settings import AimSettings, Axis, Engine, is_auto, parse_grid
@@ -10,25 +10,8 @@ from ..offline.reports.aim_map import aim_map_svg
 from ..offline.writing.files import safe_stem, write_text
 from ..services.outcome import Outcome
 from ..services.work import finish
-from .command import Command
+from .command import Command, Job, given_settings
 from .parser import positive
-
-if TYPE_CHECKING:
-    from .job import Job
-
-_PLAIN_FLAGS = (
-    "action",
-    "frame",
-    "grid",
-    "muzzle",
-    "muzzle_axis",
-    "stance",
-    "hand",
-    "hands",
-    "grip",
-    "pelvis",
-    "engine",
-)
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -59,7 +42,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
 
 def _changes(args: Namespace) -> dict[str, Any]:
     """The settings that the flags give."""
-    changes = {name: getattr(args, name) for name in (*_PLAIN_FLAGS, "max_error") if getattr(args, name) is not None}
+    changes = given_settings(args, AimSettings)
     changes |= {name: tuple(getattr(args, name)) for name in ("chain", "authored") if getattr(args, name)}
     for name in ("yaw", "pitch"):
         if getattr(args, name):
@@ -80,7 +63,7 @@ def _check_arguments(args: Namespace) -> None:
         raise AimstrideError("--action and --set need a name.")
 
 
-def _chosen_sets(job: "Job") -> dict[str, AimSettings]:
+def _chosen_sets(job: Job) -> dict[str, AimSettings]:
     """The sets to build, before the flags change them."""
     from ..bridge.actions.names import find_action, free_name
     from ..services.aim.base import UNKEYED_POSE, default_action, prefix_of
@@ -102,7 +85,7 @@ def _chosen_sets(job: "Job") -> dict[str, AimSettings]:
     return {free_name(action or UNKEYED_POSE, sets): AimSettings(action or "")}
 
 
-def _run_file(job: "Job") -> Outcome:
+def _run_file(job: Job) -> Outcome:
     from ..services.aim.build import aim_grids, build_aim_sets
     from ..services.aim.sheet import render_aim_sheet
 

@@ -1,16 +1,11 @@
 """`aimstride bake`: curves and markers on every clip."""
 
-from typing import TYPE_CHECKING
-
 from ..services.outcome import Outcome
 from ..services.work import finish
-from .command import Command
-
-if TYPE_CHECKING:
-    from .job import Job
+from .command import Command, Job
 
 
-def _run_file(job: "Job") -> Outcome:
+def _run_file(job: Job) -> Outcome:
     from ..services.bake import bake_clips
 
     outcome = finish(bake_clips(job.rig, job.recipe))

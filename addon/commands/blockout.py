@@ -2,14 +2,10 @@
 
 from argparse import ArgumentParser
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ..services.outcome import Outcome
 from ..services.work import finish
-from .command import Command
-
-if TYPE_CHECKING:
-    from .job import Job
+from .command import Command, Job
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -18,7 +14,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--regenerate", action="store_true", help="also make again the placeholders you did not edit")
 
 
-def _run_file(job: "Job") -> Outcome:
+def _run_file(job: Job) -> Outcome:
     from ..bridge.stored.recipe import write_recipe
     from ..services.blockout import block_out
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from ...runtime.formats.tables import from_table
 from ..offline.aiming.settings import AimSettings
@@ -14,10 +14,7 @@ from ..offline.wording import counted
 from ..services.outcome import Outcome
 from ..services.report import deliver_report
 from ..services.work import finish
-from .command import Command
-
-if TYPE_CHECKING:
-    from .job import Job
+from .command import Command, Job
 
 _MOST_PRINTED = 15  # warnings of one file
 
@@ -26,7 +23,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--engine", choices=get_args(EngineName), help="whose blending judges aim, if not the export's")
 
 
-def _run_file(job: "Job") -> Outcome:
+def _run_file(job: Job) -> Outcome:
     from ..services.check import audit_rig
 
     recipe = job.recipe

@@ -2,17 +2,12 @@
 
 from argparse import ArgumentParser, BooleanOptionalAction
 from dataclasses import replace
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
-from ..offline.export.settings import EngineName, RootMotion
+from ..offline.export.settings import EngineName, ExportSettings, RootMotion
 from ..services.outcome import Outcome
 from ..services.work import finish
-from .command import Command
-
-if TYPE_CHECKING:
-    from .job import Job
-
-_SETTINGS = ("engine", "root_motion", "meshes", "unticked", "recordings", "file_per_clip", "only_changed")
+from .command import Command, Job, given_settings
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -26,12 +21,11 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--only-changed", action=BooleanOptionalAction, help="rewrite only files whose clips have changed (no)")
 
 
-def _run_file(job: "Job") -> Outcome:
+def _run_file(job: Job) -> Outcome:
     from ..services.export.ship import export
 
     recipe = job.recipe
-    flags = {name: value for name in _SETTINGS if (value := getattr(job.args, name)) is not None}
-    recipe = replace(recipe, export=replace(recipe.export, **flags))
+    recipe = replace(recipe, export=replace(recipe.export, **given_settings(job.args, ExportSettings)))
     return finish(export(job.rig, recipe, job.stem, job.delivery, job.opening.failures))
 
 

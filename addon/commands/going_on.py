@@ -21,8 +21,9 @@ from ..services.make.run import Order
 from ..services.outcome import Outcome
 from ..services.output.delivery import Delivery
 from ..services.output.receipts import read_receipt, receipt_name, relative_place, state_of
+from .command import Job
 from .inputs import Input, job_name, named_clip_files
-from .job import Job, asked_recipe, job_on, open_armature
+from .job import asked_recipe, job_on, open_armature
 
 
 def open_to_make(source: Input, args: Namespace, inputs: list[Path], scratch: Path) -> Job:

@@ -3,16 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...runtime.errors import AimstrideError
 from ..bridge.importing.suffixes import GUN_SUFFIXES
 from ..services.outcome import Outcome
 from ..services.work import finish
-from .command import Command
-
-if TYPE_CHECKING:
-    from .job import Job
+from .command import Command, Job
 
 
 def gun_model(text: str) -> Path | str:
@@ -36,7 +32,7 @@ def _check_arguments(args: Namespace) -> None:
         raise AimstrideError("--gun and --name need a value.")
 
 
-def _run_file(job: "Job") -> Outcome:
+def _run_file(job: Job) -> Outcome:
     from ..services.hold.add import add_hold
     from ..services.hold.pose import pose_body, show_hold
 

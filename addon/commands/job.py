@@ -1,65 +1,24 @@
-"""One command's work on one input file, inside Blender."""
+"""Opens one input file for a command, inside Blender."""
 
 from argparse import Namespace
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
 
 import bpy
 
 from ...runtime.errors import AimstrideError
-from ...runtime.formats.weapon import PRESETS
-from ..bridge.files import external_files, open_input
+from ..bridge.files import open_input
 from ..bridge.frame_rates import set_scene_rate
 from ..bridge.importing.suffixes import SUFFIXES
-from ..bridge.rig.rig import Rig, find_armature, open_rig, scene_of
+from ..bridge.rig.rig import find_armature, open_rig, scene_of
 from ..bridge.stored.recipe import read_recipe, write_recipe
 from ..offline.recipe import Recipe, load_recipe, with_files_beside
 from ..services.outcome import Outcome
 from ..services.output.delivery import Delivery
-from ..services.output.receipts import state_of
-from ..services.sidecar import rig_stem, save_blend
-from ..services.work import Progress, Work, finish
+from ..services.sidecar import rig_stem
+from ..services.work import finish
+from .command import Job
 from .inputs import Input, named_clip_files
-
-T = TypeVar("T")
-
-
-@dataclass
-class Job:
-    source: Path
-    stem: str  # what its outputs are called
-    args: Namespace
-    rig: Rig
-    delivery: Delivery
-    alone: bool  # no other input or rig shares the output folder, so a file needs no stem to tell it apart
-    opening: Outcome = field(default_factory=Outcome)  # what was found on the way in
-    read: dict[str, str] = field(default_factory=dict)  # each file's state when it was first noted
-    order: Any = None  # whatever a command that opens its own files hands on to its work
-    watcher: Callable[[Progress], None] | None = None
-
-    @property
-    def recipe(self) -> Recipe:
-        return read_recipe(self.rig.object)
-
-    def output(self, suffix: str) -> Path:
-        return self.delivery.path(self.stem + suffix)
-
-    def follow(self, work: Work[T]) -> T:
-        """Run a job to its end, showing its progress."""
-        return finish(work, self.watcher)
-
-    def save_blend(self) -> None:
-        self.opening.warnings += save_blend(self.rig, self.recipe, self.delivery, self.stem)
-
-    def note_read(self, *paths: Path) -> None:
-        """The outputs go stale when one of these changes, or a texture, a library or a weapon's file."""
-        sources = (self.recipe.weapon, *self.recipe.weapons, *(hold.weapon for hold in self.recipe.holds.values()))
-        weapons = [Path(name) for name in sources if name and name not in (*PRESETS, *self.recipe.holds)]
-        for path in map(Path.absolute, (*paths, *external_files(), *weapons)):
-            if str(path) not in self.read:
-                self.read[str(path)] = state_of(path)
 
 
 def asked_recipe(own: Recipe, args: Namespace) -> Recipe:

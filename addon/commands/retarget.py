@@ -2,14 +2,10 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..services.outcome import Outcome
 from ..services.work import finish
-from .command import Command
-
-if TYPE_CHECKING:
-    from .job import Job
+from .command import Command, Job
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -23,7 +19,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def _run_file(job: "Job") -> Outcome:
+def _run_file(job: Job) -> Outcome:
     from ..services.import_clips import retarget_clips
     from ..services.retarget.clips import retargeted_actions
 

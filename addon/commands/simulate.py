@@ -2,17 +2,13 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...runtime.formats.scenario import load_scenario
 from ..offline.reports.trace import write_shots, write_trace
 from ..services.outcome import Outcome
 from ..services.work import finish
-from .command import Command
+from .command import Command, Job
 from .parser import positive
-
-if TYPE_CHECKING:
-    from .job import Job
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -22,7 +18,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def _run_file(job: "Job") -> Outcome:
+def _run_file(job: Job) -> Outcome:
     from ..services.simulate import simulate
 
     path: Path = job.args.scenario

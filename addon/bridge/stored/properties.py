@@ -242,3 +242,15 @@ def _parse_numbers(text: str, label: str) -> list[Any]:
         return json.loads(f"[{text.replace('−', '-').replace('+', '').strip(' ,')}]")
     except ValueError:
         raise AimstrideError(f'{label} is "{text}", but must be numbers with commas, such as -90, 0, 22.5.') from None
+
+
+class OwnWrites:
+    """Our writes raise the same updates as the user's. Inside `with`, `depth` is above zero, which tells them apart."""
+
+    depth = 0
+
+    def __enter__(self) -> None:
+        self.depth += 1
+
+    def __exit__(self, *_: object) -> None:
+        self.depth -= 1

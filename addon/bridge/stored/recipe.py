@@ -1,7 +1,6 @@
 """Keeps each rig's recipe on its armature object, so that it is saved with the .blend."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
 import bpy
@@ -11,14 +10,14 @@ from ....runtime.formats.tables import from_table, take_version
 from ....runtime.sim.movement.settings import MovementSettings
 from ...offline.recipe import FORMAT, Recipe
 from .aim import aim_actions, upgrade_source
-from .properties import GroupMaker, props, read_group, write_group
+from .properties import GroupMaker, OwnWrites, props, read_group, write_group
 from .recipe_links import AIMSTRIDE_PG_link, link_key, naming_fields, relink, renamed
 
 _PROPERTY = "aimstride"
 _OLD_CROUCH_DEPTH = 0.36
 _SUBSCRIBER = object()
 _edits = 0
-_writing = False
+_own_writes = OwnWrites()
 
 
 def stored(armature: bpy.types.Object) -> Any:
@@ -40,7 +39,7 @@ def read_recipe(armature: bpy.types.Object) -> Recipe:
 
 
 def write_recipe(armature: bpy.types.Object, recipe: Recipe) -> None:
-    with _own_writes():
+    with _own_writes:
         write_group(stored(armature), recipe)
         relink(armature, stored(armature))
     note_edit(stored(armature))
@@ -48,11 +47,11 @@ def write_recipe(armature: bpy.types.Object, recipe: Recipe) -> None:
 
 def follow_renames(armature: bpy.types.Object, chosen: tuple[Any, str] | None = None) -> None:
     """Give the settings the present names of what they refer to. The `chosen` field was just set, so is right."""
-    if _writing or not armature.is_property_set(_PROPERTY):
+    if _own_writes.depth or not armature.is_property_set(_PROPERTY):
         return
     root = stored(armature)
     # Blender refuses writes while it draws. A rename in the window is followed before that.
-    with _own_writes(), suppress(AttributeError):
+    with _own_writes, suppress(AttributeError):
         if names := renamed(armature, root.links):
             for row in root.aim:
                 if (row, "action") != chosen and (name := names.get(link_key("action", row.action))):
@@ -70,16 +69,6 @@ def _keep_poses(row: Any, new_name: str) -> None:
         row.prefix = row.action
     elif row.prefix == new_name:
         row.prefix = ""
-
-
-@contextmanager
-def _own_writes() -> Iterator[None]:
-    global _writing
-    before, _writing = _writing, True
-    try:
-        yield
-    finally:
-        _writing = before
 
 
 def edit_count() -> int:

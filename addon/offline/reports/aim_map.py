@@ -48,10 +48,8 @@ def _one_map(grid: AimGrid, engine: Engine, errors: ErrorMap) -> list[str]:
     parts.append(
         f'<path d="{dots}" stroke="#1c4f8f" stroke-width="{6 if len(grid) < 99 else 3}" stroke-linecap="round"/>'
     )
-    for at in _labelled(grid.yaws):
-        parts.append(_text(xs[at], PLOT + 17, f"{grid.yaws[at]:.0f}°", 'text-anchor="middle"'))
-    for at in _labelled(grid.pitches):
-        parts.append(_text(-7, ys[at] + 4, f"{grid.pitches[at]:.0f}°", 'text-anchor="end"'))
+    parts += [_text(xs[at], PLOT + 17, f"{grid.yaws[at]:.0f}°", 'text-anchor="middle"') for at in _labelled(grid.yaws)]
+    parts += [_text(-7, ys[at] + 4, f"{grid.pitches[at]:.0f}°", 'text-anchor="end"') for at in _labelled(grid.pitches)]
     parts.append(_text(PLOT / 2, PLOT + 32, "yaw", 'text-anchor="middle" fill="#666"'))
     return [*parts, _text(-PLOT / 2, -42, "pitch", 'text-anchor="middle" fill="#666" transform="rotate(-90)"')]
 

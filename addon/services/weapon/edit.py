@@ -1,8 +1,8 @@
 """The rig's weapon: its file, and the edits made to it in Blender."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from ....runtime.formats.weapon import PRESETS, ignored_settings, read_weapon, w
 from ....runtime.weapons.settings import Weapon
 from ...bridge.blend import absolute_path, blend_path
 from ...bridge.rig.rig import Rig
+from ...bridge.stored.properties import OwnWrites
 from ...bridge.stored.recipe import note_edit, stored
 from ...bridge.weapon_editor import marks as weapon_marks
 from ...bridge.weapon_editor import store
@@ -28,7 +29,7 @@ from ..outcome import Outcome
 from .spray import measured_weapon
 
 _SHOWN = "aimstride_shown"  # on the wall: what its marks stand for
-_held = False
+_own_writes = OwnWrites()  # they must not start a sync half-way
 
 
 def current_weapon(armature: bpy.types.Object, recipe: Recipe) -> Weapon:
@@ -72,7 +73,7 @@ def open_editor(rig: Rig, recipe: Recipe) -> Outcome:
 
 
 def close_editor(armature: bpy.types.Object) -> Outcome:
-    with _holding():
+    with _own_writes:
         store.remove_part(editor_of(armature).curves)
         store.remove_part(editor_of(armature).wall)
         editor_of(armature).problem = ""
@@ -81,7 +82,7 @@ def close_editor(armature: bpy.types.Object) -> Outcome:
 
 
 def change_weapon(armature: bpy.types.Object, change: Callable[[Weapon], Weapon]) -> None:
-    with _holding():
+    with _own_writes:
         store.write_edited(armature, change(store.read_edited(armature)))
     sync_editor(armature)
 
@@ -111,7 +112,7 @@ def save_current(armature: bpy.types.Object, recipe: Recipe, path: Path) -> Outc
         weapon = replace(weapon, name=path.stem)  # or it would hide the preset that it came from
     save_weapon(path, weapon)
     if is_editing(armature, recipe.weapon):
-        with _holding():
+        with _own_writes:
             editor_of(armature).source, editor_of(armature).weapon.name = str(path), weapon.name
             store.mark_saved(armature)
     for listed in stored(armature).weapons:
@@ -127,7 +128,7 @@ def save_current(armature: bpy.types.Object, recipe: Recipe, path: Path) -> Outc
 def show_wall(rig: Rig, distance: float | None = None) -> Outcome:
     """Add the wall, or bring it back in front of the character."""
     editor = editor_of(rig.object)
-    with _holding():
+    with _own_writes:
         editor.distance = distance or editor.distance
         editor.wall = editor.wall or weapon_wall.new_wall(rig.object)
         store.show_part(rig.object, editor.wall)
@@ -137,17 +138,17 @@ def show_wall(rig: Rig, distance: float | None = None) -> Outcome:
 
 
 def remove_wall(armature: bpy.types.Object) -> Outcome:
-    with _holding():
+    with _own_writes:
         store.remove_part(editor_of(armature).wall)
     return Outcome("Removed the wall")
 
 
 def sync_editor(armature: bpy.types.Object) -> None:
     """Make the curves follow dragged shots, and the wall follow the curves. With nothing new, it changes nothing."""
-    if _held:
+    if _own_writes.depth:
         return
     editor, problem = editor_of(armature), ""
-    with _holding():
+    with _own_writes:
         try:
             _sync(armature)
         except AimstrideError as error:  # half-way through an edit, this is normal: the panel shows it
@@ -198,21 +199,10 @@ def _begin(armature: bpy.types.Object, source: str, weapon: Weapon) -> None:
     editor = editor_of(armature)
     if armature.library or armature.override_library:
         raise AimstrideError(f'"{armature.name}" is linked, so edits kept on it would be lost. Use a local rig.')
-    with _holding():
+    with _own_writes:
         if editor.curves is None:
             editor.curves = store.new_part(armature, "Weapon Curves")
             editor.curves.empty_display_size = 0.05
         editor.source = source
         store.write_edited(armature, weapon)
         store.mark_saved(armature)
-
-
-@contextmanager
-def _holding() -> Iterator[None]:
-    """Our own writes raise the same updates as the user's, and must not start a sync half-way."""
-    global _held
-    before, _held = _held, True
-    try:
-        yield
-    finally:
-        _held = before
