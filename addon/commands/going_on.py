@@ -35,7 +35,7 @@ def open_to_make(source: Input, args: Namespace, inputs: list[Path], scratch: Pa
     if not args.force and (job := _last_job(source, args, inputs, scratch, order, digest)):
         return job
     armature, opening = open_armature(source.path, args)
-    asked = _asked(Start(digest, read_recipe(armature), action_names(), scene_rate(scene_of(armature))), args)
+    asked = _asked(Start(digest, read_recipe(armature), tuple(action_names()), scene_rate(scene_of(armature))), args)
     write_recipe(armature, asked.recipe)
     return replace(job_on(armature, opening, source, args, inputs, scratch), order=replace(order, asked=asked))
 
@@ -87,5 +87,5 @@ def _asked(start: Start, args: Namespace) -> Asked:
         recipe = replace(recipe, weapon=Recipe().weapon)
     holds = {name: each for name, each in recipe.holds.items() if name not in guns}
     recipe = replace(recipe, holds=holds, export=replace(recipe.export, engine=args.engine or recipe.export.engine))
-    clips = [relative_place(path, args.out) for path in args.clip_paths or ()]
+    clips = tuple(relative_place(path, args.out) for path in args.clip_paths or ())
     return Asked(start, code_digest(), recipe, guns, clips)

@@ -2,18 +2,16 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from ...runtime.errors import AimstrideError
 from ..offline.export.settings import EngineName
 from ..services.outcome import Outcome
 from ..services.output.delivery import KEPT
-from .command import Command
+from .command import Command, Job
 from .hold import gun_model
 from .inputs import Input
-
-if TYPE_CHECKING:
-    from .job import Job
+from .parser import add_clip_paths
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -26,15 +24,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
         metavar="MODEL",
         help="a glTF, FBX, OBJ or .blend file, or an object of FILE; repeat it for more guns",
     )
-    add(
-        "--clips",
-        type=Path,
-        nargs="+",
-        action="extend",
-        dest="clip_paths",
-        metavar="PATH",
-        help="clip files, or folders of them, on any humanoid skeleton",
-    )
+    add_clip_paths(parser, "clip_paths", "clip files, or folders of them, on any humanoid skeleton")
     add("--engine", choices=get_args(EngineName), help="what to export for (the recipe's, or else unreal)")
     parser.set_defaults(clips=None)  # they are imported as the first step, not as the file is opened
 
@@ -44,13 +34,13 @@ def _check_arguments(args: Namespace) -> None:
         raise AimstrideError("--gun needs a value.")
 
 
-def _open_job(source: Input, args: Namespace, inputs: list[Path], scratch: Path) -> "Job":
+def _open_job(source: Input, args: Namespace, inputs: list[Path], scratch: Path) -> Job:
     from .going_on import open_to_make
 
     return open_to_make(source, args, inputs, scratch)
 
 
-def _run_file(job: "Job") -> Outcome:
+def _run_file(job: Job) -> Outcome:
     from ..bridge.stored.places import remember_clip_folder
     from ..services.make.asked import write_asked
     from ..services.make.run import make, save_to_go_on_from

@@ -27,6 +27,11 @@ def positive(text: str) -> float:
     return value
 
 
+def add_clip_paths(parser: ArgumentParser, dest: str, text: str) -> None:
+    """A `--clips` that takes many paths, in place of the usual one."""
+    parser.add_argument("--clips", type=Path, nargs="+", action="extend", dest=dest, metavar="PATH", help=text)
+
+
 def make_parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="aimstride",

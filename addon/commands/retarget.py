@@ -1,22 +1,16 @@
 """`aimstride retarget`: clips of any humanoid, on this rig."""
 
 from argparse import ArgumentParser
-from pathlib import Path
 
 from ..services.outcome import Outcome
 from ..services.work import finish
 from .command import Command, Job
+from .parser import add_clip_paths
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--clips",
-        type=Path,
-        nargs="+",
-        action="extend",
-        metavar="PATH",
-        help="clip files, or folders of them; without it, the clips whose corrections changed are redone",
-    )
+    text = "clip files, or folders of them; without it, the clips whose corrections changed are redone"
+    add_clip_paths(parser, "clips", text)
 
 
 def _run_file(job: Job) -> Outcome:

@@ -71,7 +71,7 @@ class AIMSTRIDE_OT_show_source(RigOperator):
         origin = action and retarget_origin(action)
         if not (origin or self.filepath):
             raise AimstrideError("This rig has no retargeted clip. Import some, or choose a clip file.")
-        names = imported_names(action) if action else []
+        names = imported_names(action) if action else ()
         number = names.index(action.name) if action and action.name in names else 0
         path = origin.path if origin else Path(bpy.path.abspath(self.filepath))
         shown = compare(job.rig, job.recipe, path, number)

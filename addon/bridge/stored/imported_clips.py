@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import bpy
 from ..actions.curves import motion_digest
 from ..rig.home import IMPORTED, RETARGETED
 from .places import place_of, stored_place
+from .records import read_record, write_record
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class _Record:
     rate: float | None = None
     keys: str = ""
     source: str = ""
-    clips: list[str] = field(default_factory=list)
+    clips: tuple[str, ...] = ()
     path: str = ""
     stem: str = ""
 
@@ -35,11 +36,14 @@ class RetargetOrigin:
     posture: str = ""  # a digest of the files that its source's standing pose was made from, if any
 
 
+@dataclass(frozen=True)
+class _StoredOrigin(RetargetOrigin):
+    path: str  # type: ignore[assignment]  # as `stored_place` gives it
+
+
 def mark_imported(action: Any, armature: Any, rate: float, source: str, clips: Sequence[str]) -> None:
     """`source` is a digest of what it came from; `clips` names all of the file's actions."""
-    keys = motion_digest(action, armature)
-    table = {"format": 1, "rate": rate, "keys": keys, "source": source, "clips": list(clips)}
-    action[IMPORTED] = json.dumps(table)
+    write_record(action, IMPORTED, _Record(rate, motion_digest(action, armature), source, tuple(clips)))
 
 
 def mark_file(action: Any, path: Path, stem: str) -> None:
@@ -54,24 +58,20 @@ def mark_retargeted(action: Any, origin: RetargetOrigin | None) -> None:
     if origin is None:
         action.pop(RETARGETED, None)
     else:
-        action[RETARGETED] = json.dumps({"format": 1, **asdict(origin), "path": stored_place(origin.path)})
+        write_record(action, RETARGETED, _StoredOrigin(stored_place(origin.path), *astuple(origin)[1:]))
 
 
 def retarget_origin(action: Any) -> RetargetOrigin | None:
     """None for an action that was not retargeted, or whose record is damaged."""
-    try:
-        table = json.loads(action[RETARGETED])
-        path, *others = (str(table[key]) for key in ("path", "stem", "skeleton", "corrections"))
-        return RetargetOrigin(_place(action, path), *others, str(table.get("posture", "")))  # type: ignore[call-arg]
-    except (KeyError, TypeError, ValueError):
-        return None
+    stored = read_record(action, RETARGETED, _StoredOrigin)
+    return stored and RetargetOrigin(_place(action, stored.path), *astuple(stored)[1:])
 
 
 def whole_imports() -> dict[str, list[str]]:
     """The actions of each source that still has them all, under the names that it gave them."""
     records = {action.name: _read(action) for action in bpy.data.actions}
     return {
-        record.source: record.clips
+        record.source: list(record.clips)
         for record in records.values()
         if record.source and all(records.get(name, _Record()).source == record.source for name in record.clips)
     }
@@ -87,7 +87,7 @@ def is_imported(action: Any) -> bool:
     return IMPORTED in action
 
 
-def imported_names(action: Any) -> list[str]:
+def imported_names(action: Any) -> tuple[str, ...]:
     """The names that the import gave to all the actions of this one's file."""
     return _read(action).clips
 
@@ -108,10 +108,4 @@ def _place(action: Any, path: str) -> Path:
 
 def _read(action: Any) -> _Record:
     """An empty record for an action that was not imported, or whose record is damaged."""
-    try:
-        table = json.loads(action[IMPORTED])
-        clips = list(map(str, table.get("clips", ())))
-        source, path, stem = (str(table.get(key, "")) for key in ("source", "path", "stem"))
-        return _Record(float(table["rate"]), str(table["keys"]), source, clips, path, stem)
-    except (AttributeError, KeyError, TypeError, ValueError):
-        return _Record()
+    return read_record(action, IMPORTED, _Record) or _Record()

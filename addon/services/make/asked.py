@@ -1,19 +1,16 @@
 """What the command was asked. It stays in the .blend that it writes, so that the next run can tell what differs."""
 
-import json
-from contextlib import suppress
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import bpy
 
-from ....runtime.errors import AimstrideError
-from ....runtime.formats.tables import Table, from_table, to_table
+from ....runtime.formats.tables import Table
 from ....runtime.settings import Settings
+from ...bridge.stored.records import read_record, write_record
 from ...offline.recipe import Recipe
 
 _KEY = "aimstride_made"
-_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -22,7 +19,7 @@ class Start:
 
     digest: str  # of its files, and of the flags that choose and measure its rig
     recipe: Recipe
-    clips: list[str]  # its own actions
+    clips: tuple[str, ...]  # its own actions
     rate: float
 
 
@@ -32,24 +29,15 @@ class Asked:
     code: str  # a digest of Aimstride
     recipe: Recipe  # the input's, with the recipe file and the flags, but for what `guns` has
     guns: dict[str, Table]  # the recipe's keys for each hold that the command adds
-    clips: list[str]  # files and folders, relative to the output folder
+    clips: tuple[str, ...]  # files and folders, relative to the output folder
 
 
 def write_asked(armature: bpy.types.Object, asked: Asked) -> None:
-    start = vars(asked.start) | {"recipe": to_table(asked.start.recipe)}
-    table = asdict(asked) | {"start": start, "recipe": to_table(asked.recipe)}
-    armature[_KEY] = json.dumps({"format": _FORMAT, **table})
+    write_record(armature, _KEY, asked)
 
 
 def read_asked(armature: bpy.types.Object) -> Asked | None:
-    """None if the record is absent, damaged, or of another format."""
-    with suppress(AimstrideError, KeyError, TypeError, ValueError, AttributeError):
-        table = json.loads(armature[_KEY])
-        if table.pop("format") == _FORMAT:
-            for each in (table, table["start"]):
-                each["recipe"] = from_table(Recipe, each["recipe"], _KEY)
-            return Asked(**table | {"start": Start(**table["start"])})
-    return None
+    return read_record(armature, _KEY, Asked)
 
 
 def updated(now: Any, old: Any, new: Any) -> Any:
