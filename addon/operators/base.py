@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 import bpy
@@ -96,6 +96,11 @@ def browse(operator: Any, context: Any) -> Result:
 def file_filter(suffixes: Iterable[str]) -> Any:
     """The `filter_glob` property, by which the file browser shows only these files."""
     return bpy.props.StringProperty(default=";".join(f"*{suffix}" for suffix in suffixes), options=ONCE)
+
+
+@lru_cache(maxsize=8)  # Blender reads a changing enum's strings after its callback has returned
+def enum_items(*names: str) -> list[tuple[str, str, str]]:
+    return [(name, name, "") for name in names]
 
 
 def cancelled(operator: type[bpy.types.Operator]) -> Outcome:

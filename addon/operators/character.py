@@ -35,12 +35,10 @@ class AIMSTRIDE_OT_import_character(WorkOperator):
         with prefixed(f"{path.name}:"):
             require_readable(path, CHARACTER_SUFFIXES)
             warnings = import_file(path)
-        armatures: list[Any] = [
-            each for each in context.scene.objects if each not in before and each.type == "ARMATURE"
-        ]
-        if not armatures:
+        added: list[Any] = [each for each in context.scene.objects if each not in before and each.type == "ARMATURE"]
+        if not added:
             return Outcome(f"Imported {path.name}", warnings=[f"{path.name} has no armature. Rig it, or undo."])
-        armature = max(armatures, key=lambda each: len(each.data.bones))
+        armature = max(added, key=lambda each: len(each.data.bones))
         select_only(armature)
         context.view_layer.update()
         frame_rig(context.area, armature)

@@ -20,7 +20,7 @@ from ..services.retarget.clips import retargeted_actions
 from ..services.retarget.comparison import Comparison, compare
 from ..services.work import Work
 from .bake import highlighted
-from .base import ONCE, Result, RigJob, RigOperator, browse, file_filter
+from .base import ONCE, Result, RigJob, RigOperator, browse, enum_items, file_filter
 
 _GUESS = "(guess)"
 
@@ -101,13 +101,9 @@ class AIMSTRIDE_OT_hide_source(RigOperator):
             bpy.ops.screen.animation_cancel(restore_frame=False)
 
 
-_bone_items: list[tuple[str, str, str]] = []  # Blender needs the strings of a changing enum kept alive
-
-
 def _source_bones(_operator: Any, _context: Any) -> list[tuple[str, str, str]]:
     names = Compared.current.takes.skeleton.names[1:] if Compared.current else ()
-    _bone_items[:] = [(name, name, "") for name in (_GUESS, NO_BONE, *names)]
-    return _bone_items
+    return enum_items(_GUESS, NO_BONE, *names)
 
 
 class AIMSTRIDE_OT_choose_source_bone(RigOperator):

@@ -10,19 +10,15 @@ from ...runtime.model.slots import ALL_SLOTS
 from ..services.bake import listed_clips
 from ..services.slots import choose_slot
 from .bake import named_clip
-from .base import Result, RigJob, RigOperator, active_armature
+from .base import Result, RigJob, RigOperator, active_armature, enum_items
 
 AUTOMATIC, EMPTY = "(automatic)", "(empty)"
-_offered: list[tuple[str, str, str]] = []  # Blender reads these strings after the callback has returned
 
 
 def _choices(_operator: object, context: Any) -> list[tuple[str, str, str]]:
     armature = active_armature(context or bpy.context)
     names = [action.name for action in listed_clips(armature)] if armature else []
-    choices = [(name, name, "") for name in (AUTOMATIC, EMPTY, *names)]
-    if choices != _offered:
-        _offered[:] = choices
-    return _offered
+    return enum_items(AUTOMATIC, EMPTY, *names)
 
 
 class AIMSTRIDE_OT_choose_slot(RigOperator):

@@ -16,7 +16,7 @@ from ..services.outcome import Outcome
 from ..services.weapon.bake import bake_camera, bake_fire
 from ..services.weapon.edit import current_weapon, import_spray, save_current, use_weapon
 from ..services.weapon.spray import spray
-from .base import ONCE, Result, RigJob, RigOperator, active_armature, browse, file_filter, refuse, tell
+from .base import ONCE, Result, RigJob, RigOperator, active_armature, browse, enum_items, file_filter, refuse, tell
 from .file_choice import ChoosesToml, SavesToml
 from .weapon_editor import leave_editor
 
@@ -26,7 +26,7 @@ class AIMSTRIDE_OT_weapon_preset(RigOperator):
 
     bl_label = "Weapon Preset"
 
-    preset: bpy.props.EnumProperty(name="Preset", items=[(name, name, "") for name in PRESETS])
+    preset: bpy.props.EnumProperty(name="Preset", items=enum_items(*PRESETS))
 
     def run(self, job: RigJob) -> Outcome:
         return use_weapon(job.armature, self.preset)

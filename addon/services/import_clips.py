@@ -145,8 +145,9 @@ def _import(rig: Rig, recipe: Recipe, paths: dict[str, Path], tally: _Tally) -> 
 def _opened(file: _File, retargeter: Retargeter, outcome: Outcome) -> _File | None:
     """The file with its source body, if it needs a retarget. None if its clips cannot go onto the rig."""
     found = file.found
+    all_failed = found.failures and not found.takes.clips
     try:
-        return replace(file, source=retargeter.source(found)) if found.differs and not found.all_failed else file
+        return replace(file, source=retargeter.source(found)) if found.differs and not all_failed else file
     except AimstrideError as error:
         if found.by_name:  # a creature's clips still go onto bones of their names
             return file

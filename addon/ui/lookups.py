@@ -33,10 +33,8 @@ def recipe_of(armature: bpy.types.Object) -> Recipe:
 
 
 def clip_names(armature: bpy.types.Object) -> frozenset[str]:
-    names = bpy.data.actions.keys()
-    return _kept.get(
-        ("names", armature.session_uid), names, lambda: frozenset(each.name for each in listed_clips(armature))
-    )
+    key, version = ("names", armature.session_uid), bpy.data.actions.keys()
+    return _kept.get(key, version, lambda: frozenset(each.name for each in listed_clips(armature)))
 
 
 def recording_names(armature: bpy.types.Object) -> frozenset[str]:
@@ -63,10 +61,8 @@ def default_base(armature: bpy.types.Object) -> str:
 
 def fixed_codes(armature: bpy.types.Object, prefix: str, codes: tuple[str, ...]) -> set[str]:
     """The aim poses that were fixed by hand."""
-    version = codes, bpy.data.actions.keys()
-    return _kept.get(
-        ("fixed", armature.session_uid, prefix), version, lambda: set(fixed_places(armature, prefix, codes))
-    )
+    key, version = ("fixed", armature.session_uid, prefix), (codes, bpy.data.actions.keys())
+    return _kept.get(key, version, lambda: set(fixed_places(armature, prefix, codes)))
 
 
 def sets_of(armature: bpy.types.Object) -> Sets:

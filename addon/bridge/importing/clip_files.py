@@ -46,10 +46,6 @@ class FileClips:
     failures: list[str] = field(default_factory=list)
     linked: bool = False  # it keeps some of its data in other .blend files
 
-    @property
-    def all_failed(self) -> bool:
-        return bool(self.failures) and not self.takes.clips
-
 
 def read_clip_file(rig: Rig, path: Path) -> FileClips:
     require_readable(path)

@@ -18,7 +18,7 @@ R = TypeVar("R")
 
 
 def write_record(holder: Any, key: str, record: Any) -> None:
-    holder[key] = json.dumps({"format": FORMAT, **_fields_of(record)}, separators=(",", ":"), default=_fields_of)
+    holder[key] = json.dumps({"format": FORMAT, **fields_of(record)}, separators=(",", ":"), default=fields_of)
 
 
 def read_record(holder: Any, key: str, cls: type[R], refuse_newer: bool = False) -> R | None:
@@ -43,9 +43,8 @@ def _parsed(text: str, cls: type) -> tuple[int, Any]:
     return FORMAT, None
 
 
-def _fields_of(value: Any) -> dict[str, Any]:
-    return (
-        to_table(value)
-        if isinstance(value, Settings)
-        else {name: getattr(value, name) for name in value.__dataclass_fields__}
-    )
+def fields_of(value: Any) -> dict[str, Any]:
+    """One level of a dataclass, as the `default` of `json.dumps`. `asdict` would copy every number in it."""
+    if isinstance(value, Settings):
+        return to_table(value)
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}

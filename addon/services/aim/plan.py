@@ -24,7 +24,7 @@ from ...offline.aiming.measure import ON_TARGET, PoseErrors, measure, shortfalls
 from ...offline.aiming.settings import Engine
 from ...offline.aiming.solve import make_grid
 from .base import Base, likely_muzzles, unsettled
-from .store import Stored, hand_fixes, require_writable
+from .store import Stored, fixed_places, read_places, require_writable
 
 DISOBEYED = 2.0  # degrees between the solved barrel and the rig's, past which its keys plainly do not rule it
 
@@ -64,7 +64,7 @@ def grid_of(rig: Rig, base: Base, axes: tuple[Floats, Floats], poses: Pose) -> A
 def plan_set(rig: Rig, base: Base, keep_fixes: bool = True) -> AimPlan:
     grid, poses, authored = solve_set(rig, base)
     require_writable(rig, base, grid_codes(grid))
-    fixes = hand_fixes(rig, base.prefix, grid_codes(grid)) if keep_fixes else {}
+    fixes = read_places(rig, fixed_places(rig.object, base.prefix, grid_codes(grid))) if keep_fixes else {}
     played = _as_played(rig, poses)
     _require_obedience(rig, grid, poses, played)
     for each in (poses, played):

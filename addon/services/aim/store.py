@@ -51,11 +51,7 @@ def is_stale(armature: bpy.types.Object, settings: AimSettings) -> bool:
 def read_poses(rig: Rig, prefix: str, record: AimRecord, codes: tuple[str, ...]) -> dict[str, Stored]:
     """The poses that are in the file, as they are now."""
     actions = {code: _keyed(rig.object, pose_name(prefix, "" if record.frames else code)) for code in codes}
-    return _read(rig, {code: (action, record.frames.get(code)) for code, action in actions.items() if action})
-
-
-def hand_fixes(rig: Rig, prefix: str, codes: tuple[str, ...]) -> dict[str, Stored]:
-    return _read(rig, fixed_places(rig.object, prefix, codes))
+    return read_places(rig, {code: (action, record.frames.get(code)) for code, action in actions.items() if action})
 
 
 def fixed_places(armature: bpy.types.Object, prefix: str, codes: tuple[str, ...]) -> Places:
@@ -168,7 +164,7 @@ def _edited_frames(armature: bpy.types.Object, strip: bpy.types.Action, record: 
     return [code for code, digest in now.items() if digest != record.digests.get(code)]
 
 
-def _read(rig: Rig, places: Places) -> dict[str, Stored]:
+def read_places(rig: Rig, places: Places) -> dict[str, Stored]:
     found = {}
     with ClipReader(rig) as reader:
         for code, (action, at) in places.items():

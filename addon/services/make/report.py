@@ -2,11 +2,10 @@
 
 import json
 from contextlib import suppress
-from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
 from ...bridge.rig.rig import Rig
+from ...bridge.stored.records import fields_of
 from ...offline.check.findings import Audit, audit_from_plain
 from ...offline.recipe import Recipe
 from ...offline.wording import counted
@@ -26,14 +25,9 @@ def check_stale_clips(
     known = dict(before)
     audit = yield from audit_rig(rig, recipe, file, known)
     if known.keys() != before.keys():
-        write_text(delivery.path(name), json.dumps(known, default=_plain))
+        write_text(delivery.path(name), json.dumps(known, default=fields_of))
     fresh = len(known.keys() - before.keys())
     return audit, Outcome(f"Checked {counted(fresh, 'clip')}" if fresh else "")
-
-
-def _plain(value: Any) -> dict[str, Any]:
-    """`asdict` would copy every number of every curve."""
-    return {each.name: getattr(value, each.name) for each in fields(value)}
 
 
 def _read(path: Path) -> dict[str, Audit]:
