@@ -7,7 +7,7 @@ from typing import Any
 
 from ....runtime.errors import AimstrideError
 from ....runtime.formats.tables import Table
-from ....runtime.model.animation_set import DEFAULT_SET
+from ....runtime.model.animation_set import DEFAULT_SET, STANCES
 from ...bridge.guns.model import came_from, is_imported
 from ...bridge.guns.objects import find_gun, guesses_of, put_away
 from ...bridge.held_weapon import weapon_sets
@@ -126,7 +126,7 @@ def _settle(rig: Rig, before: Recipe, asked: Asked | None) -> None:
     if asked:
         weapons = [each for each in recipe.weapons if each not in given or each in asked.recipe.weapons]
         weapons += [name for name in given if weapons and not {name, holds[name].weapon} & set(weapons)]
-        aim = _ordered(recipe.aim, [key for name in given for key in (f"{name}_hip", f"{name}_ads")])
+        aim = _ordered(recipe.aim, [f"{name}_{stance}" for name in given for stance in STANCES])
         sets = _ordered(recipe.sets, [holds[name].set for name in given])
         recipe = replace(recipe, weapons=tuple(weapons), aim=aim, sets=sets)
     write_recipe(rig.object, recipe)
