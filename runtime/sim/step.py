@@ -16,7 +16,7 @@ from ..weapons.step import step_weapon
 from ..weapons.view import camera_offset
 from .clip_mix import mixed_rows
 from .clip_table import ClipFeet, ClipLegs, ClipTable
-from .foot_locking import FeetState, carried, spun, step_feet
+from .foot_locking import YAW, FeetState, carried, spun, step_feet
 from .gait import CROUCH, SPRINT, choose_gait
 from .ground.body import GroundState, settle_feet, step_ground
 from .handling import Handling, MoveTable, step_handling
@@ -178,7 +178,7 @@ def step(state: State, inputs: TickInputs, rules: Rules) -> tuple[State, WeaponE
     loco = step_locomotion(state.locomotion, now)
 
     body_yaw = yaw - turn.offset
-    warp = step_warp(state.warp, loco, now, body_yaw, yaw_change)
+    warp = step_warp(state.warp, loco, now, body_yaw, yaw_change, state.feet.offset[YAW].sum(axis=0) / 2)
     feet = spun(state.feet, move.position[:2], wrap(body_yaw - state.body_yaw), dt)
     wanted, slid_from = warped_feet(warp, loco, now, body_yaw), unlocked_feet(warp, loco, now, state.body_yaw)
     feet = step_feet(feet, wanted, slid_from, jumped(state.warp, warp, loco, dt), state.legs.rise, loco, now)

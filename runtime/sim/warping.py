@@ -12,11 +12,11 @@ from ..maths.vectors import unit
 from .clip_table import ClipFeet
 from .gait import CROUCH
 from .locomotion import LocomotionState, TickContext
-from .states import PIVOT, START, STOP
+from .states import PIVOT, START, STOP, TURN
 
 MOST_TWIST = 100.0  # degrees between the stance and the body
 TWIST_FREQUENCY = 16.0
-HIPS_SPEED = 10.0  # 1/s: how quickly the pelvis follows the aim
+HIPS_SPEED = 16.0  # 1/s: how quickly the pelvis follows the aim
 FASTEST_WARP = 1200.0  # degrees a second
 LEAN_FREQUENCY = 10.0
 LEAN_PER_YAW_RATE = 0.0375  # Lyra's, in degrees for each degree a second
@@ -45,8 +45,9 @@ class WarpState:
 
 
 def step_warp(
-    state: WarpState, loco: LocomotionState, now: TickContext, body_yaw: Floats, yaw_change: Floats
+    state: WarpState, loco: LocomotionState, now: TickContext, body_yaw: Floats, yaw_change: Floats, feet_lag: Floats
 ) -> WarpState:
+    """`feet_lag` is the mean yaw of the feet against their clip."""
     travels = (now.clip_table.speed[loco.clip] > 0) & now.techniques.orientation_warping
     angle = wrap(loco.heading - body_yaw - now.clip_table.direction[loco.clip]) * travels
     # A stop keeps its steps on the line of travel, but squares the stance, so that it ends where the idle stands.
@@ -55,6 +56,7 @@ def step_warp(
     twist = settled(twist) + target
     aim = now.turn.offset * now.clip_table.hip_aim * (now.linked < len(now.clip_table.clips) - 1)  # some set is linked
     aim *= np.minimum(abs(now.turn.offset) / 90, 1.0) ** 2  # the waist gives first
+    aim = np.where(loco.state == TURN, feet_lag, aim)  # a pelvis that ran ahead of the feet would cross the legs
     to_aim = settled(damped(state.hips - state.twist * now.techniques.hip_twist, aim, HIPS_SPEED, now.dt))
 
     pace = np.minimum(now.move.speed / now.movement.jog_speed, 1.0) * ((loco.state >= START) & (loco.state <= PIVOT))

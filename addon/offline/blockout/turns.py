@@ -23,9 +23,11 @@ from .torso import carry, steadied, tilt, turn_head
 class TurnStyle(NamedTuple):
     """Beats, leg lengths and degrees."""
 
-    swing: float = 0.95  # of each step
-    pause: float = 0.2  # between steps
-    settle: float = 1.5  # after the last one
+    quarter: float = 2.3  # for the root to turn 90°
+    # The feet are quicker than the root. Otherwise a camera that turns on would wind the legs round each other.
+    swing: float = 0.7  # of each step
+    pause: float = 0.1  # between steps
+    settle: float = 1.5  # after the root's turn
     prompt: float = 0.4  # the share of the root's turn that starts at full speed; the rest eases in
     shift: float = 0.045  # of the pelvis, over the foot that is down
     sink: float = 0.025
@@ -61,7 +63,7 @@ def turn(anatomy: Anatomy, stance: Stance, degrees: float, rate: float) -> Gener
             flat = _turned(stance.feet[side], degrees * at / pairs)
             x, y = turned(np.array([-OUTWARD[side] * TURN.bow * anatomy.size, 0.0]), degrees * (at - 0.5) / pairs)
             prints[side].append(Footprint(down, up, flat, style, landing=float(at > 0), detour=(x, y)))
-    done = 2 * pairs * (swing + pause)
+    done = pairs * TURN.quarter * anatomy.beat
     times = np.arange(round((done + TURN.settle * anatomy.beat) * rate) + 1) / rate
     progress = np.minimum(times / done, 1)
     yaws = degrees * ((1 - TURN.prompt) * smoothstep(progress) + TURN.prompt * np.sin(progress * np.pi / 2))
@@ -69,7 +71,7 @@ def turn(anatomy: Anatomy, stance: Stance, degrees: float, rate: float) -> Gener
     feet = seen_from(root, {side: walk_through(anatomy.legs[side], prints[side], times) for side in SIDES})
 
     busy = np.sin(np.pi * smoothstep(times / (done + anatomy.beat)))
-    over_other = np.sin(2 * np.pi * pairs * progress) * busy
+    over_other = np.sin(np.pi * np.minimum(times / (swing + pause), 2 * pairs)) * busy
     offset = np.array([TURN.shift * OUTWARD[first] * over_other, 0 * busy, -TURN.sink * busy]) * anatomy.size
     hips = sum(feet[side].channels[YAW] - stance.feet[side][YAW] for side in SIDES) / 2
     ahead = np.tanh((degrees - yaws) / TURN.fading) * smoothstep(times / (TURN.look * anatomy.beat))

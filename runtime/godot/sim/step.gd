@@ -140,7 +140,8 @@ func _step_clips() -> void:
 
 func _step_feet() -> void:
 	_facing = yaw - _context.yaw_offset
-	var jumped := warp.step_warp(locomotion, _context, _facing, _yaw_change)
+	var feet_lag := (feet.left.offset.z + feet.right.offset.z) / 2.0
+	var jumped := warp.step_warp(locomotion, _context, _facing, _yaw_change, feet_lag)
 	feet.step_feet(warp, jumped, Vector2(_left.rise, _right.rise), locomotion, _context, _last_body_yaw)
 
 

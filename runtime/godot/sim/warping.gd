@@ -9,7 +9,7 @@ const TickContext := preload("parts/tick_context.gd")
 const SETTLED := preload("../maths/damping.gd").SETTLED
 const MOST_TWIST := 100.0  # degrees between the stance and the body
 const TWIST_FREQUENCY := 16.0
-const HIPS_SPEED := 10.0  # 1/s: how quickly the pelvis follows the aim
+const HIPS_SPEED := 16.0  # 1/s: how quickly the pelvis follows the aim
 const FASTEST_WARP := 1200.0  # degrees a second
 const LEAN_FREQUENCY := 10.0
 const LEAN_PER_YAW_RATE := 0.0375  # Lyra's, in degrees for each degree a second
@@ -31,11 +31,14 @@ var hips := 0.0  # degrees that the pelvis is turned to the right, with the stan
 
 
 ## Gives whether the warped feet jump from the last tick's: the clip switched, or the way of travel did.
-func step_warp(loco: LocomotionState, now: TickContext, body_yaw: float, yaw_change: float) -> bool:
+## `feet_lag` is the mean yaw of the feet against their clip.
+func step_warp(loco: LocomotionState, now: TickContext, body_yaw: float, yaw_change: float, feet_lag: float) -> bool:
 	var clip := loco.clip
 	var before := angle
 	var aim := now.yaw_offset * _table.hip_aim * float(now.linked < _table.recovery.size() - 1)  # some set is linked
 	aim *= minf(absf(now.yaw_offset) / 90.0, 1.0) ** 2  # the waist gives first
+	if loco.state == LocomotionState.TURN:
+		aim = feet_lag  # a pelvis that ran ahead of the feet would cross the legs
 	var to_aim := lerpf(aim, hips - twist * _techniques.hip_twist, exp(-HIPS_SPEED * _dt))
 	var travels := _table.speed[clip] > 0.0 and _techniques.orientation_warping
 	angle = Angles.wrapped(loco.heading - body_yaw - _table.direction[clip]) if travels else 0.0

@@ -129,6 +129,18 @@ def test_side_steps_do_not_cross_the_ankles_at_any_phase_of_a_pivot():
     assert (left - right).min() > 0.03
 
 
+def test_a_half_turn_does_not_cross_the_ankles_however_fast_the_camera_goes():
+    speeds = np.outer([1, -1], [120, 180, 240, 360, 480, 720, 20000]).ravel()
+    crowd, gaps = Simulation(mannequin_pack(), len(speeds)), []
+    joints = crowd.pack.body.humanoid.joints
+    for tick in range(130):
+        crowd.step(Inputs(yaw=np.clip(speeds * tick / 60, -170, 170)))
+        at = crowd.model_pose().positions[:2]
+        hips, ankles = (at[:, joints[f"left_{part}"]] - at[:, joints[f"right_{part}"]] for part in ("thigh", "foot"))
+        gaps.append((ankles * vectors.unit(hips)).sum(axis=0))
+    assert np.min(gaps) > 0
+
+
 def test_a_jump_pushes_from_the_ground_while_the_movement_leaves_at_once():
     simulation, rows = Simulation(mannequin_pack()), []
     body = simulation.pack.body
