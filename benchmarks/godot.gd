@@ -97,6 +97,8 @@ func _character(stage: Node, number: int, kind: String) -> Node:
 	if kind == "server":
 		character.posing = AimstrideCharacter.Posing.ON_DEMAND
 	stage.add_child(character)
+	if kind != "fighting":  # or bullets would be tested against every crowd
+		character.remove_from_group(AimstrideCharacter.Bullets.CHARACTERS)
 	return character
 
 
