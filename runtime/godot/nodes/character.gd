@@ -202,6 +202,8 @@ func _get(property: StringName) -> Variant:
 
 
 func _set(property: StringName, value: Variant) -> bool:
+	if property == &"movement" and value is Dictionary:  # as a scene that was saved with 0.2.0 has it
+		return value.keys().all(func(key: String) -> bool: return _set("movement/" + key, value[key]))
 	var usual: Variant = Inspector.usual(pack, property) if property.contains("/") else null
 	if usual != null and (not simulation or _configure(property, value) == OK):
 		settings = settings.merged({String(property): value}, true)  # a copy, since a scene's instances share theirs

@@ -136,7 +136,7 @@ def test_leaving_the_tree_in_the_middle_of_a_tick_changes_nothing(game):
 
 
 def test_a_setting_can_change_before_and_during_play(game):
-    start = AHEAD | {"movement/jog_speed": 2.0}
+    start = AHEAD | {"movement": {"jog_speed": 2.0}}  # as 0.2.0 stores it
     (play,) = game.play({"frames": 90, "start": start, "at": {45: {"movement/jog_speed": 3.0}}})
     assert -60 * np.diff(play["position"][:, 1])[[40, -1]] == pytest.approx([2, 3], abs=1e-3)
 
