@@ -128,7 +128,7 @@ class Blockout:
         if slot.kind == "idle":
             return idle(anatomy, stance, self.rate)
         if slot.kind == "turn":
-            return turn(anatomy, stance, slot.turn, self.rate)
+            return turn(anatomy, stance, slot.turn, self.rate, crouched=gait == "Crouch")
         if slot.cardinal is None:
             return jump(anatomy, movement, stance, slot.name, self.rate)
         stride = self.stride(gait, slot.cardinal)

@@ -46,11 +46,13 @@ class TurnStyle(NamedTuple):
 
 
 TURN = TurnStyle()
+CROUCHED_TURN = TurnStyle(swing=0.95, pause=0.2)  # a level thigh swings as far as its foot turns
 
 
-def turn(anatomy: Anatomy, stance: Stance, degrees: float, rate: float) -> GeneratedClip:
+def turn(anatomy: Anatomy, stance: Stance, degrees: float, rate: float, crouched: bool) -> GeneratedClip:
     """The head turns first. One foot steps and the other follows, once for each quarter turn."""
-    swing, pause = TURN.swing * anatomy.beat, TURN.pause * anatomy.beat
+    steps = CROUCHED_TURN if crouched else TURN
+    swing, pause = steps.swing * anatomy.beat, steps.pause * anatomy.beat
     pairs, style = max(1, round(abs(degrees) / 90)), shuffle(anatomy)
     first = _first_foot(anatomy, stance, degrees / pairs)
     lifts = pause + np.arange(2 * pairs + 2) * (swing + pause)
