@@ -16,6 +16,7 @@ from aimstride.addon.preview.hud import slide_labels
 from aimstride.addon.preview.session import Session
 from aimstride.addon.services.pack.gather import build_pack
 from aimstride.runtime import Inputs, Simulation, load_pack, save_pack
+from aimstride.runtime.formats.scenario import load_scenario
 from aimstride.runtime.posing.kinematics import to_model
 from tests.blender import rigs
 
@@ -150,6 +151,19 @@ def test_what_was_played_is_kept_exactly_as_an_action_and_as_a_scenario(mannequi
         bpy.context.scene.frame_set(bpy.context.scene.frame_end)
         assert np.array([bone.matrix for bone in mannequin.pose.bones]) == pytest.approx(shown, abs=1e-4)
     assert mannequin.animation_data.action.name == "again"
+
+
+def test_the_sprint_key_sprints_and_so_does_the_scenario_that_keeps_it(walker, tmp_path):
+    session = start(walker)
+    play(session, "forward", "sprint")
+    simulation = session.controller.simulation
+    session.stop()
+    bpy.ops.aimstride.keep_scenario(filepath=str(tmp_path / "run.toml"))
+    again = Simulation(simulation.pack, tick_rate=simulation.tick_rate)
+    for inputs in list(load_scenario(tmp_path / "run.toml").inputs(simulation.tick_rate, simulation.tick))[1:]:
+        again.step(inputs)
+    assert simulation.status().gait == again.status().gait == "Sprint"
+    assert again.status().position == pytest.approx(simulation.status().position, abs=1e-4)
 
 
 def test_a_recording_never_replaces_the_users_action(walker, tmp_path):
