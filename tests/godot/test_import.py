@@ -54,6 +54,7 @@ def turn_right(rig, action, bone):
     return rigs.key_turns(action, rig, bone, range(1, 32), np.linspace(0, -90, 31))
 
 
+@pytest.mark.slow
 def test_an_export_plays_as_in_blender(project):
     bpy.context.scene.render.fps = 24
     rig = rigs.base_rig(roll=30, rename=lambda bone: "mixamorig:Head" if bone == "head" else bone)

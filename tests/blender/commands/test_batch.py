@@ -53,6 +53,7 @@ def test_a_broken_file_is_named_and_the_rest_is_done(folder, capfd):
 
 
 @pytest.mark.one_blender
+@pytest.mark.slow
 def test_a_second_run_redoes_only_what_changed(folder):
     assert bake(folder) == 0
     first = written(folder)
@@ -77,6 +78,7 @@ def test_an_output_that_would_replace_an_input_is_refused(folder, capfd):
 
 @pytest.mark.one_blender
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.slow
 def test_a_crash_and_a_hang_each_cost_one_file(folder, capfd, monkeypatch):
     work_on = worker_process.WorkerProcess.work_on
 

@@ -188,6 +188,7 @@ def test_a_saved_pack_plays_the_very_same_poses(mannequin, tmp_path):
 
 
 @pytest.mark.one_blender
+@pytest.mark.slow
 def test_simulate_is_on_target_and_the_same_at_30_and_240_hz(mannequin, tmp_path):
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "hero.blend"))
     (tmp_path / "turn.toml").write_text(STANDING)

@@ -75,6 +75,7 @@ def test_arms_with_no_legs_are_no_error():
 
 
 @pytest.mark.one_blender
+@pytest.mark.slow
 def test_the_command_gathers_files_and_sets_the_exit_status(tmp_path):
     folder, out = tmp_path / "clips", tmp_path / "out"
     folder.mkdir()

@@ -15,6 +15,7 @@ def contents(folder):
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_a_project_is_whole_and_a_second_run_keeps_what_the_user_has_changed(tmp_path):
     rig = playback.mannequin()
     assert "press F5" in write(rig, tmp_path).notes[-1]

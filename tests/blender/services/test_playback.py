@@ -11,6 +11,7 @@ from aimstride.runtime.formats.scenario import COURSE, load_scenario
 from tests.blender import playback, rigs
 
 
+@pytest.mark.slow
 def test_blockout_clips_do_not_slide_on_a_rig_in_centimetres_with_no_root_bone():
     rig = playback.blocked_out(playback.opened(rigs.base_rig("Rig", units="object", root=None)))
     slides = playback.course_slides(rig, scenario=replace(load_scenario(COURSE), seconds=14.0))
@@ -26,6 +27,7 @@ def test_real_sets_do_not_slide(data, name):
 
 
 @pytest.mark.one_blender
+@pytest.mark.slow
 def test_plain_playback_does_slide():
     rig = playback.blocked_out(playback.opened(rigs.base_rig("Rig")))
     plain = PlaySettings(False, False, False, False, False)
