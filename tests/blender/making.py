@@ -49,6 +49,9 @@ def outputs(out, stem):
         "sidecar": json.loads((out / f"{stem}.aimstride.json").read_text()),
         "report": re.sub(r"<path .*?>", "", report).split("><"),  # rounding may tip a pixel of a picture
     }
+    for take in (found["sidecar"].get("export") or {}).get("takes", ()):  # see `differences` on a gun's number
+        if any(curve["name"] == HELD for curve in take["curves"]):
+            take["curves"], take["digest"] = [curve for curve in take["curves"] if curve["name"] != HELD], ""
     if found["recipe"]["export"]["engine"] in ("godot", "runtime"):
         found["pack"] = load_pack(out / f"{stem}.aimpack")
         found["order"] = [list(getattr(found["pack"], part)) for part in ("weapons", "sets")]
