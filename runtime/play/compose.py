@@ -36,7 +36,8 @@ class Composer:
 
     def compose(self, state: State, rules: Rules, layers: Layers) -> Composed:
         stages, weights = self.stages, state.upper_body.shares(rules.clip_table.layer_count, state.now)
-        covered = weights * np.float32(sum(each.weights for each in stages.montages.covering(state)))
+        covering = stages.montages.covering(state)
+        covered = weights * np.float32(sum(each.weights for each in covering))
         by_mode = self._in_mode * np.maximum(weights - covered, 0.0)  # (modes, layers, N)
         by_mode[NO_IK] += covered
         shown = by_mode.sum(axis=1) > LEAST_SHARE
@@ -47,11 +48,11 @@ class Composer:
             own = (by_mode * (ranks == rank)[:, None]).sum(axis=0)
             share = np.maximum(own.sum(axis=0), TINY)
             own, cover, total = own / share, (ranks[NO_IK] == rank) / share, total + share
-            if rank == 1:
-                posed = stages.apply(state, rules, layers, own, cover)
+            if rank == 1:  # NO_IK comes first, so only this pose can be covered
+                posed = stages.apply(state, rules, layers, own, covering, cover)
                 continue
             who = np.arange(len(share)) if layers else which(share > LEAST_SHARE)  # a game's layers expect everyone
-            other = stages.apply(taken(state, who), rules, layers, own[:, who], cover[who]).pose
+            other = stages.apply(taken(state, who), rules, layers, own[:, who], [], cover[who]).pose
             posed.pose.put(who, blend(posed.pose.take(who), other, (share / total)[who]))
             posed = Composed(posed.pose, None, stages.base.shares(weights).grids, posed.aim)
         stages.montages.full_body(posed.pose, state)

@@ -63,9 +63,9 @@ class MontagePlayer:
                 shown.append(Shown(clip, progress * clip.duration, own, self._upper))
         return shown
 
-    def upper_body(self, sampled: Sampled, state: State, scale: Floats) -> None:
+    def upper_body(self, sampled: Sampled, covering: list[Shown], scale: Floats) -> None:
         """`scale` multiplies the weights of `covering`."""
-        covering, chest = self.covering(state), self._compiled.chest
+        chest = self._compiled.chest
         total = np.maximum(1 - scale * sum(each.weights for each in covering), 0.0)
         for each in reversed(covering):
             total = total + each.weights * scale

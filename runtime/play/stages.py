@@ -19,7 +19,7 @@ from ..weapons.view import weapon_kick
 from .base_pose import BasePose
 from .frames import LayerWeights
 from .in_level import keep_from_wall
-from .montages import MontagePlayer
+from .montages import MontagePlayer, Shown
 from .pack import Pack
 from .weights import state_weight
 
@@ -50,8 +50,10 @@ class Stages:
         weapons = [[_same_weapon(grid, each) for each in grids].index(True) for grid in grids]
         self._kickers = [(grids[first], np.equal(weapons, first).astype(np.float32)) for first in sorted(set(weapons))]
 
-    def apply(self, state: State, rules: Rules, layers: Layers, weights: Floats, cover: Floats) -> Composed:
-        """`weights` are the upper-body layers'. `cover` scales those of the upper body's montages.
+    def apply(
+        self, state: State, rules: Rules, layers: Layers, weights: Floats, covering: list[Shown], cover: Floats
+    ) -> Composed:
+        """`weights` are the upper-body layers'. `cover` scales those of `covering`.
 
         The barrel is corrected and the support hand placed only for those whose `cover` is 0.
         """
@@ -60,7 +62,7 @@ class Stages:
         if self._arm_swing is not None and anyone(shares.arm_swing):
             self._arm_swing.apply(sampled.pose, state, shares.arm_swing)
         if anyone(cover):
-            self.montages.upper_body(sampled, state, cover)
+            self.montages.upper_body(sampled, covering, cover)
 
         gridless = aim * shares.gridless * ("aiming" not in layers)
         self._posture.apply(sampled, state, self.settings, shares, gridless, "skeletal_controls" not in layers)

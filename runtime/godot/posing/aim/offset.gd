@@ -44,7 +44,6 @@ var _grips: Array[Grip]
 class Grip:
 	var arm: TwoBone
 	var support: TwoBone
-	var share := 0.0
 	var turn := Quaternion(0, 0, 0, 0)
 	var place := Vector3.ZERO
 
@@ -195,17 +194,18 @@ func _blend_grips() -> void:
 	_grips.clear()
 	for side in 0 if null in _arms else 2:
 		var grip := Grip.new()
+		var share := 0.0
 		for number in grids.size():
 			var grid := grids[number]
 			if grid.side == side and grid.has_grip:
-				grip.share += mix[number]
+				share += mix[number]
 				grip.turn += grid.grip_rotation * mix[number]
 				grip.place += grid.grip_position * mix[number]
-		if grip.share:
+		if share:
 			grip.arm = _arms[side]
 			grip.support = _arms[1 - side]
 			grip.turn = grip.turn.normalized()
-			grip.place /= grip.share
+			grip.place /= share
 			_grips.append(grip)
 
 
