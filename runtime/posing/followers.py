@@ -19,11 +19,6 @@ from ..model.skeleton import Skeleton
 from .kinematics import apply_additive, make_additive, to_model
 
 
-def follow(body: Body, pose: Pose) -> Pose:
-    """The pose with every helper bone on its leader."""
-    return to_parents(body, to_leaders(body, pose)) if body.followers else pose
-
-
 def to_leaders(body: Body, pose: Pose) -> Pose:
     """From the rig's hierarchy to that of `rehung(body)`, with helper bones at their offsets."""
     result = _reparented(pose, body.skeleton, body.leader_hierarchy)

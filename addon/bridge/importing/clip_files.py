@@ -13,9 +13,9 @@ from ....runtime.errors import AimstrideError
 from ....runtime.maths import quaternions
 from ....runtime.maths.angles import wrap, yaw_rotation
 from ....runtime.model.clip import Clip
-from ....runtime.posing.followers import follow
 from ...offline.mapping.settings import RigSettings
 from ...offline.placement import Placement
+from ...offline.posing.followers import follow
 from ...offline.retarget.sources import SourceTakes
 from ...offline.wording import listed
 from ..actions.curves import rig_actions

@@ -10,7 +10,7 @@ from ....runtime.errors import AimstrideError
 from ....runtime.maths.arrays import Floats
 from ....runtime.model.clip import Clip
 from ....runtime.model.pose import Pose
-from ....runtime.posing.followers import follow
+from ...offline.posing.followers import follow
 from ..actions.channels import NEUTRAL, PROPERTIES, bone_channels, set_bone_channels, set_object_channels
 from ..actions.curves import channelbag, find_curve, require_editable, rig_actions, set_keys
 from ..actions.keys import is_user_curve

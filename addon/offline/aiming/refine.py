@@ -10,8 +10,8 @@ from ....runtime.maths.arrays import Floats
 from ....runtime.model.aim_grid import AimGrid, pose_angles
 from ....runtime.model.body import Body
 from ....runtime.posing.aim.offset import Aimer
-from ....runtime.posing.followers import follow
 from ....runtime.posing.kinematics import make_additive
+from ..posing.followers import follow
 from .error_map import ENGINE_BLENDS, error_map
 from .layout import subdivided
 from .settings import Engine

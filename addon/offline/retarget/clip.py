@@ -14,7 +14,6 @@ from ....runtime.model.body import SIDES, Body
 from ....runtime.model.clip import Clip
 from ....runtime.model.pose import ModelPose, Pose
 from ....runtime.model.skeleton import OBJECT
-from ....runtime.posing.followers import follow
 from ....runtime.posing.kinematics import to_local, to_model
 from ....runtime.posing.proportions import standing_model
 from ..bake.clip import bake_clip
@@ -22,6 +21,7 @@ from ..bake.lead_in import opens_with_a_stray_frame, without_stray_frame
 from ..bake.motion import measure_motion
 from ..maths.rotations import heading_of
 from ..maths.signals import ramp
+from ..posing.followers import follow
 from ..posing.measures import from_standing
 from .anatomy import bone_axes
 from .arms import fit_arms, spread_arms

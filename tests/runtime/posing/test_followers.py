@@ -11,6 +11,7 @@ from aimstride.addon.offline.aiming.refine import refined
 from aimstride.addon.offline.aiming.settings import AimSettings
 from aimstride.addon.offline.aiming.solve import solve_grid
 from aimstride.addon.offline.blockout.generate import generate_clips
+from aimstride.addon.offline.posing.followers import follow
 from aimstride.runtime import AnimationSet, Pack, Simulation, load_pack, load_weapon
 from aimstride.runtime.compile.slot_table import objection
 from aimstride.runtime.formats.pack import save_pack
@@ -20,7 +21,6 @@ from aimstride.runtime.model.body import SIDES
 from aimstride.runtime.model.pose import Pose
 from aimstride.runtime.model.skeleton import Skeleton
 from aimstride.runtime.model.slots import SLOTS
-from aimstride.runtime.posing.followers import follow
 from aimstride.runtime.posing.kinematics import apply_additive, to_local, to_model
 from aimstride.runtime.sim.movement.settings import MovementSettings
 
