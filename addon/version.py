@@ -1,3 +1,3 @@
 """A test keeps this equal to the manifest's and pyproject's."""
 
-VERSION = "0.3.0"
+VERSION = "0.4.0"

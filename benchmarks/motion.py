@@ -35,6 +35,7 @@ def both_ways(name: str, rig: Rig, slide: float) -> list[Figure]:
     crowd = manoeuvres.play(pack, cases)
     flights, skips = (int(each.sum()) for each in manoeuvres.hops(pack, cases, crowd))
     hops = f"of {len(cases)} moves, {flights} leave the ground in a walk, and {skips} lift a planted foot at once"
+    gap, least = crowd.leg_gaps().min(), manoeuvres.LEAST_GAP
     recording, sliding = (
         playback.recorded_moves(rig, pack, manoeuvres.manoeuvres(MOVES, ("jog", "walk"), phases=phases), play)
         for phases, play in zip(RECORDED_PHASES, (recipe.play, unlocked), strict=True)
@@ -43,6 +44,7 @@ def both_ways(name: str, rig: Rig, slide: float) -> list[Figure]:
         figure(f"{name}, recorded", recording, sliding, slide),
         figure(f"{name}, crowd", crowd, manoeuvres.play(pack, cases, unlocked), slide),
         Figure(f"{name}, hops", hops, "", "none", not flights + skips),
+        Figure(f"{name}, legs", f"{gap:.2f} of a leg apart at least", "", f"{least}", gap > least),
     ]
 
 

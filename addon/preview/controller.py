@@ -1,7 +1,7 @@
 """Turns held keys and mouse movement into ticks. It knows no window and no Blender data."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -96,6 +96,9 @@ class Controller:
             self.paused, self.shown_since = True, self.simulation.time
             self.tick()
         else:
+            if action == "jump":  # an eye that waited for the legs to push would feel late
+                push_off = self.pack.play.push_off and self.settings.camera != "first_person"
+                self.simulation.configure(play=replace(self.pack.play, push_off=push_off))
             self._held.add(action)
             self._tapped.add(action)
 

@@ -33,6 +33,7 @@ def on_other_foot(body: Body, clip: PlayClip, source: PlayClip) -> PlayClip:
         below = to_model(body.skeleton, pose).rotations[:, body.skeleton.parents[waist]]
         pose.rotations[:, waist] = quaternions.multiply(quaternions.inverse(below), model.rotations[:, waist])
     place, yaw, lift = feet.place[:, ::-1] * POINTS[:2], -feet.yaw[::-1], feet.lift[::-1]
+    tilt = feet.tilt[:, ::-1] * TURNS
     if clip.kind == "stop":
         times = np.arange(pose.count) / source.rate
         settled = np.tile(smoothstep(times / source.exit), (len(body.skeleton), 1))
@@ -43,11 +44,13 @@ def on_other_foot(body: Body, clip: PlayClip, source: PlayClip) -> PlayClip:
         pose, moved = blend(pose, kept, settled), _share_of_flight(lift * apart)
         place = place + (own.place[..., -1:] - place[..., -1:]) * moved
         yaw = yaw + (own.yaw[..., -1:] - yaw[..., -1:]) * moved
+        rest = quaternions.multiply(quaternions.inverse(tilt[..., -1:]), own.tilt[..., -1:])
+        tilt = quaternions.multiply(tilt, quaternions.partial(rest, moved))
     return replace(
         source,
         name=clip.name,
         pose=pose,
-        feet=FootTracks(place, yaw, lift, feet.tilt[:, ::-1] * TURNS, feet.base[::-1]),
+        feet=FootTracks(place, yaw, lift, tilt, feet.base[::-1]),
         phase=None if source.phase is None else source.phase + 0.5,
         direction=-source.direction,
     )

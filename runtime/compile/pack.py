@@ -22,6 +22,7 @@ from ..posing.followers import rehung, rehung_clip, rehung_grid
 from ..posing.kinematics import ray_of, to_model
 from ..posing.proportions import foot_length, standing_height
 from ..sim.clip_table import ClipTable
+from ..sim.legs.ankles import ankle_flexion
 from .aim import aim_tables
 from .clips import PlayClip
 from .foot_tracks import touchdowns
@@ -108,6 +109,7 @@ def _set_columns(
     return {
         "clips": np.array([table.table() for table in tables]),
         "recovery": np.array([table.recovery() for table in tables]),
+        "pushes": np.array([table.pushes() for table in tables]),
         "has_side": np.array([table.sides() for table in tables]),
         "upper_body": np.array([*upper_body, np.zeros_like(upper_body[0])]),
     }
@@ -168,7 +170,7 @@ def _leg_columns(body: Body, clips: Sequence[PlayClip]) -> dict[str, Any]:
     """The fields `legs` and `leg_bones` of `ClipTable`, for the deciding half, which sees no bones."""
     pose, roll, humanoid = Pose.joined([clip.pose for clip in clips]), foot_roll(body), body.humanoid
     if roll is None or "hips" not in humanoid.joints:
-        return {"legs": np.zeros((pose.count, 21), np.float32), "leg_bones": np.zeros(2, np.float32)}
+        return {"legs": np.zeros((pose.count, 23), np.float32), "leg_bones": np.zeros(2, np.float32)}
     model = to_model(body.skeleton, pose)
     at, thighs = model.positions, model.rotations[:, humanoid.either("thigh")]
     hips, knees, ankles = (at[:, humanoid.either(part)] for part in ("thigh", "shin", "foot"))
@@ -182,7 +184,11 @@ def _leg_columns(body: Body, clips: Sequence[PlayClip]) -> dict[str, Any]:
     half = (hips[:, 0] - hips[:, 1]) / 2
     across = np.array([wrap(yaw_of(half) + 90), length(half[:2]), half[2]])
     pelvis = np.stack([hips.mean(axis=1), across, at[:, humanoid.joints["hips"]]], axis=1)
-    parts, bones = (pelvis, from_place, length(ankles - hips), knee_yaws, yaw), (knees - hips, ankles - knees)
+    _, posed_yaw, _, posed_tilt = roll.measure(model)  # a mirrored stop's tracks leave its pose
+    posed, _ = roll.ankles(np.zeros((2, *base.shape)), np.zeros_like(base), base, posed_tilt)
+    # A foot with no toes cannot rise on them, so it is taken to be flexed as far as any leg will ask.
+    flexion = ankle_flexion(knees - ankles, posed, posed_yaw) + 2 * np.pi * (not len(roll.toes))
+    parts, bones = (pelvis, from_place, length(ankles - hips), knee_yaws, yaw, flexion), (knees - hips, ankles - knees)
     return {
         "legs": np.ascontiguousarray(np.vstack([part.reshape(-1, pose.count) for part in parts]).T, np.float32),
         "leg_bones": np.array([np.median(length(bone)) for bone in bones], np.float32),

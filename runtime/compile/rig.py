@@ -57,7 +57,10 @@ def foot_roll(body: Body) -> FootRoll | None:
     along = arms[:, 1] - arms[:, 0]
     along[1] -= 1e-6  # a foot of no length still points forward
     flat, heights = standing.rotations[:, feet].astype(np.float32), pivots[2].astype(np.float32)
-    return FootRoll(feet, flat, arms, heights, unit(cross(UP[:, None, None], along)))
+    across, toes = unit(cross(UP[:, None, None], along)), np.array(body.humanoid.either("toe"), int)
+    toes = toes if len(toes) == len(SIDES) else toes[:0]
+    hinges = quaternions.rotate(quaternions.inverse(standing.rotations[:, toes if len(toes) else feet]), across)
+    return FootRoll(feet, flat, arms, heights, across, toes, hinges.astype(np.float32))
 
 
 def knee_hinges(body: Body, samples: ModelPose) -> Floats:

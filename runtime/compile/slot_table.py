@@ -149,6 +149,11 @@ class SlotTable:
     def sides(self) -> Bools:
         return np.array([[self._has_cycle(self.moving_gait(gait), way) for way in ("Left", "Right")] for gait in GAITS])
 
+    def pushes(self) -> bool:
+        """Not without legs, nor where an air clip takes a foot up to the hips."""
+        body, in_air = self._clips.body, {self._in_air(slots) for slots in AIR_SLOTS.values()} - {NO_CLIP}
+        return _has_legs(body) and all(self._clips.all[each].feet.lift.max() < body.leg_length for each in in_air)
+
     def recovery(self) -> int:
         """With no recovery clip, what follows the landing clip's touch-down serves."""
         return self.own("Jump_RecoveryAdditive", "Jump_Fall_Land")

@@ -19,7 +19,7 @@ def spring(offset: Floats, velocity: Floats, frequency: Number, dt: float) -> tu
     return (offset + drive) * decay, (velocity - frequency * drive) * decay
 
 
-def approach(value: Floats, target: Number, step: float) -> Floats:
+def approach(value: Floats, target: Number, step: Number) -> Floats:
     """Move by at most `step`, and land exactly on the target."""
     return clamp(target, value - step, value + step)
 

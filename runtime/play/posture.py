@@ -15,7 +15,7 @@ from ..posing.aim.joints import AimJoints
 from ..posing.foot_roll import FootRoll
 from ..posing.legs import Legs
 from ..sim.clip_table import GRIP_HEIGHT
-from ..sim.legs import knee_poles
+from ..sim.legs.limits import knee_poles
 from ..sim.step import State
 from ..sim.techniques import PlaySettings
 from .frames import LayerWeights, Sampled
@@ -23,7 +23,7 @@ from .in_level import on_own_ground
 
 MOST_STOOP = 45.0  # degrees, approached softly
 GRIDLESS_YAW, GRIDLESS_PITCH = 0.8, 0.6  # the shares of the aim that the chest takes where there is no grid
-SWINGING = 0.02  # metres of lift
+SWINGING, TOES_CLEAR = 0.02, 0.1  # metres of lift
 SIGHTED_RIDE = 0.35  # the share of the stride's sway that is left in ADS
 HEAD_TWIST, HEAD_ROLL, WEAPON_ROLL = 0.35, 0.5, 0.4  # their shares of the chest's sway
 NOD, JOLT = 2.0, 1.5  # degrees that the head tips forward for each m/s that the pelvis rises; m/s at which that fades
@@ -78,6 +78,7 @@ class Posture:
         shift = quaternions.rotate(pelvis, hips) - hips
         if state.ground:
             shift[2] += state.ground.offset
+        shift[2] -= state.flight.lag
         if self._legs is not None and leg_ik:
             shift[2] -= state.legs.drop
             if anyone(state.feet.ik):
@@ -106,9 +107,16 @@ class Posture:
         feet, legs, body_yaw = state.feet, state.legs, state.body_yaw
         place = turned((feet.place - state.move.position[:2, None]).astype(np.float32), (-body_yaw).astype(np.float32))
         yaw, lift = (feet.yaw - body_yaw).astype(np.float32), feet.lift.astype(np.float32)
-        ankles, soles = self.roll.ankles(place, yaw, lift + legs.rise + sampled.base, sampled.tilt)
+        tilt, toes, rotations = sampled.tilt, self.roll.toes, sampled.pose.rotations
+        if anyone(heel := np.degrees(legs.heel)):  # toes that are down stay flat
+            tilt = quaternions.multiply(quaternions.about(self.roll.across, heel), tilt)
+            bend = quaternions.about(self.roll.toe_hinges, -heel * (1 - smoothstep(lift / TOES_CLEAR)))
+            rotations[:, toes] = quaternions.multiply(rotations[:, toes], bend)
+        ankles, soles = self.roll.ankles(place, yaw, lift + legs.rise + sampled.base, tilt)
         if state.ground:
             ankles, soles = on_own_ground(state.ground.feet, state, place, ankles, soles)
+        else:
+            ankles[2] -= state.flight.lag
         # Well clear of the ground, a leg takes the very line whose speed was limited.
         ankles, limited = ankles - shift[:, None], model.positions[:, self._legs.thighs] + legs.lines
         clear = lift + legs.rise + np.minimum(limited[2] - ankles[2], 0.0) - GRIP_HEIGHT

@@ -76,7 +76,7 @@ class Status:
     feet: Floats  # (3, 2 feet, N): the balls of the feet, left then right
     planted: Bools  # (2 feet, N)
     ground: Floats  # its height under the character
-    step_offset: Floats  # metres from `position` up to the body, which takes stairs on a spring. Add it to a camera
+    step_offset: Floats  # metres from `position` up to the body, which lags on stairs and jumps. Add it to a camera
     held_set: Names  # whose weapon to show: `linked`, once the last weapon has been put away
 
 
@@ -86,7 +86,7 @@ def read_status(state: State, rules: Rules, set_names: Sequence[str]) -> Status:
 
     move, loco, feet = state.move, state.locomotion, state.feet
     ground = state.ground
-    floor, nudge = (ground.feet.floor, ground.feet.nudge) if ground else (move.position[2], 0.0)
+    floor, nudge = (ground.feet.floor, ground.feet.nudge) if ground else (move.position[2] - state.flight.lag, 0.0)
     recoil = camera_recoil(state, rules)
     weapons = view_weapons(state.weapons, rules.arsenal, move.speed / rules.movement.jog_speed)
     return Status(
@@ -111,7 +111,7 @@ def read_status(state: State, rules: Rules, set_names: Sequence[str]) -> Status:
         predicted=np.concatenate([move.position[:2] + loco.predicted, move.position[2:]]),
         predicting=((loco.state == STOP) | (loco.state == PIVOT)) & loco.predicted.any(axis=0),
         feet=np.concatenate([feet.place + nudge, (feet.lift + floor)[None]]),
-        planted=feet.planted & ~move.airborne,
+        planted=feet.planted & (~move.airborne | state.flight.pushing),
         ground=move.ground.copy(),
-        step_offset=ground.offset.copy() if ground else np.zeros_like(move.speed),
+        step_offset=(ground.offset if ground else np.zeros_like(move.speed)) - state.flight.lag,
     )

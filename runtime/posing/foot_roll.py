@@ -21,6 +21,8 @@ class FootRoll:
     arms: Floats  # (3, heel and ball, 2 feet, 1): from the ankle to each pivot
     heights: Floats  # (heel and ball, 2 feet, 1): of each pivot above the floor
     across: Floats  # (3, 2 feet, 1): the level axis about which a foot rolls
+    toes: Ints  # (2 feet,), or empty
+    toe_hinges: Floats  # (3, 2 feet, 1): that axis, in each toe's own frame
 
     def measure(self, model: ModelPose) -> tuple[Floats, Floats, Floats, Floats]:
         """The place `(2, 2 feet, F)`, yaw, clearance above the floor and tilt `(4, 2 feet, F)` on each frame."""

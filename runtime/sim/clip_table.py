@@ -55,18 +55,20 @@ class ClipLegs:
 
     hips: Floats  # (3, 3, N): the left and right hip joints, then the pelvis
     ankles: Floats  # (3, 2 feet, N): from the foot's place, at no yaw and no lift
+    facing: Floats  # (N,): the pelvis's yaw
     span: Floats  # (2 legs, N): from hip to ankle
     knees: Floats  # (2 legs, N): the yaw at which each points
     foot_yaws: Floats  # (2 feet, N)
+    flexion: Floats  # (2 legs, N): see `ankle_flexion`
 
     @classmethod
     def of(cls, rows: Floats) -> Self:
         """Rows have the hips' centre and then their yaw, reach and rise, so that a blend turns them evenly."""
         values = rows.T.copy()
-        centre, (yaw, reach, rise) = values[0:9:3], values[1:9:3]
+        centre, (yaw, reach, rise) = values[0:9:3], values[1:9:3].copy()
         half = np.array([*(ground_direction(yaw - 90) * reach), rise])
         values[0:9:3], values[1:9:3] = centre + half, centre - half
-        return cls(values[:9].reshape(3, 3, -1), values[9:15].reshape(3, 2, -1), *values[15:].reshape(3, 2, -1))
+        return cls(values[:9].reshape(3, 3, -1), values[9:15].reshape(3, 2, -1), yaw, *values[15:].reshape(4, 2, -1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,10 +98,11 @@ class ClipTable:
     progress_keys: Floats  # (frames,): `Distance`, `GroundDistance` or a turn's share; use its running maximum
     phase_keys: Floats  # (frames,): strides, whole at an `L` marker and half at an `R`
     feet: Floats  # (9, frames): the fields of `ClipFeet`
-    legs: Floats  # (frames, 21): the fields of `ClipLegs`
+    legs: Floats  # (frames, 23): the fields of `ClipLegs`
 
     clips: Ints  # (sets, states, gaits, 4): forward, backward, left, right; or turns of -90, 90, -180 and 180
     has_side: Bools  # (sets, gaits, 2): whether it has its own cycle to the left, and to the right
+    pushes: Bools  # (sets,): whether leg IK can make a jump's push and tuck, which would spoil a somersault
     recovery: Ints  # (sets,): the clip that is added after a landing
     upper_body: Ints  # (sets, ads, crouched, 3): the layer when standing, moving and sprinting
     layer_count: int

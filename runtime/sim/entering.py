@@ -10,13 +10,14 @@ from ..maths.vectors import TINY, length
 from .clip_table import GRIP_HEIGHT
 from .direction import NO_DIRECTION, cardinal_of
 from .distance_matching import split_pace
-from .locomotion import LocomotionState, TickContext
-from .states import CYCLE, FALL_LAND, JUMP_START, PIVOT, START, STOP, TURN, YAW_MODES
+from .locomotion import DUCKING, LocomotionState, TickContext
+from .states import CYCLE, FALL_LAND, IDLE, JUMP_START, PIVOT, START, STOP, TURN, YAW_MODES
 from .sync import matched_entry, matched_time, synced_time
 from .turn.yaw_offset import BLEND_OUT
 
 HALF_TURN = 135.0  # degrees past which the 180° clip is used
-PUSH_TIME = 0.21  # seconds
+WIND_UP_RATES = (0.4, 1.5)  # a wind-up that would play more slowly is not used, and a longer one is cut
+STRIDING = 0.5  # of the walk's speed: from here a jump is made from the stride
 STEP_AHEAD = 0.12  # seconds: a stop or pivot is chosen for the step that is under way
 MOST_INERTIA = 1.5  # a faster play rate is not carried into a blend
 
@@ -38,11 +39,12 @@ def entered(old: LocomotionState, now: TickContext, who: Ints, state: Ints, blen
     clip_table, offset = now.clip_table, now.turn.offset[who]
     variant = directions(now, who, state, old.heading[who], last_direction(old)[who])
     variant = np.where(state == TURN, (offset > 0) + 2 * (abs(offset) > HALF_TURN), variant)
-    clip = clip_table.clips[now.linked[who], state, now.gait[who], variant]
+    plays = np.where(pushing, _pushes_from(now, who), state) if (pushing := now.flight.pushing[who]).any() else state
+    clip = clip_table.clips[now.linked[who], plays, now.gait[who], variant]
 
     # A clip that stands in for the next state too just plays on. A reversal turns the stride round under the feet.
     restarts = (clip != old.clip[who]) | ((state <= PIVOT) & ~clip_table.loops[clip]) | (state == PIVOT)
-    time = np.where(restarts, _entry_times(old, now, who, state, clip), old.time[who])
+    time = np.where(restarts, _entry_times(old, now, who, plays, clip), old.time[who])
     if now.techniques.sync and (brakes := ((state == STOP) | (state == PIVOT)) & ~clip_table.loops[clip]).any():
         feet = _feet_along(old, now, who[brakes], clip[brakes], STEP_AHEAD)
         body = feet, now.move.speed[who[brakes]], now.techniques.foot_locking
@@ -67,14 +69,17 @@ def entered(old: LocomotionState, now: TickContext, who: Ints, state: Ints, blen
     for name, values in changes.items():
         fields[name][..., who] = values
     left = np.array([old.clip[who], old.time[who], np.minimum(old.rate[who], MOST_INERTIA), old.state[who]])
+    ducks = clip_table.is_crouched[clip] & ~clip_table.is_crouched[old.clip[who]] & (old.state[who] <= PIVOT)
+    blend = np.where(ducks, DUCKING * now.techniques.stance_time, blend)
     inertia = old.inertia.switched(who, left, now.now, blend * now.techniques.blend_scale)
     return replace(old, inertia=inertia, **fields)
 
 
-def push_time(now: TickContext) -> Floats:
-    """Seconds of its wind-up that a jump shows. Whoever is under way springs from the stride instead."""
-    wind_up = now.clip_table.entry[now.clip_table.clips[now.linked, JUMP_START, 0, 0]]
-    return np.minimum(wind_up, PUSH_TIME) * np.maximum(1 - now.move.speed / now.movement.walk_speed, 0.0)
+def _pushes_from(now: TickContext, who: Ints) -> Ints:
+    """The state whose clip plays until the body leaves the ground."""
+    wind_up = now.clip_table.entry[now.clip_table.clips[now.linked[who], JUMP_START, 0, 0]]
+    standing = np.where(wind_up > WIND_UP_RATES[0] * now.flight.push[who], JUMP_START, IDLE)
+    return np.where(now.move.speed[who] > STRIDING * now.movement.walk_speed, CYCLE, standing)
 
 
 def _entry_times(old: LocomotionState, now: TickContext, who: Ints, state: Ints, clip: Ints) -> Floats:
@@ -82,10 +87,10 @@ def _entry_times(old: LocomotionState, now: TickContext, who: Ints, state: Ints,
     idle_time = clip_table.idle_time(clip, old.idle_phase[who], picked(now.now, who))
     time = np.where(clip_table.is_idle[clip], idle_time, clip_table.entry[clip])
     if (jumps := state == JUMP_START).any():
-        time -= push_time(now)[who] * jumps
+        time = np.maximum(time - WIND_UP_RATES[1] * now.flight.push[who] * (now.flight.pushing[who] & jumps), 0.0)
     approaching = ~clip_table.loops[clip] & ((state == STOP) | (state == PIVOT) | (state == FALL_LAND))
     if now.techniques.distance_matching and approaching.any():
-        to_go = np.where(state == FALL_LAND, now.move.height[who], length(old.predicted[:, who]))
+        to_go = np.where(state == FALL_LAND, (now.move.height + now.flight.lag)[who], length(old.predicted[:, who]))
         time = np.where(approaching, np.minimum(clip_table.progress.time(clip, -to_go), clip_table.zero[clip]), time)
     if now.techniques.sync and (cycling := clip_table.is_cycle[clip]).any():
         time[cycling] = _cycle_times(old, now, who[cycling], state[cycling], clip[cycling])

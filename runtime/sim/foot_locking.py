@@ -12,12 +12,13 @@ from ..maths.damping import settled, spring
 from ..maths.vectors import TINY, length
 from ..model.body import REFERENCE_LEG
 from .clip_table import FASTEST_WALK, FREE_HEIGHT, GRIP_HEIGHT, ClipFeet
+from .legs.leap import leap_offsets
 from .locomotion import LocomotionState, TickContext
 from .states import IDLE, PIVOT, STOP, TURN
 
 YAW, LIFT = 2, 3  # a foot's channels, after x and y
 CATCH_UP = 24.0  # rad/s: how quickly a swinging foot rejoins the clip
-# By channel, on the ground and in the air, where the stride that a jump left from opens into a leap.
+# By channel, on the ground and in the air.
 CATCH_UPS = np.array([[CATCH_UP, 7.0]] * LIFT + [[30.0, 30.0]])[:, None]
 FASTEST = 1.4  # times the jog's speed
 FASTEST_TURN = 700.0  # degrees a second
@@ -26,6 +27,7 @@ IK_FADE_IN, IK_FADE_OUT = 0.04, 0.36  # seconds; IK keeps its full weight for ha
 MOST_TWIST, TURN_TWIST = 35.0, 8.0  # degrees beyond which a planted foot swivels on its ball; and in a turn
 MOST_SPLAY, TOE_OUT = 90.0, np.array([[-90.0], [90.0]])  # degrees between the feet in a turn
 TOUCHING = 0.01  # metres of lift under which a foot can take the weight
+ASTRAY = 0.1  # of the leg, for both feet together
 SIDEWAYS = 0.9  # a sine
 SPENT = (1.25, 0.35)  # of the leg: a foot that is this far behind has to leave, in a walk and in a run
 
@@ -69,6 +71,10 @@ class FeetState:
     def freedom(self) -> Floats:
         """From 0 for a foot that must stay where it is, to 1 for one that may move."""
         return _freedom(self.lift, self.lift - self.change[LIFT])
+
+    def astray(self, leg: float) -> Bools:
+        """`(N,)`: whether they are well away from where their clip has them."""
+        return length(self.offset[:2]).sum(axis=0) > ASTRAY * leg
 
     @property
     def planted(self) -> Bools:
@@ -121,16 +127,20 @@ def step_feet(
     # With no clip to travel by, the character glides, which is more honest than a scramble of made-up steps.
     gliding = now.clip_table.is_idle[loco.clip] & (now.move.speed > 0)
     grounded = ~now.move.airborne & ~gliding
-    ik = clamp(1 - wanted.disable_ik, state.ik - now.dt / IK_FADE_OUT, state.ik + now.dt / IK_FADE_IN)
-    target = _channels(wanted)
+    disable_ik = wanted.disable_ik * (now.flight.lag == 0)  # IK makes the push, the tuck and the leap
+    ik = clamp(1 - disable_ik, state.ik - now.dt / IK_FADE_OUT, state.ik + now.dt / IK_FADE_IN)
+    target, leap = _channels(wanted), np.zeros_like(state.offset)
+    if anyone(now.flight.lag):
+        leap = leap_offsets(state.place, state.change[:2], wanted.place, now)
+        target[LIFT] = np.hypot(wanted.lift, now.flight.tuck(now.clip_table.leg_length))
 
     offset, drift = state.offset, state.drift
     if anyone(jumped):
         offset = np.where(jumped, _difference(state.feet + state.change, target), offset)
         drift = drift * ~jumped
         drift[:2] += (state.change[:2] / now.dt - now.move.velocity[:2, None]) * (jumped & now.move.airborne)
-    offset, drift = spring(offset, drift, CATCH_UPS.take(now.move.airborne * 1, axis=2), now.dt)
-    feet: Floats = target + offset
+    offset, drift = spring(offset - leap, drift, CATCH_UPS.take(now.move.airborne * 1, axis=2), now.dt)
+    feet: Floats = target + offset + leap
     feet[LIFT] = np.maximum(feet[LIFT], 0.0)
     lift = feet[LIFT].copy()
 
@@ -142,7 +152,7 @@ def step_feet(
         splay, centre = wrap(feet[YAW] - state.yaw[::-1] - TOE_OUT) + TOE_OUT, now.move.position[:2, None]
         back = (clamp(splay, -MOST_SPLAY, MOST_SPLAY) - splay) * turning
         feet[:2], feet[YAW] = centre + turned(feet[:2] - centre, back), feet[YAW] + back
-    loose = ~grounded | (wanted.disable_ik > 0.5)
+    loose = ~grounded | (disable_ik > 0.5)
     if slid_from is None and anyone(bears := _bears_alone(state, feet, target, rise, loco, now) & ~loose):
         feet[LIFT, bears], lift[bears], drift[LIFT, bears], step[bears] = 0.0, 0.0, 0.0, 1.0
 
@@ -173,7 +183,8 @@ def _bears_alone(
     leg, speed = table.leg_length, now.move.speed
     walks = np.maximum(table.speed[loco.clip], speed) < FASTEST_WALK * math.sqrt(leg)
     # A run, or a gallop to the side, keeps its own flight.
-    flies = (target[LIFT, ::-1] > FREE_HEIGHT) & (~walks | (abs(table.way[0, loco.clip]) > SIDEWAYS))
+    flies = (target[LIFT] > 0) & (target[LIFT, ::-1] > FREE_HEIGHT)
+    flies &= ~walks | (abs(table.way[0, loco.clip]) > SIDEWAYS)
     astray = (length(feet[:2] - target[:2]) > UNTIDY * leg) | (feet[LIFT] < target[LIFT] - GRIP_HEIGHT)
     spent = _behind(state, now, now.move.velocity[:2]) > np.where(walks, *SPENT) * leg * speed
     return bears & ((astray & ~walks) | ~flies) & ~spent
@@ -222,6 +233,8 @@ def _steps_due(state: FeetState, target: Floats, loco: LocomotionState, now: Tic
         # A stop or pivot first stands on the foot that is ahead.
         braking = ((loco.state == STOP) | (loco.state == PIVOT)) & (now.now - loco.entered <= STEP_TIME)
         due &= ~braking | (_behind(state, now, ground_direction(loco.heading)) > 0)
+        due &= (state.step[::-1] == 1) | (now.move.speed > 0)
+        due &= ~due[::-1] | (reach >= reach[::-1])  # the nearer one can bear the body meanwhile
 
     untidiness = np.maximum(astray / (UNTIDY * leg), abs(state.offset[YAW]) / UNTIDY_TWIST)
     tidies = (loco.state == IDLE) & down[0] & down[1] & (np.maximum(untidiness[0], untidiness[1]) > 1)
@@ -230,7 +243,9 @@ def _steps_due(state: FeetState, target: Floats, loco: LocomotionState, now: Tic
         alike = untidiness.min(axis=0) > np.maximum(0.8, untidiness.max(axis=0) / 2)
         right = np.where(alike & (now.turn.turning != 0), now.turn.turning > 0, untidiness[1] > untidiness[0])
         due |= tidies & np.array([~right, right])
-    return due
+    # Standing feet take turns, since one may have stopped short for the other's being in its way.
+    waits = due & (state.change[LIFT] < 0) & (down & (astray > UNTIDY * leg))[::-1] & (now.move.speed == 0)
+    return (due & ~waits) | waits[::-1]
 
 
 def _step_goal(target: Floats, loco: LocomotionState, now: TickContext) -> Floats:

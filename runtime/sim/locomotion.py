@@ -7,6 +7,7 @@ import numpy as np
 
 from ..maths.arrays import Bools, Floats, Ints, Number
 from .clip_table import ClipTable
+from .flight import Flight
 from .inertialization import Inertia
 from .movement.capsule import MoveState, Wish
 from .movement.settings import Movement
@@ -15,6 +16,7 @@ from .techniques import PlaySettings
 from .turn.yaw_offset import TurnState
 
 PAST_CLIPS = 4  # that can show at once
+DUCKING = 2.2  # times the stance time that crouching down takes, since a body drops no faster than it falls
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -23,7 +25,9 @@ class TickContext:
 
     now: Number  # at the tick's end
     dt: float
-    move: MoveState
+    move: MoveState  # as the body makes it
+    before: MoveState  # the same, a tick ago
+    flight: Flight
     wish: Wish
     aim_yaw: Floats
     turn: TurnState

@@ -10,7 +10,7 @@ from .entering import HALF_TURN, directions, entered, last_direction
 from .gait import SPRINT
 from .locomotion import LocomotionState, TickContext
 from .movement.prediction import predict_pivot, predict_stop
-from .states import CYCLE, FALL_LAND, NO_STATE, PIVOT, START, STOP, TURN, Conditions, choose_transitions
+from .states import CYCLE, FALL_LAND, JUMP_START, NO_STATE, PIVOT, START, STOP, TURN, Conditions, choose_transitions
 
 OPPOSED = -0.05  # a cosine: a plain right angle must not count as a reversal
 STAND_IN_TIME = 0.2  # seconds that a state lasts when a looping clip stands in for its own
@@ -47,7 +47,7 @@ def step_locomotion(before: LocomotionState, now: TickContext) -> LocomotionStat
 def _slowing_from_sprint(state: LocomotionState, now: TickContext, runs_on: Bools) -> Bools:
     """Stops and pivots are made for a jog, so a sprint plays on until it is down to that speed."""
     _, gait, _ = state.slot
-    sprinting = (state.state == CYCLE) & (gait == SPRINT) & ~now.move.airborne
+    sprinting = (state.state == CYCLE) & (gait == SPRINT) & (now.flight.time == 0)
     return sprinting & ~runs_on & (now.move.speed > now.movement.jog_speed) & (now.told is None)
 
 
@@ -66,6 +66,9 @@ def _pace(state: LocomotionState, now: TickContext, remaining: Floats, turning_b
     """The play rate for this tick, and the stride scale."""
     clip_table, move, clip, time = now.clip_table, now.move, state.clip, state.time
     rate = np.where(state.state == TURN, now.turn_rate, 1.0)
+    if anyone(pushing := now.flight.pushing):  # a wind-up ends as the body leaves
+        winding = (clip_table.entry[clip] - time) / np.maximum(now.flight.push - now.flight.time + now.dt, now.dt)
+        rate = np.where(pushing & (state.state == JUMP_START) & ~clip_table.loops[clip], winding, rate)
     if not now.techniques.distance_matching:
         return rate, np.ones_like(rate)
 
@@ -90,7 +93,7 @@ def _pace(state: LocomotionState, now: TickContext, remaining: Floats, turning_b
         rate[who] = advance_rate(clip_table.progress, clip[who], time[who], move.travelled[who] / stride[who], now.dt)
     stopping, landing = own & (state.state == STOP), own & (state.state == FALL_LAND)
     if len(who := which((stopping & (move.speed > 0)) | (leaving & turning_back) | landing)):
-        to_go = np.where(landing[who], move.height[who], remaining[who] / stride[who])
+        to_go = np.where(landing[who], (move.height + now.flight.lag)[who], remaining[who] / stride[who])
         rate[who] = approach_rate(clip_table.progress, clip[who], time[who], to_go, now.dt)
     return np.where(stopping & (move.speed == 0) & (time < clip_table.zero[clip]), CATCH_UP, rate), stride
 
@@ -108,12 +111,13 @@ def _conditions(state: LocomotionState, now: TickContext, wants: Bools, reversin
     near_ground = move.airborne & (move.velocity[2] < 0)
     if anyone(near_ground):
         reach = -clip_table.progress.low[clip_table.clips[now.linked, FALL_LAND, 0, 0]]
-        near_ground &= move.height < np.clip(reach, *LANDING_REACH)
+        near_ground &= move.height + now.flight.lag < np.clip(reach, *LANDING_REACH)
     return Conditions(
         wants=wants,
         reversing=reversing,
         speed=move.speed,
-        airborne=move.airborne,
+        airborne=move.airborne | now.flight.pushing,
+        pushing=now.flight.pushing,
         time_to_apex=move.velocity[2] / now.movement.gravity,
         near_ground=near_ground,
         yaw_offset=now.turn.offset,

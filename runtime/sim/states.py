@@ -27,7 +27,8 @@ class Conditions:
     wants: Bools  # the player pushes some way
     reversing: Bools  # against the velocity
     speed: Floats
-    airborne: Bools
+    airborne: Bools  # the movement is
+    pushing: Bools  # and the body is yet to follow
     time_to_apex: Floats  # negative while falling
     near_ground: Bools  # falling, and within the landing clip's reach
     yaw_offset: Floats
@@ -51,28 +52,29 @@ class Transition:
 TRANSITIONS = tuple(
     Transition(*row)
     for row in (
-        (STANDING, lambda f: f.airborne & (f.time_to_apex > 0), JUMP_START, 0.14),
-        (GROUND, lambda f: f.airborne & (f.time_to_apex > 0), JUMP_START, 0.4),  # the stride goes on into a leap
+        (GROUND, lambda f: f.pushing, JUMP_START, 0.12),
+        (GROUND, lambda f: f.airborne & (f.time_to_apex > 0), JUMP_START, 0.25),
         (GROUND, lambda f: f.airborne, JUMP_APEX, 0.3),
         (STANDING, lambda f: f.wants, START, 0.15),
         (STANDING, lambda f: f.turn_begins, TURN, 0.2),
         (STANDING, lambda f: f.outdated, IDLE, 0.3),
         ((TURN,), lambda f: f.finished, IDLE, 0.35),
         ((START, CYCLE, PIVOT), lambda f: ~f.wants, STOP, 0.2),
-        ((START, CYCLE), lambda f: f.reversing, PIVOT, 0.2),
+        ((START, CYCLE), lambda f: f.reversing, PIVOT, 0.15),
         ((PIVOT,), lambda f: f.reversing & f.pivoted, PIVOT, 0.25),
         ((START, CYCLE, PIVOT), lambda f: f.outdated, CYCLE, 0.2),
         ((START, PIVOT), lambda f: f.finished | (f.reslotted & f.pivoted), CYCLE, 0.25),
         ((START,), lambda f: abs(f.yaw_offset) > 60, CYCLE, 0.25),
         ((START, PIVOT), lambda f: (f.age > 0.15) & (f.speed < 0.1) & ~f.reversing & f.pivoted, CYCLE, 0.2),
-        ((STOP,), lambda f: f.reversing, PIVOT, 0.2),
+        ((STOP,), lambda f: f.reversing, PIVOT, 0.15),
         ((STOP,), lambda f: f.wants, START, 0.15),
         ((STOP,), lambda f: f.turn_begins, TURN, 0.2),
         ((STOP,), lambda f: (f.finished | f.outdated) & (f.speed == 0), IDLE, 0.3),
         (AIR, lambda f: ~f.airborne & f.wants, CYCLE, 0.2),
         (AIR, lambda f: ~f.airborne & (f.speed > 0), STOP, 0.2),
         (AIR, lambda f: ~f.airborne, IDLE, 0.15),
-        ((JUMP_START,), lambda f: f.finished | (f.time_to_apex < 0.1), JUMP_START_LOOP, 0.1),
+        ((JUMP_START,), lambda f: ~f.pushing & f.outdated, JUMP_START, 0.35),  # the last step goes on into a leap
+        ((JUMP_START,), lambda f: ~f.pushing & (f.finished | (f.time_to_apex < 0.1)), JUMP_START_LOOP, 0.1),
         ((JUMP_START_LOOP,), lambda f: f.time_to_apex < 0.4, JUMP_APEX, 0.15),
         ((JUMP_APEX,), lambda f: f.finished | (f.time_to_apex < -0.15), FALL_LOOP, 0.15),
         ((FALL_LOOP,), lambda f: f.near_ground, FALL_LAND, 0.2),

@@ -16,11 +16,14 @@ from ..weapons.step import step_weapon
 from ..weapons.view import camera_offset
 from .clip_mix import mixed_rows
 from .clip_table import ClipFeet, ClipLegs, ClipTable
+from .flight import Flight, from_stride, step_flight
 from .foot_locking import YAW, FeetState, carried, spun, step_feet
 from .gait import CROUCH, SPRINT, choose_gait
 from .ground.body import GroundState, settle_feet, step_ground
 from .handling import Handling, MoveTable, step_handling
-from .legs import LegsState, step_legs
+from .legs.ankles import rolled
+from .legs.crossing import uncrossed
+from .legs.limits import LegsState, step_legs
 from .locomotion import LocomotionState, TickContext
 from .montage import Montage, unfinished
 from .movement.capsule import MoveState, Wish, follow_game, make_wish, step_movement
@@ -78,6 +81,7 @@ class State:
     warp: WarpState
     feet: FeetState
     legs: LegsState
+    flight: Flight
     landing: Landing
     weapons: WeaponState
     handling: Handling
@@ -136,10 +140,10 @@ def placed(
     clips = ClipLegs.of(clip_table.leg_rows(clip_table.frame(clip, time)))
     legs = LegsState.standing(clips, feet, warp, move.position[:2], facing, clip_table.leg_length)
     recoil = inputs.authority.recoil if inputs.authority else None
-    parts = move, turn, loco, warp, feet, legs, landing, weapons, Handling.at_rest(linked), (), recoil
+    parts = move, turn, loco, warp, feet, legs, Flight.none(count), landing, weapons, Handling.at_rest(linked)
     ground = GroundState.at_rest(move, feet, clips.ankles, probe, clip_table.leg_length) if probe else None
     asked = yaw, pitch, inputs.target, inputs.move, gait, linked, upper_body
-    return State(tick, np.zeros(count, int), np.ones(count, bool), *(asked + parts), ground=ground)
+    return State(tick, np.zeros(count, int), np.ones(count, bool), *(asked + parts), (), recoil, ground)
 
 
 def step(state: State, inputs: TickInputs, rules: Rules) -> tuple[State, WeaponEvents]:
@@ -156,10 +160,14 @@ def step(state: State, inputs: TickInputs, rules: Rules) -> tuple[State, WeaponE
     turn, turn_begins = _turned(state, rules, yaw_change, linked, gait)
     if told and told.turn:
         turn = corrected_turn(turn, wrap(yaw - told.turn[0]), told.turn[1])
+    pushing_leg = clip_table.leg_length * rules.techniques.push_off * clip_table.pushes[linked]
+    flight = step_flight(state.flight, state.move, move, wish, rules.movement, probe, pushing_leg, dt)
     now = TickContext(
         now=end,
         dt=dt,
-        move=move,
+        move=flight.body(move),
+        before=state.flight.body(state.move),
+        flight=flight,
         wish=wish,
         aim_yaw=yaw,
         turn=turn,
@@ -176,6 +184,7 @@ def step(state: State, inputs: TickInputs, rules: Rules) -> tuple[State, WeaponE
         climb=state.ground.climb if state.ground else None,
     )
     loco = step_locomotion(state.locomotion, now)
+    flight = from_stride(flight, clip_table, loco.clip, loco.time, loco.rate, dt)
 
     body_yaw = yaw - turn.offset
     warp = step_warp(state.warp, loco, now, body_yaw, yaw_change, state.feet.offset[YAW].sum(axis=0) / 2)
@@ -184,16 +193,16 @@ def step(state: State, inputs: TickInputs, rules: Rules) -> tuple[State, WeaponE
     feet = step_feet(feet, wanted, slid_from, jumped(state.warp, warp, loco, dt), state.legs.rise, loco, now)
 
     under_way = (wish.strength > 0) | move.airborne
-    landing = step_landing(state.landing, state.move, now, inputs.crouch | under_way)
+    landing = step_landing(state.landing, now, inputs.crouch | under_way)
     clips = ClipLegs.of(mixed_rows(clip_table.leg_rows, clip_table, loco, landing, end))
+    feet, warp = uncrossed(feet, warp, clips, body_yaw, loco, now)
     ground = None
     if probe:
-        leg = clip_table.leg_length
-        ground = state.ground or GroundState.at_rest(state.move, state.feet, clips.ankles, probe, leg)
-        ground = step_ground(ground, state.move, feet, loco, now, body_yaw + warp.angle, pitch, probe)
+        ground = state.ground or GroundState.at_rest(state.move, state.feet, clips.ankles, probe, clip_table.leg_length)
+        ground = step_ground(ground, feet, loco, now, body_yaw + warp.angle, pitch, probe)
     legs, feet = step_legs(state.legs, clips, feet, warp, body_yaw, ground, now)
     if probe and ground:
-        ground, lifted = settle_feet(ground, feet, clips.ankles, legs.rise, now, probe)
+        ground, lifted = settle_feet(ground, feet, rolled(clips.ankles, legs.heel), legs.rise, now, probe)
         legs = replace(legs, lines=legs.lines + lifted)
 
     pace = move.speed / rules.movement.jog_speed
@@ -214,10 +223,10 @@ def step(state: State, inputs: TickInputs, rules: Rules) -> tuple[State, WeaponE
     if ground:
         under = rounded(ground.feet, "slope nudge landing_nudge swung")
         ground = rounded(replace(ground, feet=under), "offset rise grade climb climbed wall")
-    recoil = told.recoil if told else None
-    parts = move, turn, loco, warp, feet, legs, landing, weapons, handling, unfinished(state.montages, end), recoil
+    montages, recoil = unfinished(state.montages, end), told.recoil if told else None
+    parts = move, turn, loco, warp, feet, legs, flight, landing, weapons, handling
     asked = yaw, pitch, inputs.target, inputs.move, gait, linked, upper_body
-    return State(state.tick + 1, state.ahead, state.present, *(asked + parts), ground=ground), events
+    return State(state.tick + 1, state.ahead, state.present, *(asked + parts), montages, recoil, ground), events
 
 
 def _probe(rules: Rules, inputs: TickInputs) -> Probe | None:

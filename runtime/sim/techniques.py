@@ -16,7 +16,11 @@ class PlaySettings(Settings):
     lean: float = setting(1.0, "How far the body leans into a curve, against Lyra's amount", minimum=0, maximum=3)
     blend_scale: float = setting(1.0, "Multiplies the time of every transition", minimum=0.01, maximum=3)
     stance_time: float = setting(
-        0.25, "To change between hip, ADS, crouch and weapons", unit="s", minimum=0.01, maximum=5
+        0.25,
+        "To change between hip, ADS and weapons; a crouch takes longer",
+        unit="s",
+        minimum=0.01,
+        maximum=5,
     )
     aim_correction: bool = setting(True, "Put the barrel exactly on the aim; off shows what an engine will show")
     aim_blending: Literal["bilinear", "triangulated"] = setting("bilinear", "How the aim grid's poses are blended")
@@ -30,5 +34,6 @@ class PlaySettings(Settings):
     hip_twist: float = setting(0.75, "The share of orientation warping that the hips take", minimum=0, maximum=1)
     torso_lean: float = setting(0.9, "How much of a clip's lean the torso keeps under a weapon", minimum=0, maximum=1)
     _: KW_ONLY
+    push_off: bool = setting(True, "In a jump, let the body push from the ground before it follows the movement")
     weapon_moves: bool = setting(True, "Play the set's reload, unequip, equip and shot as the weapon does them")
     weapon_lag: float = setting(3.0, "How far a weapon may trail a fast look", unit="°", minimum=0, maximum=15)

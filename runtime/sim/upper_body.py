@@ -11,7 +11,6 @@ from ..weapons.arsenal import ADS, Arsenal
 from ..weapons.state import WeaponState
 from .inertialization import Inertia
 from .locomotion import TickContext
-from .movement.capsule import MoveState
 
 PAST_LAYERS = 3  # that can show at once
 QUICKEST_SIGHTS = 0.1  # seconds: a faster change of pose would be a jump
@@ -65,9 +64,9 @@ class Landing:
         return cls(np.zeros(count), np.zeros(count), np.zeros(count, int))
 
 
-def step_landing(state: Landing, before: MoveState, now: TickContext, softened: Bools) -> Landing:
+def step_landing(state: Landing, now: TickContext, softened: Bools) -> Landing:
     """A landing is `softened` by half for those who crouch or run on."""
-    if not anyone(before.airborne):
+    if not anyone((before := now.before).airborne):
         return state
     lands = before.airborne & ~now.move.airborne
     fall = clamp(-before.velocity[2] / (now.movement.gravity * FULL_FALL), 0.0, 1.0)

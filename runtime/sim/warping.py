@@ -11,7 +11,7 @@ from ..maths.damping import approach, damped, settled, spring
 from ..maths.vectors import unit
 from .clip_table import ClipFeet
 from .gait import CROUCH
-from .locomotion import LocomotionState, TickContext
+from .locomotion import DUCKING, LocomotionState, TickContext
 from .states import PIVOT, START, STOP, TURN
 
 MOST_TWIST = 100.0  # degrees between the stance and the body
@@ -25,6 +25,7 @@ LEAN_PER_GRADE = 12.0  # degrees, uphill
 LOWEST_SWING = 0.035  # metres: a shortened stride is lowered too, but not under this
 SQUAT_LOWERS = 0.7  # the share of its swing that a foot loses in a crouch made from standing clips
 SINK_PER_STRIDE, SINK_SPEED = 0.2, 8.0
+SOFT_KNEES = 0.07  # the sink of a jump, which is not to land on straight legs
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -37,11 +38,12 @@ class WarpState:
     squat: Floats  # 0 to 1: a crouch made from standing clips
     sink: Floats  # of the leg: how far the pelvis is lowered, so that lengthened strides do not lock the knees
     hips: Floats  # degrees that the pelvis is turned to the right, with the stance and toward the aim
+    facing: Floats  # the pelvis's whole yaw against the body, with its clips' own
 
     @classmethod
     def upright(cls, count: int) -> Self:
         zero, flat = np.zeros(count), np.zeros((2, count))
-        return cls(zero, zero, zero, flat, flat, zero, zero, zero)
+        return cls(zero, zero, zero, flat, flat, zero, zero, zero, zero)
 
 
 def step_warp(
@@ -67,10 +69,11 @@ def step_warp(
     lean, lean_velocity = spring(state.lean - inward, state.lean_velocity, LEAN_FREQUENCY, now.dt)
 
     squats = (now.gait == CROUCH) & ~now.clip_table.is_crouched[loco.clip] & ~now.move.airborne
-    squat = approach(state.squat, squats * 1.0, now.dt / now.techniques.stance_time)
-    sink = damped(state.sink, np.maximum(loco.stride - 1, 0.0) * SINK_PER_STRIDE, SINK_SPEED, now.dt)
+    squat = approach(state.squat, squats * 1.0, now.dt / now.techniques.stance_time / np.where(squats, DUCKING, 1))
+    soft = SOFT_KNEES * (now.move.airborne & (now.flight.lag > 0))
+    sink = damped(state.sink, np.maximum(loco.stride - 1, 0.0) * SINK_PER_STRIDE + soft, SINK_SPEED, now.dt)
     springs = twist, settled(twist_velocity), settled(lean) + inward, settled(lean_velocity)
-    return WarpState(angle, *springs, squat, settled(sink), twist * now.techniques.hip_twist + to_aim)
+    return WarpState(angle, *springs, squat, settled(sink), twist * now.techniques.hip_twist + to_aim, state.facing)
 
 
 def jumped(before: WarpState, after: WarpState, loco: LocomotionState, dt: float) -> Bools:

@@ -16,9 +16,7 @@ func _process(_delta: float) -> bool:
 	var arguments := OS.get_cmdline_user_args()
 	var questions: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(arguments[1]))
 	_instantiate()
-	var answers := {
-		"bones": range(skeleton.get_bone_count()).map(skeleton.get_bone_name), "loops": {}
-	}
+	var answers := {"bones": range(skeleton.get_bone_count()).map(skeleton.get_bone_name), "loops": {}}
 	for clip in player.get_animation_list():
 		answers.loops[clip] = player.get_animation(clip).loop_mode != Animation.LOOP_NONE
 	for question: String in questions:
@@ -132,9 +130,7 @@ func _instantiate() -> void:
 func _bone_places() -> Array:
 	var places := []
 	for bone in skeleton.get_bone_count():
-		places.append(
-			_numbers(skeleton.global_transform * skeleton.get_bone_global_pose(bone).origin)
-		)
+		places.append(_numbers(skeleton.global_transform * skeleton.get_bone_global_pose(bone).origin))
 	return places
 
 

@@ -16,6 +16,7 @@ FPS, TICKS_A_FRAME, FRAMES = 30, 2, 90
 RUN_UP, STRIDE = 1.0, {"jog": 0.72, "walk": 1.08, "crouch": 1.08}  # seconds
 SECOND_PUSH = {"stop": None, "pivot": 180, "swerve": 90, "jump": 0}  # degrees from the first
 KNEE_LIMIT, THIGH_LIMIT, HIPS_LIMIT, LIMITS_LEG = 1100.0, 800.0, 40.0, 0.85
+LEAST_GAP = 0.06  # of the leg, between the lines of two legs' bones
 
 
 def manoeuvres(moves=tuple(SECOND_PUSH), gaits=tuple(STRIDE), directions=8, phases=6):
@@ -74,6 +75,19 @@ class Played:
         """Vertical, over each three frames on the ground."""
         grounded = ~(self.airborne[2:] | self.airborne[1:-1] | self.airborne[:-2])
         return abs(np.diff(self.joints[2, self.body.humanoid.joints["hips"]], 2, axis=0)) * self.fps**2 * grounded
+
+    def leg_gaps(self):
+        """Shares of the leg between the two legs' bones, from mid-thigh down."""
+        (thighs, shins), along = self._bones(), np.linspace(0, 1, 7)[:, None, None, None, None]
+        knees = self.joints[:, self.body.humanoid.either("shin")]
+        left, right = np.concatenate([knees - thighs * along[::2] / 2, knees + shins * along]).transpose(2, 1, 0, 3, 4)
+        gaps = [vectors.length(right - point[:, None]).min(axis=0) for point in left.swapaxes(0, 1)]
+        return np.min(gaps, axis=0) / self.body.leg_length
+
+    def ankle_flexions(self):
+        """Degrees by which each shin tips further over its sole than on the first frame of a character who stands."""
+        angles = vectors.angle_between(-self._bones()[1], self.feet[:, 2] - self.feet[:, 0])
+        return angles[:, :1].max(axis=2, keepdims=True) - angles
 
     def _floors(self):
         standing = to_model(self.body.skeleton, self.body.standing)

@@ -26,7 +26,7 @@ from ...sim.movement.settings import Movement
 from ...sim.step import Rules
 from ...weapons.arsenal import Arsenal
 
-REVISION = 2  # raise it in a release that changes the tables or how they are made, so that older ones are made again
+REVISION = 3  # raise it in a release that changes the tables or how they are made, so that older ones are made again
 FORMAT_1_KEYS = {"belt": "treadmill"}  # what that format calls otherwise
 
 KEYS: dict[type, str] = {
@@ -55,7 +55,7 @@ KEYS: dict[type, str] = {
     ClipTable: """
         first rate duration loops is_cycle is_idle is_crouched speed direction entry zero exit stance longest
         has_phase mirror progress=progress_keys phase=phase_keys feet legs
-        clips has_side recovery upper_body layer_count leg_length touchdowns leg_bones aim_height hip_aim""",
+        clips has_side pushes recovery upper_body layer_count leg_length touchdowns leg_bones aim_height hip_aim""",
     ClipSource: "name start backward",
     Frames: "channels moving still last",
     UpperBodyLayer: "clip grid gridless sighted exact gripped arm_swing lowered",
@@ -63,7 +63,7 @@ KEYS: dict[type, str] = {
     AimJoints: "body joints rig_parents",
     PlayGrid: "yaws pitches poses sight grip shares pivot muzzle has_muzzle side",
     Posture: "joints hips chest shares on_chest bears_head roll hinges",
-    FootRoll: "joints flat arms heights across",
+    FootRoll: "joints flat arms heights across toes toe_hinges",
     ArmSwing: "joints axes leg_length",
     MoveTable: "clips seconds",
     TravelWriter: "rig travels tops rotations positions",

@@ -125,7 +125,7 @@ func _take(state: Simulation.State, position: Vector3) -> void:
 	_last_place = _place
 	_last_step = _step
 	_place = Vector4(position.x, position.y, position.z, state.body_yaw)
-	_step = ground.offset if ground else 0.0
+	_step = (ground.offset if ground else 0.0) - state.flight.lag
 
 
 func _pose() -> void:

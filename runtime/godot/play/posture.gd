@@ -19,6 +19,7 @@ const MOST_STOOP := 45.0  # degrees, approached softly
 const GRIDLESS_YAW := 0.8
 const GRIDLESS_PITCH := 0.6
 const SWINGING := 0.02  # metres of lift
+const TOES_CLEAR := 0.1  # the same
 const SIGHTED_RIDE := 0.35  # the share of the stride's sway that is left in ADS
 # Their shares of the chest's sway.
 const HEAD_TWIST := 0.35
@@ -64,6 +65,7 @@ var _move: State.MoveState
 var _warp: State.WarpState
 var _feet: State.FeetState
 var _limits: State.LegsState
+var _flight: State.Flight
 var _settings: State.Rules.PlaySettings
 
 
@@ -92,6 +94,8 @@ func _init(pack: Pack, pose: Pose, layers: LayerWeights) -> void:
 		_thighs.append(limb.upper)
 		bearing.append(_parents[limb.upper])
 		turned.append_array([limb.upper, limb.lower, limb.end])
+		if _rolls[side].toe >= 0:
+			turned.append(_rolls[side].toe)
 	_trunk = body.skeleton.lines_to(bearing + PackedInt32Array([_chest]))
 	_carried = Array(_trunk).filter(body.skeleton.subtree(_hips).has)
 	_over_hips = body.skeleton.lines_to([_hips]).slice(0, -1)
@@ -110,6 +114,7 @@ func apply(state: State, body_yaw: float, aim: Vector2) -> void:
 		_warp = state.warp
 		_feet = state.feet
 		_limits = state.legs
+		_flight = state.flight
 		_settings = state.rules.techniques
 	var ground := state.ground
 	var twist := _warp.hips * -Angles.RADIANS
@@ -136,7 +141,7 @@ func apply(state: State, body_yaw: float, aim: Vector2) -> void:
 		)
 	var above := _parents[_hips]
 	var hips := pelvis * (_model_positions[above] + _model_rotations[above] * _positions[_hips])
-	hips.z += (ground.offset if ground else 0.0) - (_limits.drop if _legs and leg_ik else 0.0)
+	hips.z += (ground.offset if ground else 0.0) - _flight.lag - (_limits.drop if _legs and leg_ik else 0.0)
 	_positions[_hips] = (hips - _model_positions[above]) * _model_rotations[above]
 	if _legs and leg_ik and _feet.ik:
 		for joint in _over_legs:
@@ -186,7 +191,10 @@ func _plant(ground: State.GroundState, body_yaw: float) -> void:
 		var lift := foot.lift
 		var turn := Quaternion(Angles.UP, (body_yaw - foot.yaw) * Angles.RADIANS)
 		var tilt := _rotations[Frames.LEFT_TILT + side]
-		var place := Vector3.ZERO
+		if limits.heel:  # toes that are down stay flat
+			tilt = Quaternion(roll.across, limits.heel) * tilt
+			_rotations[roll.toe] *= Quaternion(roll.toe_hinge, limits.heel * (smoothstep(0.0, TOES_CLEAR, lift) - 1.0))
+		var place := Vector3(0.0, 0.0, -_flight.lag)
 		var slope := Quaternion.IDENTITY
 		if ground:  # tip the foot about its ball, and carry it to its own ground
 			var under := ground.right if side else ground.left

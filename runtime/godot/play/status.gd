@@ -31,7 +31,7 @@ var predicting: bool
 var feet: Array[Vector3] = [Vector3.ZERO, Vector3.ZERO]  ## The balls of the feet, left then right.
 var planted: Array[bool] = [false, false]
 var ground: float  ## Its height under the character.
-var step_offset: float  ## Metres from `position` up to the body, which takes stairs on a spring. Add it to a camera.
+var step_offset: float  ## Metres from `position` up to the body, which lags on stairs and jumps. Add it to a camera.
 
 
 ## "" for a number past either end, which stands for none.
@@ -65,12 +65,12 @@ func read(from: State, pack: Pack) -> void:
 	predicted = position + Vector3(loco.predicted.x, loco.predicted.y, 0.0)
 	predicting = (loco.state == States.STOP or loco.state == States.PIVOT) and loco.predicted != Vector2.ZERO
 	ground = move.ground
-	step_offset = from.ground.offset if from.ground else 0.0
+	step_offset = (from.ground.offset if from.ground else 0.0) - from.flight.lag
 	for side in 2:
 		var foot := from.feet.right if side else from.feet.left
-		var shift := Vector3(0.0, 0.0, move.z)
+		var shift := Vector3(0.0, 0.0, move.z - from.flight.lag)
 		if from.ground:
 			var under := from.ground.right if side else from.ground.left
 			shift = Vector3(under.nudge.x, under.nudge.y, under.floor_z)
 		feet[side] = Vector3(foot.x, foot.y, foot.lift) + shift
-		planted[side] = from.feet.planted(foot) and not move.airborne
+		planted[side] = from.feet.planted(foot) and (not move.airborne or from.flight.pushing)

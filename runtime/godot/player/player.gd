@@ -106,6 +106,8 @@ func _physics_process(delta: float) -> void:
 	character.fire = Actions.held(&"aimstride_fire") and not _click_is_for_focus
 	for button: String in ["ads", "walk", "sprint", "crouch", "jump", "reload"]:
 		character.set(button, Actions.held("aimstride_" + button))
+	if character.jump:  # an eye that waited for the legs to push would feel late
+		character.simulation.configure({}, {}, {"push_off": character.get(&"play/push_off") and not first_person})
 	character.yaw = look.x
 	character.pitch = look.y
 	character.move = Input.get_vector(&"aimstride_left", &"aimstride_right", &"aimstride_back", &"aimstride_forward")

@@ -9,6 +9,11 @@ const CHANGEOVER := 0.004
 
 ## The foot's model-space rotation, standing.
 var flat: Quaternion
+## The level axis about which it rolls.
+var across: Vector3
+## Its toe, or -1, and that axis in the toe's own frame.
+var toe := -1
+var toe_hinge: Vector3
 
 var _to_heel: Vector3
 var _to_ball: Vector3
@@ -18,6 +23,9 @@ var _ball_height: float
 
 func _init(table: Dictionary, side: int) -> void:
 	flat = Quaternions.read(table.flat, side, 2).normalized()
+	across = Vectors.read(table.across, side, 2).normalized()
+	toe = table.toes[side] if table.toes else -1
+	toe_hinge = Vectors.read(table.toe_hinges, side, 2).normalized()
 	_to_heel = Vectors.read(table.arms, side, 4)
 	_to_ball = Vectors.read(table.arms, 2 + side, 4)
 	_heel_height = table.heights[side]

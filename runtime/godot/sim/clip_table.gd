@@ -11,8 +11,8 @@ const FREE_HEIGHT := 0.024  # and over which it is free
 const FASTEST_WALK := 2.4  # m/s, for a leg of 1 m
 const STATES := 11
 const GAITS := 4
-# A frame of `legs`: the hips' centre, their yaw, reach and rise, the pelvis, the two ankles from their footprints, and
-# for each leg its span with the yaws of its knee and foot. These are each vector's columns in the pack.
+# A frame of `legs`: the hips' centre, their yaw, reach and rise, the pelvis, the two ankles from their footprints, for
+# each leg its span with the yaws of its knee and foot, and both ankles' flexion. These are the columns in the pack.
 const LEG_COLUMNS: Array[Vector3i] = [
 	Vector3i(0, 3, 6),
 	Vector3i(1, 4, 7),
@@ -21,8 +21,10 @@ const LEG_COLUMNS: Array[Vector3i] = [
 	Vector3i(10, 12, 14),
 	Vector3i(15, 17, 19),
 	Vector3i(16, 18, 20),
+	Vector3i(21, 22, 22),
 ]
-const LEG_ROW := 7
+const LEG_ROW := 8
+const LEG_WIDTH := 23  # of a row in the pack
 
 # One value a clip.
 var first: PackedInt64Array
@@ -54,6 +56,7 @@ var legs := PackedVector3Array()
 # By set. The last set is "nothing linked".
 var clips: PackedInt64Array
 var has_side: PackedByteArray
+var pushes: PackedByteArray  # whether leg IK can make a jump's push and tuck
 var recovery: PackedInt64Array
 var upper_body: PackedInt64Array
 var layer_count: int
@@ -119,6 +122,6 @@ func _read_frames(prints: PackedFloat64Array, downs: PackedFloat64Array, rows: P
 		for at: int in [row, count + row]:
 			feet.append(Vector4(prints[at], prints[at + 2 * count], prints[at + 4 * count], prints[at + 6 * count]))
 			touchdowns.append(Vector3(downs[at + 2 * count], downs[at + 4 * count], downs[at]))
-		var start := 3 * LEG_ROW * row
+		var start := LEG_WIDTH * row
 		for columns in LEG_COLUMNS:
 			legs.append(Vector3(rows[start + columns.x], rows[start + columns.y], rows[start + columns.z]))

@@ -10,15 +10,18 @@ const TickContext := preload("parts/tick_context.gd")
 
 const TINY := preload("../maths/vectors.gd").TINY
 const HALF_TURN := 135.0  # degrees past which the 180° clip is used
-const PUSH_TIME := 0.21  # seconds
+const WIND_UP_RATES := Vector2(0.4, 1.5)  # a wind-up that would play more slowly is not used, and a longer one is cut
+const STRIDING := 0.5  # of the walk's speed: from here a jump is made from the stride
 const STEP_AHEAD := 0.12  # seconds: a stop or pivot is chosen for the step that is under way
 const MOST_INERTIA := 1.5  # a faster play rate is not carried into a blend
 
 
-## Seconds of its wind-up that a jump shows. Whoever is under way springs from the stride instead.
-static func push_time(now: TickContext) -> float:
-	var wind_up := now.clip_table.entry[now.clip_table.clip_of(now.linked, JUMP_START, 0, 0)]
-	return minf(wind_up, PUSH_TIME) * maxf(1.0 - now.move.speed / now.movement.walk_speed, 0.0)
+## The state whose clip plays until the body leaves the ground.
+func _pushes_from(now: TickContext) -> int:
+	if _move.speed > STRIDING * _movement.walk_speed:
+		return CYCLE
+	var wind_up := _table.entry[_table.clip_of(now.linked, JUMP_START, 0, 0)]
+	return JUMP_START if wind_up > WIND_UP_RATES.x * now.flight.push else IDLE
 
 
 ## Travel is judged against the legs while they hold their own yaw, and otherwise against the aim.
@@ -34,12 +37,15 @@ func _enter(now: TickContext, target: int, blend: float) -> void:
 		variant = int(now.yaw_offset > 0.0) + 2 * int(absf(now.yaw_offset) > HALF_TURN)
 	else:
 		variant = _direction(now, target)
-	var new := _table.clip_of(now.linked, target, now.gait, variant)
+	var plays := _pushes_from(now) if now.flight.pushing else target
+	var new := _table.clip_of(now.linked, plays, now.gait, variant)
+	if _table.is_crouched[new] and not _table.is_crouched[clip] and state <= PIVOT:
+		blend = DUCKING * _techniques.stance_time
 	inertia.switch(Vector4(clip, time, minf(rate, MOST_INERTIA), state), now.now, blend * _techniques.blend_scale)
 
 	# A clip that stands in for the next state too just plays on. A reversal turns the stride round under the feet.
 	if new != clip or (target <= PIVOT and not _table.loops[new]) or target == PIVOT:
-		time = _entry_time(now, target, new)
+		time = _entry_time(now, plays, new)
 		if _techniques.sync and (target == STOP or target == PIVOT) and not _table.loops[new]:
 			var left := _foot_along(now.left, now.right, new, STEP_AHEAD)
 			var right := _foot_along(now.right, now.left, new, STEP_AHEAD)
@@ -65,10 +71,11 @@ func _entry_time(now: TickContext, target: int, new: int) -> float:
 		return _cycle_time(now, target, new)
 	if _techniques.distance_matching and not _table.loops[new]:
 		if target == STOP or target == PIVOT or target == FALL_LAND:
-			var to_go := _move.z - _move.ground if target == FALL_LAND else predicted.length()
+			var to_go := _move.z - _move.ground + now.flight.lag if target == FALL_LAND else predicted.length()
 			return minf(_table.progress.time(new, -to_go), _table.zero[new])
 	var start := _table.idle_time(new, idle_phase, now.now) if _table.is_idle[new] else _table.entry[new]
-	return start - push_time(now) if target == JUMP_START else start
+	var winds_up := target == JUMP_START and now.flight.pushing
+	return maxf(start - WIND_UP_RATES.y * now.flight.push, 0.0) if winds_up else start
 
 
 ## Markers lead where both clips have them and go much the same way. Otherwise the feet themselves do.

@@ -4,6 +4,7 @@ extends "states.gd"
 const Inertia := preload("inertialization.gd")
 
 const PAST_CLIPS := 4  # that can show at once
+const DUCKING := 2.2  # times the stance time that crouching down takes, since a body drops no faster than it falls
 
 var entered := 0.0  # when the state began
 var slot := Vector3i.ZERO  # the set, gait and variant at that time

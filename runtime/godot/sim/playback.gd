@@ -52,7 +52,7 @@ func step_locomotion(now: TickContext) -> void:
 
 ## Stops and pivots are made for a jog, so a sprint plays on until it is down to that speed.
 func _slowing_from_sprint(now: TickContext) -> bool:
-	var sprinting := state == CYCLE and slot.y == Gait.SPRINT and not _move.airborne
+	var sprinting := state == CYCLE and slot.y == Gait.SPRINT and not now.flight.time
 	var runs_on := _wants and not _reversing
 	return sprinting and not runs_on and _move.speed > _movement.jog_speed and now.told == NO_STATE
 
@@ -60,6 +60,8 @@ func _slowing_from_sprint(now: TickContext) -> bool:
 ## Takes this tick's play rate and stride scale.
 func _pace(now: TickContext) -> void:
 	rate = now.turn_rate if state == TURN else 1.0
+	if state == JUMP_START and now.flight.pushing and not _table.loops[clip]:  # a wind-up ends as the body leaves
+		rate = (_table.entry[clip] - time) / (now.flight.push - now.flight.time + _dt)
 	if not _techniques.distance_matching:
 		stride = 1.0
 		return
@@ -74,7 +76,7 @@ func _pace(now: TickContext) -> void:
 	elif setting_off or (state == STOP and _move.speed > 0.0):
 		rate = DistanceMatching.approach_rate(_table.progress, clip, time, predicted.length() / stride, _dt)
 	elif state == FALL_LAND:
-		rate = DistanceMatching.approach_rate(_table.progress, clip, time, _move.z - _move.ground, _dt)
+		rate = DistanceMatching.approach_rate(_table.progress, clip, time, _move.z - _move.ground + now.flight.lag, _dt)
 	elif state == STOP and time < _table.zero[clip]:
 		rate = CATCH_UP
 
@@ -104,12 +106,14 @@ func _transition(now: TickContext) -> Vector2:
 		_finished = (age > STAND_IN_TIME or not _wants) and not _reversing
 	else:
 		_finished = time >= _table.exit[clip]
+	_outdated = _table.clip_of(now.linked, state, now.gait, variant) != mini(clip, _table.mirror[clip])
+	if now.flight.lag and not _move.airborne:
+		return _pushing()
 	if _move.airborne:
 		var time_to_apex := _move.vz / _movement.gravity
 		return _take_off(time_to_apex) if state <= PIVOT else _in_flight(time_to_apex, _near_ground(now))
 	if state > PIVOT:
 		return _touch_down(_move.speed)
-	_outdated = _table.clip_of(now.linked, state, now.gait, variant) != mini(clip, _table.mirror[clip])
 	if state <= TURN:
 		return _from_standing(now.turn_begins)
 	if state == STOP:
@@ -119,4 +123,7 @@ func _transition(now: TickContext) -> Vector2:
 
 func _near_ground(now: TickContext) -> bool:
 	var reach := -_table.progress.low[_table.clip_of(now.linked, FALL_LAND, 0, 0)]
-	return _move.vz < 0.0 and _move.z - _move.ground < clampf(reach, LEAST_LANDING_REACH, MOST_LANDING_REACH)
+	return (
+		_move.vz < 0.0
+		and _move.z - _move.ground + now.flight.lag < clampf(reach, LEAST_LANDING_REACH, MOST_LANDING_REACH)
+	)

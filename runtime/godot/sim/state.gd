@@ -3,11 +3,12 @@ extends RefCounted
 
 const ClipMix := preload("clip_mix.gd")
 const FeetState := preload("foot_locking.gd")
+const Flight := preload("flight.gd")
 const GroundState := preload("ground/body.gd")
 const Handling := preload("handling.gd")
 const Inputs := preload("inputs.gd")
 const Landing := preload("parts/landing.gd")
-const LegsState := preload("legs.gd")
+const LegsState := preload("legs/limits.gd")
 const LocomotionState := preload("playback.gd")
 const Montage := preload("montage.gd")
 const MoveState := preload("movement/collision.gd")
@@ -35,6 +36,7 @@ var locomotion: LocomotionState
 var warp: WarpState
 var feet: FeetState
 var legs: LegsState
+var flight: Flight
 var landing := Landing.new()
 var weapons: WeaponState
 var handling := Handling.new()
@@ -59,6 +61,7 @@ func _init(own_rules: Rules, own_weapons: WeaponState) -> void:
 	warp = WarpState.new(rules, move)
 	feet = FeetState.new(rules, move)
 	legs = LegsState.new(rules, move, feet)
+	flight = Flight.new(rules, move)
 
 
 ## The yaw and pitch that recoil adds to the aim.

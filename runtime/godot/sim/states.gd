@@ -44,9 +44,13 @@ var _finished := false  # the clip has done its part
 var _outdated := false  # another clip fills its slot: the gait, the direction or the linked set has changed
 
 
+## While the movement is in the air, and the body is yet to follow.
+func _pushing() -> Vector2:
+	return Vector2(JUMP_START, 0.12) if state <= PIVOT else STAY
+
+
 func _take_off(time_to_apex: float) -> Vector2:
-	var blend := 0.14 if state <= TURN else 0.4  # the stride goes on into a leap
-	return Vector2(JUMP_START, blend) if time_to_apex > 0.0 else Vector2(JUMP_APEX, 0.3)
+	return Vector2(JUMP_START, 0.25) if time_to_apex > 0.0 else Vector2(JUMP_APEX, 0.3)
 
 
 func _from_standing(turn_begins: bool) -> Vector2:
@@ -64,7 +68,7 @@ func _from_moving(reslotted: bool, yaw_offset: float, age: float, speed: float) 
 	if not _wants:
 		return Vector2(STOP, 0.2)
 	if _reversing and (state != PIVOT or pivoted):
-		return Vector2(PIVOT, 0.25 if state == PIVOT else 0.2)
+		return Vector2(PIVOT, 0.25 if state == PIVOT else 0.15)
 	if _outdated:
 		return Vector2(CYCLE, 0.2)
 	if state == CYCLE:
@@ -76,7 +80,7 @@ func _from_moving(reslotted: bool, yaw_offset: float, age: float, speed: float) 
 
 func _from_stop(turn_begins: bool, speed: float) -> Vector2:
 	if _reversing:
-		return Vector2(PIVOT, 0.2)
+		return Vector2(PIVOT, 0.15)
 	if _wants:
 		return Vector2(START, 0.15)
 	if turn_begins:
@@ -92,6 +96,8 @@ func _touch_down(speed: float) -> Vector2:
 
 ## `time_to_apex` is negative while falling. `near_ground` is falling, and within the landing clip's reach.
 func _in_flight(time_to_apex: float, near_ground: bool) -> Vector2:
+	if state == JUMP_START and _outdated:
+		return Vector2(JUMP_START, 0.35)  # the last step goes on into a leap
 	if state == JUMP_START and (_finished or time_to_apex < 0.1):
 		return Vector2(JUMP_START_LOOP, 0.1)
 	if state == JUMP_START_LOOP and time_to_apex < 0.4:

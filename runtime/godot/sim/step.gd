@@ -29,9 +29,7 @@ var _last_body_yaw: float
 var _yaw_change: float
 var _pitch_change: float
 var _facing: float
-var _was_airborne: bool
-var _last_z: float
-var _last_vz: float
+var _last_z: float  # the body's
 
 
 func _init(own_rules: Rules, own_weapons: WeaponState) -> void:
@@ -47,6 +45,7 @@ func _init(own_rules: Rules, own_weapons: WeaponState) -> void:
 	_dt = 1.0 / rules.tick_rate
 	_context.dt = _dt
 	_context.move = move
+	_context.flight = flight
 	_context.turn = turn
 	_context.left = feet.left
 	_context.right = feet.right
@@ -113,14 +112,11 @@ func step(inputs: Inputs, events: WeaponEvents) -> void:
 		turn.correct(Angles.wrapped(yaw - told.body_yaw), told.turning)
 	_context.yaw_offset = turn.held + turn.easing
 	_context.told = told.state if told else LocomotionState.NO_STATE
-	_was_airborne = move.airborne
-	_last_z = move.z
-	_last_vz = move.vz
 	_move(inputs, held)
 
 	var under_way := move.strength > 0.0 or move.airborne
-	if _was_airborne:
-		landing.step_landing(_last_vz, _context, crouch or under_way)
+	if _context.was_airborne:
+		landing.step_landing(_context, crouch or under_way)
 	_step_weapon(inputs, held, crouch, under_way, events)
 	_pitch_change = pitch - last_pitch
 
@@ -131,8 +127,14 @@ func drop_finished_montages() -> void:
 			montages.remove_at(number)
 
 
+# While it lags in a jump, each of these works on the movement as the body makes it.
 func _step_clips() -> void:
+	if flight.lag:
+		flight.lower()
 	locomotion.step_locomotion(_context)
+	if flight.lag:
+		flight.restore()
+		flight.from_stride(locomotion.clip, locomotion.time, locomotion.rate)
 	handling.step_handling(weapons, linked, Vector2(_yaw_change, _pitch_change), rules, _dt)
 	if not montages.is_empty():
 		drop_finished_montages()
@@ -141,29 +143,42 @@ func _step_clips() -> void:
 func _step_feet() -> void:
 	_facing = yaw - _context.yaw_offset
 	var feet_lag := (feet.left.offset.z + feet.right.offset.z) / 2.0
+	if flight.lag:
+		flight.lower()
 	var jumped := warp.step_warp(locomotion, _context, _facing, _yaw_change, feet_lag)
 	feet.step_feet(warp, jumped, Vector2(_left.rise, _right.rise), locomotion, _context, _last_body_yaw)
+	if flight.lag:
+		flight.restore()
+	clip_mix.mix(_context.now)
+	legs.read_clips(clip_mix)
+	legs.uncross(feet, warp, _facing, _context.now - locomotion.inertia.began, locomotion.state == LocomotionState.IDLE)
 
 
 func _step_ground() -> void:
 	if not ground:
 		return
+	if flight.lag:
+		flight.lower()
 	var stepped := move.z - _last_z
 	if stepped:
-		var flown := ground.flown(stepped, _was_airborne, _last_vz, _context)
+		var flown := ground.flown(stepped, _context)
 		ground.raise(flown)
 		stepped -= flown
 	ground.step_ground(stepped, feet, locomotion, _context, _facing + warp.angle)
 	ground.feel_wall(_context, pitch)
+	if flight.lag:
+		flight.restore()
 
 
 func _step_legs() -> void:
-	clip_mix.mix(_context.now)
-	legs.read_clips(clip_mix)
+	if flight.lag:
+		flight.lower()
 	legs.step_legs(feet, warp, _facing, ground, _context)
 	if ground:  # the legs may have moved the feet
 		_left.line.z += ground.left.support(feet.left, _left.ankle, _left.rise, ground.grade, _dt)
 		_right.line.z += ground.right.support(feet.right, _right.ankle, _right.rise, ground.grade, _dt)
+	if flight.lag:
+		flight.restore()
 
 
 ## Takes the aim, the gait and the linked set from the inputs. Gives the weapon to hold.
@@ -218,15 +233,28 @@ func _teleport(position: Vector3, velocity: Vector3) -> void:
 
 func _move(inputs: Inputs, held: int) -> void:
 	var scale := _move_scale[posmod(held, _weapon_count) + (_weapon_count if inputs.ads else 0)]
+	var was_airborne := move.airborne
+	var last_vz := move.vz
+	var last_ground := move.ground
+	if flight.lag:
+		flight.lower()
+	_context.was_airborne = move.airborne
+	_context.last_vz = move.vz
+	_context.last_height = move.z - move.ground
+	_last_z = move.z
+	if flight.lag:
+		flight.restore()
 	move.make_wish(push, yaw, _movement.speed(gait) * scale, _movement)
 	if inputs.position != Inputs.NONE:
 		move.follow_game(inputs.position, inputs.velocity, _dt)
 		if ground:
-			move.over_ground(_was_airborne, _last_vz, gait == Gait.CROUCH, _probe, _movement)
+			move.over_ground(was_airborne, last_vz, gait == Gait.CROUCH, _probe, _movement)
 	elif ground:
 		move.step_in_level(inputs.jump, gait == Gait.CROUCH, _probe, _movement, _dt)
 	else:
 		move.step_movement(inputs.jump, _movement, _dt)
+	if was_airborne or move.airborne:
+		flight.step_flight(was_airborne, last_ground, linked, _probe if ground else null)
 
 
 ## Also changes the upper body's layer. Such a change ends with the weapon's own move of its sights.

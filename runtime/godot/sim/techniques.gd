@@ -18,5 +18,6 @@ var muzzle_flip: bool
 var remote_view: String
 var hip_twist: float
 var torso_lean: float
+var push_off: bool
 var weapon_moves: bool
 var weapon_lag: float

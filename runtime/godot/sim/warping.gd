@@ -16,9 +16,11 @@ const LEAN_PER_YAW_RATE := 0.0375  # Lyra's, in degrees for each degree a second
 const MOST_LEAN := 12.0
 const LEAN_PER_GRADE := 12.0  # degrees, uphill
 const LOWEST_SWING := 0.035  # metres: a shortened stride is lowered too, but not under this
+const DUCKING := LocomotionState.DUCKING
 const SQUAT_LOWERS := 0.7  # the share of its swing that a foot loses in a crouch made from standing clips
 const SINK_PER_STRIDE := 0.2
 const SINK_SPEED := 8.0
+const SOFT_KNEES := 0.07  # the sink of a jump, which is not to land on straight legs
 
 var angle := 0.0  # degrees from the way the clip travels to the way the character does
 var twist := 0.0  # degrees that the stance is turned to the right of the body
@@ -28,6 +30,7 @@ var lean_velocity := Vector2.ZERO
 var squat := 0.0  # 0 to 1: a crouch made from standing clips
 var sink := 0.0  # of the leg: how far the pelvis is lowered, so that lengthened strides do not lock the knees
 var hips := 0.0  # degrees that the pelvis is turned to the right, with the stance and toward the aim
+var facing := 0.0  # the pelvis's whole yaw against the body, with its clips' own
 
 
 ## Gives whether the warped feet jump from the last tick's: the clip switched, or the way of travel did.
@@ -72,8 +75,10 @@ func step_warp(loco: LocomotionState, now: TickContext, body_yaw: float, yaw_cha
 
 	var squats := now.gait == Gait.CROUCH and not _table.is_crouched[clip] and not _move.airborne
 	if squats or squat:
-		squat = move_toward(squat, float(squats), _dt / _techniques.stance_time)
-	var sunk := maxf(loco.stride - 1.0, 0.0) * SINK_PER_STRIDE
+		squat = move_toward(squat, float(squats), _dt / _techniques.stance_time / (DUCKING if squats else 1.0))
+	var sunk := (
+		maxf(loco.stride - 1.0, 0.0) * SINK_PER_STRIDE + (SOFT_KNEES if _move.airborne and now.flight.lag else 0.0)
+	)
 	sink = sunk + (sink - sunk) * exp(-SINK_SPEED * _dt) if sink + sunk > SETTLED else 0.0
 	return loco.switched or absf(wrapf(angle - before, -180.0, 180.0)) > FASTEST_WARP * _dt
 

@@ -23,7 +23,7 @@ from ...sim.step import Rules, State
 from ..pack import Pack
 from .columns import at_tick, flat_ground, mapped, taken, untimed
 
-MAGIC, VERSION = b"AS", 2
+MAGIC, VERSION = b"AS", 3
 HEADER = 11  # bytes: the magic, the version, the fingerprint and the checksum
 MOST_UNPACKED = 2**20  # bytes
 WHOLE, REAL = ("<i1", "<i8"), ("<f4", "<f8")  # a number takes the first type that holds it exactly

@@ -64,7 +64,6 @@ class GroundState:
 
 def step_ground(
     state: GroundState,
-    before: MoveState,
     feet: FeetState,
     loco: LocomotionState,
     now: TickContext,
@@ -72,7 +71,7 @@ def step_ground(
     pitch: Floats,
     probe: Probe,
 ) -> GroundState:
-    move, dt, leg = now.move, now.dt, now.clip_table.leg_length
+    before, move, dt, leg = now.before, now.move, now.dt, now.clip_table.leg_length
     z, way, grounded = move.position[2], unit(move.velocity[:2]), ~move.airborne
     frequency = RISE_FREQUENCY * math.sqrt(REFERENCE_LEG / leg)
     moving = np.minimum(2 * move.speed / now.movement.walk_speed, 1.0) * grounded
@@ -82,7 +81,7 @@ def step_ground(
     grade = settled(damped(state.grade, grade, GRADE_SPEED, dt))
 
     # In the air the feet and the body go with the capsule, except where it is lifted onto a ledge.
-    flown = np.where(before.airborne | move.airborne, np.minimum(z - before.position[2], _most_rise(before, now)), 0.0)
+    flown = np.where(before.airborne | move.airborne, np.minimum(z - before.position[2], _most_rise(now)), 0.0)
     flown = np.where(abs(z - before.position[2]) > leg + move.travelled, z - before.position[2], flown)  # a teleport
     under = state.raised(flown).feet if anyone(flown) else state.feet
     under = guided(under, feet, predict_touchdown(feet, loco, now, stride_yaw), move, grade, probe, dt)
@@ -108,9 +107,9 @@ def settle_feet(
     return replace(state, feet=under), (UP[:, None, None] * (under.floor - state.feet.floor)).astype(np.float32)
 
 
-def _most_rise(before: MoveState, now: TickContext) -> Floats:
+def _most_rise(now: TickContext) -> Floats:
     """Metres in this tick that flight accounts for."""
-    speed = np.maximum(before.velocity[2], now.move.velocity[2]) + now.movement.gravity * now.dt
+    speed = np.maximum(now.before.velocity[2], now.move.velocity[2]) + now.movement.gravity * now.dt
     return np.maximum(speed, 0.0) * now.dt
 
 

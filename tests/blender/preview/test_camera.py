@@ -5,6 +5,7 @@ import pytest
 from aimstride.addon.offline.guns.viewpoint import Viewpoint
 from aimstride.addon.offline.preview_settings import PreviewSettings
 from aimstride.addon.preview.camera import first_person, third_person
+from aimstride.addon.preview.controller import Controller
 from aimstride.runtime import Simulation
 from tests.runtime.packs import mannequin_pack
 
@@ -24,3 +25,13 @@ def test_field_of_view_eye_offset_and_shoulder_move_the_camera():
         for side in ("right", "centre", "left")
     )
     assert right < -0.3 and centre == pytest.approx(0, abs=1e-6) and left == pytest.approx(-right)
+
+
+@pytest.mark.parametrize(("camera", "rise"), [("first_person", 0.6), ("third_person", 0.0)])
+def test_only_the_eye_leaves_the_ground_with_the_movement(camera, rise):
+    controller = Controller(mannequin_pack(), 30.0, PreviewSettings(camera=camera))
+    before = controller.camera().position[2]
+    controller.press("jump")
+    for _ in range(round(0.18 * controller.simulation.tick_rate)):
+        controller.tick()
+    assert controller.camera().position[2] - before == pytest.approx(rise, abs=0.12)

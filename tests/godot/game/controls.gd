@@ -9,7 +9,7 @@ func _ready() -> void:
 	var character: AimstrideCharacter = _game.get_node("Character")
 	var player: AimstridePlayer = _game.get_node("Player")
 	var target: Node3D = _game.get_node("Course/Target 1")
-	var found := {"hits": []}
+	var found := {"hits": [], "rises": []}
 	for first_person in 2:
 		for turn in 30:  # the camera moves as it turns
 			var line: Vector3 = (target.get_node("Shape").global_position - player.camera.global_position).normalized()
@@ -18,6 +18,10 @@ func _ready() -> void:
 		await _push(JOY_AXIS_TRIGGER_RIGHT, 1.0, 2)
 		await _wait(160)
 		found.hits.append(target.hits)
+		var before := player.camera.global_position.y
+		await _press(KEY_SPACE, 11)
+		found.rises.append(player.camera.global_position.y - before)
+		await _wait(80)
 		await _press(KEY_V, 2)
 	player.look = Vector2.ZERO
 	await _press(KEY_D, 40)

@@ -19,6 +19,7 @@ def test_keys_and_a_gamepad_run_and_hit_what_is_under_the_crosshair_in_both_view
     game.add_scene("controls", Path(__file__).with_name("controls.gd"))
     found = found_in(game.run(*game.editor, "controls.tscn", "--fixed-fps", "60"))
     assert found["hits"] == [1, 2] and found["weapon"] == "pistol"
+    assert found["rises"] == pytest.approx([0, 0.6], abs=0.15)  # only the eye does not wait for a jump's push
     assert min(found["by_key"], found["by_stick"]) > 1.5 and found["turned"] == pytest.approx(50, abs=4)
 
 

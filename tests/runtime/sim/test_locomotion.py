@@ -12,7 +12,7 @@ from aimstride.runtime.maths import angles, quaternions, vectors
 from aimstride.runtime.model.body import SIDES
 from aimstride.runtime.posing.kinematics import ray_of, to_model, turn_joints
 from aimstride.runtime.posing.legs import Legs
-from aimstride.runtime.sim.legs import knee_poles
+from aimstride.runtime.sim.legs.limits import knee_poles
 from aimstride.runtime.sim.states import STATE_NAMES
 from tests.oracles.foot_slide import step_slides
 from tests.runtime.packs import IDLES, mannequin_pack, random_inputs
@@ -218,6 +218,7 @@ def test_standing_at_ease_shows_the_idle_as_it_was_made():
 
 def test_leg_ik_obeys_the_disable_curve():
     simulation = Simulation(mannequin_pack())
+    simulation.configure(play=PlaySettings(push_off=False))  # which shapes a jump with IK
     simulation.advance(0.55, Inputs(jump=True))
     saved, before = simulation.save(), simulation.pose()
     feet = replace(saved.state.feet, feet=saved.state.feet.feet + 0.2)

@@ -6,10 +6,11 @@ from functools import cache
 import numpy as np
 import pytest
 
-from aimstride.addon.offline.posing.feet import foot_points
-from aimstride.runtime import Inputs, MovementSettings, PlaySettings, Simulation
+from aimstride.addon.offline.bake.clip import bake_clip
+from aimstride.runtime import AnimationSet, Inputs, MovementSettings, Pack, PlaySettings, Simulation
 from aimstride.runtime.maths import angles, quaternions, vectors
-from aimstride.runtime.posing.kinematics import ray_of
+from aimstride.runtime.model.clip import Clip
+from aimstride.runtime.posing.kinematics import ray_of, to_local, to_model, turn_joints
 from aimstride.runtime.sim.inertialization import Inertia
 from tests.runtime import manoeuvres
 from tests.runtime.packs import IDLES, mannequin_pack
@@ -27,6 +28,7 @@ def test_knees_thighs_and_hips_keep_to_their_limits(slots):
     assert played.thigh_speeds().max() < manoeuvres.THIGH_LIMIT
     assert played.hips_accelerations().max() < manoeuvres.HIPS_LIMIT
     assert played.ninetieth_slide() < 0.01
+    assert played.leg_gaps().min() > manoeuvres.LEAST_GAP
 
 
 @pytest.mark.slow
@@ -43,10 +45,11 @@ def test_with_locking_off_good_clips_hardly_slide_and_a_wrong_pace_shows():
     ("slots", "phases"),
     [(None, 2), *(pytest.param(slots, 12, marks=pytest.mark.slow) for slots in (None, FORWARD_ONLY, ONE_SIDED))],
 )
-def test_no_stop_or_pivot_hops(slots, phases):
+def test_no_stop_or_pivot_hops_or_takes_a_leg_through_the_other_or_overbends_an_ankle(slots, phases):
     pack, cases = mannequin_pack(slots), manoeuvres.manoeuvres(("stop", "pivot"), phases=phases)
-    hops = np.any(manoeuvres.hops(pack, cases, manoeuvres.play(pack, cases)), axis=0)
-    assert [cases[who] for who in np.flatnonzero(hops)] == []
+    played = manoeuvres.play(pack, cases)
+    assert [cases[who] for who in np.flatnonzero(np.any(manoeuvres.hops(pack, cases, played), axis=0))] == []
+    assert played.leg_gaps().min() > manoeuvres.LEAST_GAP and played.ankle_flexions().max() < 55
 
 
 def test_with_no_sideways_clips_a_sideways_pivot_does_not_wring_the_hips_round():
@@ -129,6 +132,21 @@ def test_side_steps_do_not_cross_the_ankles_at_any_phase_of_a_pivot():
     assert (left - right).min() > 0.03
 
 
+def test_feet_come_to_rest_in_a_stance_that_is_narrower_than_a_step_passes():
+    pack = mannequin_pack(("Jog_Fwd",))
+    body, thighs = pack.body, pack.body.humanoid.either("thigh")
+    model = to_model(body.skeleton, body.standing.repeated(30))
+    for thigh, degrees in zip(thighs, (5.0, -5.0), strict=True):
+        turn = quaternions.about(-angles.FORWARD, np.full(1, degrees))
+        turn_joints(model, body.skeleton.subtree(thigh), turn, model.positions[:, thigh].copy())
+    assert np.ptp(model.positions[0, body.humanoid.either("foot"), 0]) < 0.08
+    idle = bake_clip(body, Clip("Narrow", to_local(body.skeleton, model), 30.0))
+    slots = pack.sets["default"].slots | {"Idle_Hipfire": idle.name}
+    narrow = Pack(body, pack.clips | {idle.name: idle}, {"default": AnimationSet(slots)})
+    played = manoeuvres.play(narrow, [("stop", "jog", way, 0.5 + way / 900) for way in range(0, 360, 30)])
+    assert played.down()[:, -15:].all()
+
+
 def test_a_half_turn_does_not_cross_the_ankles_however_fast_the_camera_goes():
     speeds = np.outer([1, -1], [120, 180, 240, 360, 480, 720, 20000]).ravel()
     crowd, gaps = Simulation(mannequin_pack(), len(speeds)), []
@@ -141,18 +159,14 @@ def test_a_half_turn_does_not_cross_the_ankles_however_fast_the_camera_goes():
     assert np.min(gaps) > 0
 
 
-def test_a_jump_pushes_from_the_ground_while_the_movement_leaves_at_once():
-    simulation, rows = Simulation(mannequin_pack()), []
-    body = simulation.pack.body
-    for _ in range(26):
-        model = simulation.model_pose()
-        lowest = min(foot_points(body, model, side)[2].min() for side in ("left", "right"))
-        rows.append([simulation.status().position[2, 0], model.positions[2, body.humanoid.joints["hips"], 0], lowest])
-        simulation.step(Inputs(jump=True))
-    height, hips, lowest = np.transpose(rows)
-    assert height[2] > 0.13 and hips[2] - hips[0] < 0.03 and abs(lowest[:3]).max() < 0.02
-    assert hips.min() < hips[0] - 0.08 and np.diff(hips[lowest > 0.15]).argmax() == 0  # fastest as it leaves
-    assert np.diff(hips).max() < 0.11 and hips[-1] - hips[0] == pytest.approx(height[-1], abs=0.1)
+@pytest.mark.parametrize("slots", [None, FORWARD_ONLY])
+def test_crouching_down_is_no_faster_than_falling(slots):
+    simulation, heads = Simulation(mannequin_pack(slots and slots[:2] + slots[3:])), []
+    for _ in range(40):
+        heads.append(simulation.model_pose().positions[2, simulation.pack.body.humanoid.joints["head"], 0])
+        simulation.step(Inputs(crouch=True))
+    drops = heads[0] - np.array(heads)
+    assert (drops <= 9.8 / 2 * (np.arange(40) / 60) ** 2 + 0.01).all() and drops[-1] > 0.2
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ const Decoder := preload("codec.gd")
 const Pack := preload("../../play/pack.gd")
 
 const FORMAT := 2
-const REVISION := 2
+const REVISION := 3
 const TABLES := ["body", "set_names", "clip_table", "frames", "layers", "move_table", "montages", "height"]
 const RULES := ["movement", "turn", "play", "arsenal", "weapon_sets"]
 const DAMAGED := "is damaged, or is not an .aimpack (%s). Export it again."

@@ -14,13 +14,13 @@ turn: held easing velocity turning mode
 locomotion: state entered slot:x slot:y slot:z clip time rate stride variant heading pivoted predicted switched
 locomotion:inertia: sources ages weights speeds began duration
 locomotion: idle_phase
-warp: angle twist twist_velocity lean lean_velocity squat sink hips
+warp: angle twist twist_velocity lean lean_velocity squat sink hips facing
 feet:* x y yaw lift change:x change:y change:z change:w offset:x offset:y offset:z offset:w
 feet:* drift:x drift:y drift:z drift:w step
 feet: ik
 legs: height velocity wanted drop
-legs:* line:x line:y line:z rise knee swivel
-legs: flight
+legs:* line:x line:y line:z rise knee swivel heel
+flight: time push left lag
 landing: time impact linked
 weapons: keys weapon trigger reload_button stance sights_end rounds reserve reload_end firing pulled queued released
 weapons: last_pull ready stowed_ready next_shot first_shot last_shot spray_shots shots tempo

@@ -68,6 +68,7 @@ static func _copy_legs(state: State, kept: State) -> void:
 	kept.warp.lean = state.warp.lean
 	kept.feet.ik = state.feet.ik
 	kept.legs.velocity = state.legs.velocity
+	kept.flight.lag = state.flight.lag
 	kept.legs.drop = state.legs.drop
 	if not state.ground:
 		kept.ground = null
@@ -78,7 +79,7 @@ static func _copy_legs(state: State, kept: State) -> void:
 		kept.ground.wall = state.ground.wall
 	for side: StringName in [&"left", &"right"]:
 		_copy([&"x", &"y", &"yaw", &"lift"], state.feet[side], kept.feet[side])
-		_copy([&"line", &"rise", &"knee", &"swivel"], state.legs[side], kept.legs[side])
+		_copy([&"line", &"rise", &"knee", &"swivel", &"heel"], state.legs[side], kept.legs[side])
 		if state.ground:
 			_copy([&"floor_z", &"slope", &"nudge"], state.ground[side], kept.ground[side])
 

@@ -9,7 +9,7 @@ const Rules := preload("../../sim/rules.gd")
 const State := preload("../../sim/step.gd")
 
 const MAGIC := "AS"
-const VERSION := 2
+const VERSION := 3
 const HEADER := 11  # bytes: the magic, the version, the fingerprint and the checksum
 const MOST_UNPACKED := 1 << 20  # bytes
 const NEW_LINE := 10

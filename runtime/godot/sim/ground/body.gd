@@ -64,12 +64,12 @@ func raise(height: float) -> void:
 
 ## Of the metres that the capsule has `risen` in this tick, those that the feet and the body go along with at once:
 ## a teleport, or flight, except where it is lifted onto a ledge.
-func flown(risen: float, was_airborne: bool, last_vz: float, now: TickContext) -> float:
+func flown(risen: float, now: TickContext) -> float:
 	if absf(risen) > now.clip_table.leg_length + _move.travelled:
 		return risen
-	if not (was_airborne or _move.airborne):
+	if not (now.was_airborne or _move.airborne):
 		return 0.0
-	return minf(risen, maxf(maxf(last_vz, _move.vz) + now.movement.gravity * now.dt, 0.0) * now.dt)
+	return minf(risen, maxf(maxf(now.last_vz, _move.vz) + now.movement.gravity * now.dt, 0.0) * now.dt)
 
 
 ## The capsule has `stepped` up by these metres. `stride_yaw` turns the clip's strides.

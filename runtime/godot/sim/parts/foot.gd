@@ -6,7 +6,7 @@ const Angles := preload("../../maths/angles.gd")
 const SETTLED := preload("../../maths/damping.gd").SETTLED
 const CATCH_UP := 24.0  # rad/s: how quickly a swinging foot rejoins the clip
 const LIFT_CATCH_UP := 30.0
-const LEAP_CATCH_UP := 7.0  # in the air, the stride that a jump left from opens into a leap
+const LEAP_CATCH_UP := 7.0  # in the air
 const FASTEST := 1.4  # times the jog's speed
 const FASTEST_TURN := 700.0  # degrees a second
 const MOST_TWIST := 35.0  # degrees; beyond it a planted foot swivels on its ball
@@ -25,6 +25,7 @@ var step := 1.0  # how far through a step of our own, from 0; 1 when there is no
 # This tick's. Their x and y are from the capsule.
 var wanted := Vector4.ZERO  # where the clip has it
 var slid_from := Vector4.ZERO  # with locking off, where the clip had it a tick ago
+var leap := Vector4.ZERO  # the offset that it makes for, in a jump
 var goal := Vector4.ZERO  # from `wanted`, where it is going; but `w` is its whole lift
 
 var _gap := Vector4.ZERO  # from `wanted`, where it was
@@ -73,8 +74,9 @@ func plan(jumped: bool, lead: float) -> void:
 	var frequencies := Vector4(frequency, frequency, frequency, LIFT_CATCH_UP)
 	var flat := exp(-frequency * _dt)
 	var decay := Vector4(flat, flat, flat, exp(-LIFT_CATCH_UP * _dt))
-	var drive := (drift + frequencies * offset) * _dt
-	goal = (offset + drive) * decay
+	var drive := (drift + frequencies * (offset - leap)) * _dt
+	goal = (offset - leap + drive) * decay + leap
+	leap = Vector4.ZERO
 	drift = (drift - frequencies * drive) * decay
 	var new_lift := maxf(wanted.w + goal.w, 0.0)
 	offset.w = new_lift - wanted.w

@@ -12,12 +12,12 @@ var impact := 0.0  # the weight of the recovery clip
 var linked := 0  # the set whose recovery plays, even if another is linked meanwhile
 
 
-## For a tick that began in the air, rising at `last_vz`. It is `softened` by half for those who crouch or run on.
-func step_landing(last_vz: float, now: TickContext, softened: bool) -> void:
+## For a tick that began in the air. It is `softened` by half for those who crouch or run on.
+func step_landing(now: TickContext, softened: bool) -> void:
 	if now.move.airborne:
 		impact = move_toward(impact, 0.0, now.dt / IMPACT_FADE)
 		return
-	var fall := clampf(-last_vz / (now.movement.gravity * FULL_FALL), 0.0, 1.0)
+	var fall := clampf(-now.last_vz / (now.movement.gravity * FULL_FALL), 0.0, 1.0)
 	impact = lerpf(LEAST_IMPACT, 1.0, fall) * (0.5 if softened else 1.0)
 	time = now.now
 	linked = now.linked

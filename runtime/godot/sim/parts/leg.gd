@@ -9,14 +9,22 @@ const MoveState := preload("../movement/capsule.gd")
 const STRAIGHT := 0.98  # of its length, unless its clip is straighter: the last hundredths would snap the knee
 const SHALLOWEST := 0.3  # a leg that is folded flatter would swing wildly at the least move
 const KNEE_FOLLOWS := 0.7  # of a foot's yaw
+const INWARD := 0.06  # radians of swivel, at most: a knee that turned in would hit the other
+const MOST_FLEXION := deg_to_rad(40.0)  # of the ankle, beyond standing
+const LEEWAY := deg_to_rad(6.0)  # and beyond the clips in any case
+const STEEPEST := deg_to_rad(60.0)  # of a foot's roll
+const LONGEST_ARC := 0.15  # of the leg: the ankle's, in that roll
+const HANGING := 0.2  # of the leg: a foot this high is flexed no more than in its clip
+const HEEL_SPEED := 30.0  # 1/s
 const ROUNDING := 1e-5  # metres
-const MOST_DROP := 0.2  # of the leg: how far the pelvis may sink for a foot
+const MOST_DROP := 0.32  # of the leg: how far the pelvis may sink for a foot
 const DROP_HEIGHT := 0.11  # of the leg: a foot this high does not pull the pelvis down
 
 var line := Vector3.ZERO
 var rise := 0.0  # added to its foot's lift
 var knee := 0.0  # the yaw at which the clips and the pelvis point it
 var swivel := 0.0  # radians that it is turned further, about the line
+var heel := 0.0  # radians that it is raised, where the ankle could not flex further
 
 # As this tick's clips have it.
 var hip := Vector3.ZERO
@@ -25,6 +33,7 @@ var own := Vector3.ZERO  # its span from hip to ankle, and the yaws of its knee 
 var asked := Vector3.ZERO  # the line to where its foot is, before the pelvis sinks
 
 var _column: int
+var _swivels: Vector2  # the least and the most
 var _length: float
 var _thigh: float
 var _shin: float
@@ -37,6 +46,7 @@ var _known_turns: Vector2
 
 func _init(side: int, table: ClipTable) -> void:
 	_column = side
+	_swivels = Vector2(-INWARD, 1.0) if side else Vector2(-1.0, INWARD)
 	_length = table.leg_length
 	_thigh = table.leg_bones[0]
 	_shin = table.leg_bones[1]
@@ -48,6 +58,20 @@ func add_frame(rows: PackedVector3Array, at: int, share: float, weight: float, k
 	hip = hip * kept + rows[at].lerp(rows[at + ClipTable.LEG_ROW], share) * weight
 	ankle = ankle * kept + rows[at + 3].lerp(rows[at + (3 + ClipTable.LEG_ROW)], share) * weight
 	own = own * kept + rows[at + 5].lerp(rows[at + (5 + ClipTable.LEG_ROW)], share) * weight
+
+
+## Rolls the foot onto its ball where the leg folds further than in the clips. They and standing have these flexions.
+func raise_heel(flexion: float, standing: float, foot: Foot, body_yaw: float, dt: float) -> void:
+	var span := line.length()
+	var along := clampf((span * span + _shin * _shin - _thigh * _thigh) / (2.0 * span), -_shin, _shin)
+	var shin := pole() * sqrt(_shin * _shin - along * along) - line * (along / span)
+	var ahead := Vector2(shin.x, shin.y).dot(Angles.ground_direction(foot.yaw - body_yaw))
+	var spare := maxf(standing + MOST_FLEXION - LEEWAY - flexion, 0.0)
+	var most := flexion + LEEWAY + spare * (1.0 - smoothstep(0.0, HANGING * _length, foot.lift))
+	var excess := atan2(ahead, shin.z) - atan2(ankle.z, ankle.y) - heel - most
+	var steepest := minf(STEEPEST, LONGEST_ARC * _length / ankle.length())
+	heel = clampf(heel + excess * (1.0 - exp(-HEEL_SPEED * dt)), 0.0, steepest)
+	ankle = ankle.rotated(Vector3.RIGHT, heel)
 
 
 ## Takes `asked`, from this hip.
@@ -80,6 +104,7 @@ func pole() -> Vector3:
 func follow(drop: float, twist: float, most: Vector2, foot: Foot, body_yaw: float, in_level: bool) -> void:
 	var wanted := asked + Vector3(0.0, 0.0, drop)
 	var followed := KNEE_FOLLOWS * sin((foot.yaw - body_yaw - own.z - twist) * Angles.RADIANS)
+	followed = clampf(followed, _swivels.x, _swivels.y)
 	var allowed := _within_speeds(wanted, own.y + twist, followed, most)
 	# A leg that is late in reaching down to a tread must still carry its foot past the edge.
 	var late := in_level and rise >= ClipTable.GRIP_HEIGHT and Vector2(wanted.x, wanted.y).length() <= -wanted.z

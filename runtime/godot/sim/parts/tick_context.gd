@@ -2,6 +2,7 @@ extends RefCounted
 ## What locomotion is told each tick.
 
 const ClipTable := preload("../clip_table.gd")
+const Flight := preload("../flight.gd")
 const Footprint := preload("footprint.gd")
 const Movement := preload("../movement/settings.gd")
 const MoveState := preload("../movement/capsule.gd")
@@ -10,7 +11,12 @@ const TurnState := preload("../turn/yaw_offset.gd")
 
 var now := 0.0  # at the tick's end
 var dt := 0.0
-var move: MoveState  # with the wish
+var move: MoveState  # with the wish; after the weapon's part of the tick, as the body makes it
+var flight: Flight
+# The body's, a tick ago.
+var was_airborne := false
+var last_vz := 0.0
+var last_height := 0.0
 var aim_yaw := 0.0
 var turn: TurnState
 var yaw_offset := 0.0

@@ -1,31 +1,29 @@
-extends "parts/part.gd"
+extends "pelvis.gd"
 ## Keeps the pelvis and the legs to a person's speeds, whatever the clips and their blends ask for. It needs no bones.
 
-const Angles := preload("../maths/angles.gd")
-const ClipMix := preload("clip_mix.gd")
-const FeetState := preload("foot_locking.gd")
-const Flight := preload("flight.gd")
-const GroundState := preload("ground/body.gd")
-const Leg := preload("parts/leg.gd")
-const TickContext := preload("parts/tick_context.gd")
-const WarpState := preload("warping.gd")
+const Angles := preload("../../maths/angles.gd")
+const ClipMix := preload("../clip_mix.gd")
+const Crossing := preload("crossing.gd")
+const FeetState := preload("../foot_locking.gd")
+const Gait := preload("../gait.gd")
+const GroundState := preload("../ground/body.gd")
+const Leg := preload("../parts/leg.gd")
+const WarpState := preload("../warping.gd")
 
-const PELVIS_ACCELERATION := 34.0  # m/s²
-const PELVIS_BRAKING := 0.5  # the share of that with which it plans to reach its height
 const FASTEST_KNEE := 890.0 * Angles.RADIANS  # a second, for the reference leg
 const FASTEST_THIGH := 660.0 * Angles.RADIANS
 const FAST_RUN := 6.0  # m/s for the reference leg, over which thighs may swing faster in proportion
+const SUNK := 0.03  # of the leg: a pelvis this far under its clips' flexes the ankles further
+const TOE_OFF := 0.06  # of the leg: how much further it reaches as it pushes off
 const SQUAT := 0.3  # of the leg: how far the pelvis sinks in a crouch made from standing clips
 
-var height := 0.0  # of the pelvis
-var velocity := 0.0
-var wanted := 0.0  # the height that it is making for
-var drop := 0.0  # how far under the clips' pelvis that is
-var flight := 0.0  # seconds since it left the ground
+var drop := 0.0  # how far under the clips' pelvis it is
 var left: Leg
 var right: Leg
 
 var _pelvis := Vector3.ZERO  # as this tick's clips have it
+var _facing := 0.0  # its yaw
+var _flexion := Vector3.ZERO  # of the left and right ankle
 var _left_foot: FeetState.Foot
 var _right_foot: FeetState.Foot
 var _rows: PackedVector3Array
@@ -54,10 +52,12 @@ func read_clips(mix: ClipMix) -> void:
 		var share := frame - int(frame)
 		var kept := 1.0 if entry else 0.0
 		_pelvis = _pelvis * kept + _rows[at + 2].lerp(_rows[at + (2 + ClipTable.LEG_ROW)], share) * weight
+		_flexion = _flexion * kept + _rows[at + 7].lerp(_rows[at + (7 + ClipTable.LEG_ROW)], share) * weight
 		left.add_frame(_rows, at, share, weight, kept)
 		right.add_frame(_rows, at, share, weight, kept)
 	# So far these are the hips' centre and their yaw, reach and rise, in which a blend turns them evenly.
-	var across := Vector2.from_angle(right.hip.x * -Angles.RADIANS) * right.hip.y
+	_facing = right.hip.x
+	var across := Vector2.from_angle(_facing * -Angles.RADIANS) * right.hip.y
 	var half := Vector3(across.x, across.y, right.hip.z)
 	right.hip = left.hip - half
 	left.hip += half
@@ -73,9 +73,28 @@ func stand(squat: float, move: MoveState, yaw: float) -> void:
 		leg.knee = leg.own.y
 
 
+## See `Crossing`. The clip last changed `age` seconds ago.
+func uncross(feet: FeetState, warp: WarpState, body_yaw: float, age: float, idle: bool) -> void:
+	var last := warp.facing
+	var asked := wrapf(_facing + warp.hips - last, -180.0, 180.0)
+	var most := Crossing.FASTEST_PELVIS * _dt
+	var turning := absf(asked) > most or absf(warp.twist_velocity) > Crossing.TWISTING
+	if (age < Crossing.UNSETTLED or turning or feet.astray()) and _served:
+		var ankles := Vector2(_left_foot.x - _right_foot.x, _left_foot.y - _right_foot.y)
+		ankles += Vector2(left.ankle.x, left.ankle.y).rotated(_left_foot.yaw * -Angles.RADIANS)
+		ankles -= Vector2(right.ankle.x, right.ankle.y).rotated(_right_foot.yaw * -Angles.RADIANS)
+		var held := Crossing.uncross(feet, ankles, body_yaw, last, asked, most, idle, _length) - asked
+		warp.twist += held
+		warp.hips += held
+	warp.facing = _facing + warp.hips
+
+
 func step_legs(feet: FeetState, warp: WarpState, body_yaw: float, ground: GroundState, now: TickContext) -> void:
 	if not _served:
 		return
+	if left.heel or right.heel or drop > SUNK * _length or now.gait == Gait.CROUCH or feet.astray():
+		left.raise_heel(_flexion.x, _rows[7].x, _left_foot, body_yaw, _dt)
+		right.raise_heel(_flexion.y, _rows[7].y, _right_foot, body_yaw, _dt)
 	var twist := warp.hips
 	# The hips are turned with the stride, and tipped into a curve about the ground.
 	var lean := warp.lean * Angles.RADIANS
@@ -95,12 +114,21 @@ func step_legs(feet: FeetState, warp: WarpState, body_yaw: float, ground: Ground
 	var left_needs := left.needed_drop(_left_foot.lift)
 	var right_needs := right.needed_drop(_right_foot.lift)
 	var needed := minf(maxf(maxf(left_needs.x, right_needs.x), crouch), minf(left_needs.y, right_needs.y))
-	var short := left_needs.z if feet.planted(_left_foot) else -_length
-	short = maxf(short, right_needs.z if feet.planted(_right_foot) else -_length)
-	_make_for(pelvis - needed * feet.ik, pelvis - (Leg.MOST_DROP * _length + crouch), pelvis - short, _dt)
-	if flight and not _move.airborne:
-		velocity -= Flight.landing_speed(flight, now)
-		flight = 0.0
+	var left_down := feet.planted(_left_foot)
+	var right_down := feet.planted(_right_foot)
+	var goal := pelvis - needed * feet.ik
+	var flight := now.flight
+	if flight.lag and not _move.airborne:
+		var reach := minf(left_needs.z if left_down else INF, right_needs.z if right_down else INF)
+		_push(pelvis - reach + TOE_OFF * _length if left_down or right_down else INF, now)
+	elif flight.lag and not now.was_airborne:
+		_leave(now)
+	elif now.was_airborne and not _move.airborne:
+		_land(now)
+	else:
+		var short := maxf(left_needs.z if left_down else -_length, right_needs.z if right_down else -_length)
+		_follow(goal, pelvis - (Leg.MOST_DROP * _length + crouch), pelvis - short)
+	wanted = goal
 	height += velocity * _dt
 	drop = pelvis - height
 
@@ -110,25 +138,3 @@ func step_legs(feet: FeetState, warp: WarpState, body_yaw: float, ground: Ground
 	var most := Vector2(most_fold, FASTEST_THIGH * maxf(_move.speed / run, 1.0)) * (_dt / minf(size, 1.0))
 	left.follow(drop, twist, most, _left_foot, body_yaw, ground != null)
 	right.follow(drop, twist, most, _right_foot, body_yaw, ground != null)
-	if _move.airborne:
-		flight += _dt
-		var lag := Flight.takeoff_lag(flight, now)
-		drop += lag
-		left.rise -= lag
-		right.rise -= lag
-
-
-## The pelvis follows a height exactly if that is gentle enough, and otherwise closes in without overshooting.
-## It goes no faster than lets it stop at `lowest`, or at `highest`, where it would pull a planted foot up.
-func _make_for(goal: float, lowest: float, highest: float, dt: float) -> void:
-	var speed := (goal - wanted) / dt + _closing(wanted - height, dt)
-	if speed > 0.0:
-		speed = minf(speed, _closing(maxf(maxf(highest, goal) - height, 0.0), dt))
-	else:
-		speed = maxf(speed, _closing(minf(lowest - height, 0.0), dt))
-	velocity = move_toward(velocity, speed, PELVIS_ACCELERATION * dt)
-	wanted = goal
-
-
-static func _closing(gap: float, dt: float) -> float:
-	return minf(absf(gap) / dt, sqrt(2.0 * PELVIS_BRAKING * PELVIS_ACCELERATION * absf(gap))) * signf(gap)

@@ -9,28 +9,31 @@ from typing import Self
 
 import numpy as np
 
-from ..maths.angles import ground_direction, turned
-from ..maths.arrays import Floats, clamp, smoothstep, which
-from ..maths.vectors import TINY, cross, length, pelvis_drop, unit
-from ..model.body import REFERENCE_LEG
-from .clip_table import GRIP_HEIGHT, ClipLegs
-from .flight import landing_speed, takeoff_lag
-from .foot_locking import FeetState, held_back
-from .ground.body import GroundState
-from .locomotion import TickContext
-from .warping import WarpState
+from ...maths.angles import ground_direction, turned
+from ...maths.arrays import Floats, anyone, clamp, smoothstep, which
+from ...maths.vectors import TINY, cross, length, pelvis_drop, unit
+from ...model.body import REFERENCE_LEG
+from ..clip_table import GRIP_HEIGHT, ClipLegs
+from ..foot_locking import FeetState, held_back
+from ..gait import CROUCH
+from ..ground.body import GroundState
+from ..locomotion import TickContext
+from ..warping import WarpState
+from . import pelvis
+from .ankles import raised_heels, rolled
 
-PELVIS_ACCELERATION = 34.0  # m/s²
-PELVIS_BRAKING = 0.5  # the share of that with which it plans to reach its height
 FASTEST_KNEE, FASTEST_THIGH = math.radians(890.0), math.radians(660.0)  # a second, for the reference leg
 FAST_RUN = 6.0  # m/s for the reference leg, over which thighs may swing faster in proportion
 KNEE_FOLLOWS = 0.7  # of a foot's yaw
+SWIVELS = np.array([[[-1], [-0.06]], [[0.06], [1]]], np.float32)  # radians: a knee that turned in would hit the other
 ROUNDING = 1e-5  # metres
 # Shares of the leg.
 STRAIGHT = 0.98  # unless its clip is straighter: the last hundredths would snap the knee
 SHALLOWEST = 0.3  # a leg that is folded flatter would swing wildly at the least move
-MOST_DROP = 0.2  # how far the pelvis may sink for a foot
+MOST_DROP = 0.32  # how far the pelvis may sink for a foot
 DROP_HEIGHT = 0.11  # a foot this high does not pull the pelvis down
+SUNK = 0.03  # a pelvis this far under its clips' flexes the ankles further
+TOE_OFF = 0.06  # how much further a leg reaches as it pushes off
 SQUAT = 0.3  # how far the pelvis sinks in a crouch made from standing clips
 
 
@@ -46,7 +49,7 @@ class LegsState:
     rise: Floats  # (2 legs, N): added to each foot's lift
     knees: Floats  # (2 legs, N): the yaw at which the clips and the pelvis point each
     swivel: Floats  # (2 legs, N): radians that it is turned further, about its leg's line
-    flight: Floats  # seconds since it left the ground
+    heel: Floats  # (2 feet, N): radians that each is raised, where the ankle could not flex further
 
     @classmethod
     def standing(
@@ -56,7 +59,7 @@ class LegsState:
         lines, height = _ankles(clips, feet, place, yaw) - clips.hips[:, :2], clips.hips[2, 2] - drop
         lines[2] += drop
         zero, zeros = np.zeros_like(drop), np.zeros_like(clips.knees)
-        return cls(height, zero, height, drop, lines, zeros, clips.knees, zeros, zero)
+        return cls(height, zero, height, drop, lines, zeros, clips.knees, zeros, zeros)
 
 
 def step_legs(
@@ -72,6 +75,10 @@ def step_legs(
     leg, (thigh, shin) = now.clip_table.leg_length, now.clip_table.leg_bones
     if not thigh * shin:
         return state, feet
+    heel = state.heel
+    if anyone(strained := heel.any(axis=0) | feet.astray(leg) | (state.drop > SUNK * leg) | (now.gait == CROUCH)):
+        heel = raised_heels(heel, _shins(state, thigh, shin), clips, feet, body_yaw, now) * strained
+        clips = replace(clips, ankles=rolled(clips.ankles, heel))
     hips = _warped_hips(clips.hips, warp)
     lines = _ankles(clips, feet, now.move.position[:2], body_yaw) - hips[:, :2]
     if ground:  # the pelvis keeps its speed in the world, and so its limit holds on stairs too
@@ -82,16 +89,21 @@ def step_legs(
     crouch = ((smoothstep(warp.squat) * SQUAT + warp.sink) * leg).astype(np.float32)
     short = pelvis_drop(lines, longest)
     wanted = hips[2, 2] - _needed_drop(lines, short, lift, crouch, leg) * feet.ik.astype(np.float32)
-    bounds = hips[2, 2] - np.array([MOST_DROP * leg + crouch, np.maximum(*np.where(feet.planted, short, -leg))])
-    velocity = _pelvis_velocity(state, wanted, bounds[0], np.maximum(bounds[1], wanted), now.dt)
-    velocity -= landing_speed(state.flight, now)
-    height = state.height + velocity * now.dt
+    bounds = np.array([MOST_DROP * leg + crouch, np.maximum(*np.where(feet.planted, short, -leg))])
+    lowest, highest = hips[2, 2] - bounds  # over the second, it would pull a planted foot up
+    gaps = np.array([state.wanted, lowest, np.maximum(highest, wanted)]) - state.height
+    velocity, height = pelvis.following(state.velocity, (wanted - state.wanted) / now.dt, gaps, now), state.height
+    if anyone(now.flight.lag) or anyone(now.before.airborne):
+        reach = hips[2, 2] - np.minimum(*np.where(feet.planted, short, leg)) + TOE_OFF * leg
+        reach = np.where(feet.planted.any(axis=0), reach, np.inf)
+        height, velocity = pelvis.in_jump(height, state.velocity, velocity, reach, now)
+    height = height + velocity * now.dt
     drop = hips[2, 2] - height
     lines[2] += drop
 
     twist = warp.hips.astype(np.float32)
     astray = (feet.yaw - body_yaw).astype(np.float32) - clips.foot_yaws - twist
-    followed = KNEE_FOLLOWS * np.sin(astray * (np.pi / 180))
+    followed = clamp(KNEE_FOLLOWS * np.sin(astray * (np.pi / 180)), *SWIVELS)
     knees = clips.knees + twist
     allowed, swivel = _within_speeds(state, lines, knees, followed, longest, now)
     free = feet.freedom.astype(np.float32)
@@ -108,9 +120,7 @@ def step_legs(
 
     if len(who := which(abs(shift).max(axis=(0, 1)) > ROUNDING)):
         feet = held_back(feet, who, turned(shift.take(who, axis=2), body_yaw[who]))
-    flight = (state.flight + now.dt) * now.move.airborne
-    lag = takeoff_lag(flight, now)
-    return LegsState(height, velocity, wanted, drop + lag, lines, rise - lag, knees, swivel, flight), feet
+    return LegsState(height, velocity, wanted, drop, lines, rise, knees, swivel, heel), feet
 
 
 def knee_poles(ways: Floats, knees: Floats, swivel: Floats) -> Floats:
@@ -118,6 +128,13 @@ def knee_poles(ways: Floats, knees: Floats, swivel: Floats) -> Floats:
     x, y = ground_direction(knees)
     forward = unit(np.array([-x * ways[2], -y * ways[2], x * ways[0] + y * ways[1]]))
     return forward * np.cos(swivel) + cross(ways, forward) * np.sin(swivel)
+
+
+def _shins(state: LegsState, thigh: float, shin: float) -> Floats:
+    """From each ankle to its knee."""
+    span = np.maximum(length(state.lines), TINY)
+    ways, along = state.lines / span, clamp((span**2 + shin**2 - thigh**2) / (2 * span), -shin, shin)
+    return knee_poles(ways, state.knees, state.swivel) * np.sqrt(shin**2 - along**2) - ways * along
 
 
 def _warped_hips(hips: Floats, warp: WarpState) -> Floats:
@@ -139,17 +156,6 @@ def _needed_drop(lines: Floats, short: Floats, lift: Floats, crouch: Floats, leg
     needed = clamp(short, 0.0, MOST_DROP * leg) * (1 - smoothstep(lift / (DROP_HEIGHT * leg)))
     room = lift - lines[2] - SHALLOWEST * leg
     return np.minimum(np.maximum(np.maximum(*needed), crouch), np.minimum(*room))
-
-
-def _pelvis_velocity(state: LegsState, wanted: Floats, lowest: Floats, highest: Floats, dt: float) -> Floats:
-    """It follows a height exactly if that is gentle enough, and otherwise closes in without overshooting.
-
-    It goes no faster than lets it stop at `lowest`, or at `highest`, where it would pull a planted foot up.
-    """
-    gaps = np.array([state.wanted, lowest, highest]) - state.height
-    closing = np.minimum(abs(gaps) / dt, np.sqrt(2 * PELVIS_BRAKING * PELVIS_ACCELERATION * abs(gaps))) * np.sign(gaps)
-    speed = clamp((wanted - state.wanted) / dt + closing[0], np.minimum(closing[1], 0.0), np.maximum(closing[2], 0.0))
-    return state.velocity + clamp(speed - state.velocity, -PELVIS_ACCELERATION * dt, PELVIS_ACCELERATION * dt)
 
 
 def _within_speeds(

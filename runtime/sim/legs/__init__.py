@@ -1,0 +1,1 @@
+"""Legs as lines from hip to ankle, kept to what a person's can do."""
