@@ -28,28 +28,30 @@ class Response(NamedTuple):
     backward: float
     sideways: float
     sink: float  # leg lengths
-    sit: float = 0.0  # leg lengths that the hips stay behind the root
+    sit: float = 0.0  # leg lengths that the hips go the way of the push, from the root
     arms: float = 0.0  # degrees that free arms are thrown on, and spread
     stoop: float = 0.0  # degrees forward, under a sideways push
     linger: float = 0.0  # leg lengths of sink that are given back slowly
 
 
-SETTING_OFF = Response((0, 0.1, 0.5, 1.2, 2.8), (0, 1, 0.75, 0.4, 0), 0.75, 27.0, 7.0, 17.0, sink=0.035, arms=8.0)
+SETTING_OFF = Response(
+    (0, 0.1, 0.5, 1.2, 2.8), (0, 1, 0.75, 0.4, 0), 0.75, 36.0, 9.0, 21.0, sink=0.05, sit=0.1, arms=8.0
+)
 STOPPING = Response(
     (0, 0.25, 0.5, 1.0, 1.7, 2.7, 4.0),
     (0, 1, 0.8, 0.0, -0.2, -0.08, 0),
     1.6,
-    20.0,
-    20.0,
-    15.0,
-    0.12,
-    0.04,
+    24.0,
+    23.0,
+    19.0,
+    0.11,
+    0.14,
     14.0,
     9.0,
     0.06,
 )
 REVERSING = Response(
-    (0, 0.3, 0.7, 1.2, 2.4), (0, 1, 0.8, 0.25, 0), 1.4, 26.0, 15.0, 25.0, sink=0.14, arms=14.0, stoop=26.0
+    (0, 0.3, 0.7, 1.2, 2.4), (0, 1, 0.8, 0.25, 0), 1.4, 40.0, 26.0, 31.0, sink=0.17, sit=0.16, arms=14.0, stoop=26.0
 )
 LINGERING = Response((0, 1.2, 2.2, 4.0), (0, 1, 0.8, 0), 0.6, 0.0, 0.0, 0.0, 0.0)
 LINGER_STOOP = 90.0  # degrees forward for each leg length of that sink

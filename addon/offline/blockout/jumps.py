@@ -35,13 +35,13 @@ class JumpShape(NamedTuple):
 
 
 STAND = JumpShape()
-LOAD = JumpShape(rise=-0.24, lean=44, arms=-36, elbows=10, spread=8, split=3)
-PUSH = JumpShape(rise=0.112, lean=0, arms=22, elbows=54, spread=10, split=4, pitch=44)
-RISE = JumpShape(0.09, 2, 32, 66, 14, 5, 44, left_up=0.02, right_up=0.01)
-TUCK = JumpShape(0.03, 9, 18, 62, 20, 8, 34, left_up=0.09, left_ahead=0.07, right_up=0.08, right_ahead=-0.03)
-FALL = JumpShape(0.02, 10, 12, 56, 22, 10, 24, left_up=0.08, left_ahead=0.08, right_up=0.07, right_ahead=-0.03)
+LOAD = JumpShape(rise=-0.24, lean=38, arms=-8, elbows=16, spread=8, split=3)
+PUSH = JumpShape(rise=0.112, lean=0, arms=48, elbows=58, spread=10, split=5, pitch=44)
+RISE = JumpShape(0.09, 13, 74, 50, 20, 12, 44, left_up=0.02, right_up=0.01)
+TUCK = JumpShape(0.03, 22, 44, 34, 34, 16, 34, left_up=0.09, left_ahead=0.03, right_up=0.08, right_ahead=0.02)
+FALL = JumpShape(0.02, 18, 26, 30, 36, 16, 24, left_up=0.08, left_ahead=0.02, right_up=0.07)
 ADRIFT = JumpShape(spread=5, split=-8, left_up=0.02, right_up=0.04)  # added to a held shape, half-way through its loop
-TOUCH = JumpShape(rise=0.01, lean=12, arms=8, elbows=48, spread=20, split=8, pitch=34)
+TOUCH = JumpShape(rise=0.04, lean=14, arms=10, elbows=26, spread=28, split=10, pitch=34)
 ABSORB = JumpShape(-0.3, 48, arms=34, elbows=50, spread=18, split=10)  # scaled to the depth that the landing needs
 
 
@@ -65,7 +65,7 @@ DEPTHS = (0.08, 0.36)  # leg lengths: the least and the most that a landing sink
 RECOVERY_SHARE = 0.85  # of that depth, for the additive, which also plays over a run
 LOWEST_FALL = 0.35  # leg lengths
 MOST_LAG = 0.5  # leg lengths a beat by which the pelvis may leave the ground more slowly than the root
-TRAIL = 0.15  # and the feet more slowly than the pelvis, so that the knees go on straightening
+TRAIL = 0.08  # and the feet more slowly than the pelvis, so that the knees go on straightening
 SIT = 0.004  # leg lengths that the hips go back for each degree of lean
 SPLIT_TURN = 0.35  # degrees that an unarmed chest turns for each of the arms' split
 ARM_LAGS: dict[Side, float] = {"left": 0.08, "right": 0.0}  # beats by which each arm follows, in mid-clip
