@@ -40,11 +40,14 @@ def both_ways(name: str, rig: Rig, slide: float) -> list[Figure]:
         playback.recorded_moves(rig, pack, manoeuvres.manoeuvres(MOVES, ("jog", "walk"), phases=phases), play)
         for phases, play in zip(RECORDED_PHASES, (recipe.play, unlocked), strict=True)
     )
+    jumps = manoeuvres.play(pack, manoeuvres.manoeuvres(("jump",), ("jog", "walk"), phases=RECORDED_PHASES[0]))
+    knee, thigh = jumps.knee_speeds().max(), jumps.thigh_speeds().max()
     return [
         figure(f"{name}, recorded", recording, sliding, slide),
         figure(f"{name}, crowd", crowd, manoeuvres.play(pack, cases, unlocked), slide),
         Figure(f"{name}, hops", hops, "", "none", not flights + skips),
         Figure(f"{name}, legs", f"{gap:.2f} of a leg apart at least", "", f"{least}", gap > least),
+        Figure(f"{name}, jumps", f"knee {knee:.0f}°/s, thigh {thigh:.0f}°/s"),
     ]
 
 

@@ -167,6 +167,7 @@ class Simulation(Host):
             raise AimstrideError(f'there is no layer "{name}".{hint}')
         layers = {each: own for each, own in (self._poser.layers | {name: layer}).items() if own is not None}
         self._poser = CrowdPoser(self.pack, self._rules, self._play, layers)
+        self.configure()
 
     def play_montage(
         self,
@@ -211,7 +212,7 @@ class Simulation(Host):
             raise AimstrideError(f"the weapons must stay {list(self._weapons)}. Make a new Simulation to change that.")
         self._movement, self._turn, self._play = movement or self._movement, turn or self._turn, play or self._play
         self._weapons = weapons or self._weapons
-        self._rules = self._make_rules()
+        self._rules = self._make_rules(leg_ik="skeletal_controls" not in self._poser.layers)
         self._poser = CrowdPoser(self.pack, self._rules, self._play, self._poser.layers)
 
     def save(self) -> Saved:
@@ -253,8 +254,9 @@ class Simulation(Host):
     def _compose(self) -> Composed:
         return self._poser.everyone(self._show())
 
-    def _make_rules(self) -> Rules:
-        rules = self.pack.compiled.rules(self._weapons, self._movement, self._turn, self._play, self.tick_rate)
+    def _make_rules(self, leg_ik: bool = True) -> Rules:
+        play = replace(self._play, push_off=self._play.push_off and leg_ik)  # the push is made with leg IK
+        rules = self.pack.compiled.rules(self._weapons, self._movement, self._turn, play, self.tick_rate)
         return replace(rules, level=self.level)
 
     def _tick_inputs(self, inputs: Inputs) -> TickInputs:

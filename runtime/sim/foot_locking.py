@@ -132,7 +132,7 @@ def step_feet(
     target, leap = _channels(wanted), np.zeros_like(state.offset)
     if anyone(now.flight.lag):
         leap = leap_offsets(state.place, state.change[:2], wanted.place, now)
-        target[LIFT] = np.hypot(wanted.lift, now.flight.tuck(now.clip_table.leg_length))
+        target[LIFT] = np.hypot(wanted.lift, now.flight.tuck(now.move.height, now.clip_table.leg_length))
 
     offset, drift = state.offset, state.drift
     if anyone(jumped):

@@ -161,7 +161,7 @@ def step(state: State, inputs: TickInputs, rules: Rules) -> tuple[State, WeaponE
     if told and told.turn:
         turn = corrected_turn(turn, wrap(yaw - told.turn[0]), told.turn[1])
     pushing_leg = clip_table.leg_length * rules.techniques.push_off * clip_table.pushes[linked]
-    flight = step_flight(state.flight, state.move, move, wish, rules.movement, probe, pushing_leg, dt)
+    flight = step_flight(state.flight, move, wish, rules.movement, probe, pushing_leg, dt)
     now = TickContext(
         now=end,
         dt=dt,
@@ -185,6 +185,7 @@ def step(state: State, inputs: TickInputs, rules: Rules) -> tuple[State, WeaponE
     )
     loco = step_locomotion(state.locomotion, now)
     flight = from_stride(flight, clip_table, loco.clip, loco.time, loco.rate, dt)
+    now = now if flight is now.flight else replace(now, flight=flight)
 
     body_yaw = yaw - turn.offset
     warp = step_warp(state.warp, loco, now, body_yaw, yaw_change, state.feet.offset[YAW].sum(axis=0) / 2)

@@ -25,7 +25,7 @@ LEAN_PER_GRADE = 12.0  # degrees, uphill
 LOWEST_SWING = 0.035  # metres: a shortened stride is lowered too, but not under this
 SQUAT_LOWERS = 0.7  # the share of its swing that a foot loses in a crouch made from standing clips
 SINK_PER_STRIDE, SINK_SPEED = 0.2, 8.0
-SOFT_KNEES = 0.07  # the sink of a jump, which is not to land on straight legs
+SOFT_KNEES = 0.09  # the sink of a jump, which is not to land on straight legs
 
 
 @dataclass(frozen=True, slots=True, eq=False)

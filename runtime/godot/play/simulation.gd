@@ -145,6 +145,7 @@ func override_layer(name: String, layer: Callable) -> Error:
 		_layers.overridden[name] = layer
 	else:
 		_layers.overridden.erase(name)
+	rules.leg_ik = "skeletal_controls" not in _layers.overridden
 	if _poser:
 		_poser.override(_layers)
 	version += 1

@@ -47,6 +47,7 @@ var _start: Vector3
 var _last_recoil := Vector2.ZERO
 var _nearness := 1.0 / FURTHEST_TARGET  # of the point under the crosshair, in 1/m
 var _click_is_for_focus := false
+var _was_first_person := false
 
 
 func _ready() -> void:
@@ -106,7 +107,8 @@ func _physics_process(delta: float) -> void:
 	character.fire = Actions.held(&"aimstride_fire") and not _click_is_for_focus
 	for button: String in ["ads", "walk", "sprint", "crouch", "jump", "reload"]:
 		character.set(button, Actions.held("aimstride_" + button))
-	if character.jump:  # an eye that waited for the legs to push would feel late
+	if first_person != _was_first_person:  # an eye that waited for a jump's push would feel late
+		_was_first_person = first_person
 		character.simulation.configure({}, {}, {"push_off": character.get(&"play/push_off") and not first_person})
 	character.yaw = look.x
 	character.pitch = look.y

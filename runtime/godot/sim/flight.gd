@@ -5,19 +5,21 @@ extends "parts/part.gd"
 
 const TINY := preload("../maths/vectors.gd").TINY
 const PUSH_SHARE := 0.38  # of the movement's flight
+const LATEST_SHARE := 0.5
 const MOST_LEAD := 1.6  # legs that its take-off speed may cover in a push
 const BEFORE_OBSTACLE := 0.45  # the share of the time to one that a push may take
 # Shares of the usual push, from which a stride may choose.
-const FIRST_TAKE_OFF := 0.56
+const FIRST_TAKE_OFF := 0.11
 const TAKE_OFF_STEP := 0.05
-const TAKE_OFFS := 15
-const CONTACT := 0.3  # the share of it before leaving, at which the pushing foot must be down
+const TAKE_OFFS := 25
+const CONTACT: Array[float] = [0.0, 0.15, 0.3]  # shares of it before leaving, at which a foot should be down
 const TUCKED_BY := 0.6  # of the body's flight
 const DEEPEST_TUCK := 0.42  # of the leg
+const TUCK_PER_HEIGHT := 1.3  # at most, or a body that hardly left the ground would hang over its feet
 
 var time := 0.0  # seconds since the movement left the ground
 var push := 0.0  # the time at which the body does
-var left := 0.0  # seconds until the movement is back at that height
+var to_go := 0.0  # seconds until the body has caught up, as both land
 var lag := 0.0  # metres that the body is under the movement
 var pushing: bool:
 	get:
@@ -33,7 +35,7 @@ func lower() -> void:
 	_z = _move.z
 	_vz = _move.vz
 	_move.z -= lag
-	_move.vz = 0.0 if time < push else _vz + lag / maxf(left, TINY)
+	_move.vz = 0.0 if _move.z - _move.ground < MoveState.ON_GROUND else _vz + lag / maxf(to_go, TINY)
 	_move.airborne = time >= push
 
 
@@ -43,50 +45,59 @@ func restore() -> void:
 	_move.airborne = true
 
 
-## Metres by which the feet are drawn up toward the movement.
+## Metres by which the feet are drawn up toward the movement, which must be lowered.
 func tuck() -> float:
 	var flown := maxf(time - push, 0.0)
-	return minf(lag * smoothstep(0.0, TUCKED_BY, flown / (flown + left + TINY)), DEEPEST_TUCK * _table.leg_length)
+	var most := clampf(TUCK_PER_HEIGHT * (_move.z - _move.ground), 0.0, DEEPEST_TUCK * _table.leg_length)
+	return minf(lag * smoothstep(0.0, TUCKED_BY, flown / (flown + to_go + TINY)), most)
 
 
 ## For a tick that begins or ends in the air. `probe` is null on the endless floor.
-func step_flight(was_airborne: bool, last_ground: float, linked: int, probe: Rules.Probe) -> void:
+func step_flight(may_push: bool, probe: Rules.Probe) -> void:
 	var before := time
 	var flies := float(_move.airborne)
+	var gravity := _movement.gravity
 	var rise := _move.vz
+	var height := _move.z - _move.ground
 	time = (before + _dt) * flies
-	left = maxf(2.0 * rise / _movement.gravity + time, 0.0) * flies
-	if not was_airborne and rise > 0.0 and _techniques.push_off and _table.pushes[linked]:
-		push = minf(PUSH_SHARE * (left + _dt), MOST_LEAD * _table.leg_length / rise)
+	var whole := maxf(2.0 * (rise / gravity + time), 0.0)  # seconds of flight, as it looks now
+	if before == 0.0 and rise > 0.0 and may_push:
+		push = minf(PUSH_SHARE * whole, MOST_LEAD * _table.leg_length / rise)
 	push *= flies
-	if probe and before < push:
-		push = clampf(_time_to_push(last_ground, probe), before, push)
-	lag = _movement.gravity / 2.0 * push * left if before < push else lag * left / (left + _dt)
-	lag = maxf(_move.z - _move.ground, TINY) if time < push else minf(lag, _move.z - _move.ground)
+	if before < push:
+		var risen := lag + (rise + gravity * _dt / 2.0) * _dt
+		# The body leaves sooner if the jump is cut short, and at once where its ground is no longer there.
+		var latest := LATEST_SHARE * whole * float(absf(height - risen) <= _movement.step_height)
+		if probe:
+			latest = minf(latest, BEFORE_OBSTACLE * (time + _time_to_obstacle(probe)))
+		push = clampf(latest, before, push)
+		lag = risen - (rise + gravity / 2.0 * push) * (time - push)
+	else:
+		lag -= gravity / 2.0 * push * _dt  # the body is the faster by that, while both fall freely
+	lag = maxf(height, TINY) if time < push else minf(maxf(lag, 0.0), height) * flies
+	to_go = whole - time if time < push else lag / maxf(gravity / 2.0 * push, TINY)
 
 
-## Whoever begins to push in a cycle will leave at the nearest time at which a foot has been down long enough.
+## Whoever begins to push in a cycle will leave about then, when a foot has been down longest.
 func from_stride(clip: int, clip_time: float, rate: float) -> void:
 	if time >= push or time >= 1.5 * _dt or not _table.is_cycle[clip]:
 		return
 	var best := Vector2(INF, 0.0)
 	for number in TAKE_OFFS:
 		var share := FIRST_TAKE_OFF + TAKE_OFF_STEP * number
-		var leaves := _table.frame(clip, _table.within(clip, clip_time + rate * share * push))
-		var lands := _table.frame(clip, _table.within(clip, clip_time + rate * (share - CONTACT) * push))
-		var lift := INF
-		for side in 2:
-			lift = minf(lift, maxf(_table.foot_at(leaves, side).w, _table.foot_at(lands, side).w))
-		var cost := absf(share - 1.0) - float(lift <= ClipTable.GRIP_HEIGHT)
+		var down := Vector2.ONE
+		var bears := Vector2.ZERO
+		for earlier in CONTACT:
+			var frame := _table.frame(clip, _table.within(clip, clip_time + rate * (share - earlier) * push))
+			for side in 2:
+				down[side] *= float(_table.foot_at(frame, side).w <= ClipTable.GRIP_HEIGHT)
+			bears += down
+		var cost := 2.0 * absf(share - 1.0) - maxf(bears.x, bears.y)
 		best = Vector2(cost, share) if cost < best.x else best
 	push *= best.y
 
 
-## The body must be well up when it comes to an obstacle, and must leave at once where the ground falls away.
-func _time_to_push(last_ground: float, probe: Rules.Probe) -> float:
-	if absf(last_ground - _move.ground) > probe.step_height:
-		return 0.0
+func _time_to_obstacle(probe: Rules.Probe) -> float:
 	var velocity := Vector3(_move.vx + _move.way_x * _move.top_speed, _move.vy + _move.way_y * _move.top_speed, 0) / 2.0
 	var knee := Vector3(_move.x, _move.y, _move.ground + probe.step_height)
-	var speed := velocity.length()
-	return BEFORE_OBSTACLE * (time + probe.cast(knee, velocity.normalized(), speed).w / maxf(speed, TINY))
+	return probe.cast(knee, velocity.normalized(), velocity.length()).w / maxf(velocity.length(), TINY)

@@ -17,6 +17,7 @@ var weapon_sets: PackedInt64Array  # the set that each weapon links, and last, t
 var movement := Movement.new()
 var turn := TurnSettings.new()
 var techniques := PlaySettings.new()
+var leg_ik := true  # which makes a jump's push; off where a game plays `skeletal_controls` itself
 var tick_rate: float
 var capsule := Probe.new()  # its size, and the level that it feels
 

@@ -235,7 +235,6 @@ func _move(inputs: Inputs, held: int) -> void:
 	var scale := _move_scale[posmod(held, _weapon_count) + (_weapon_count if inputs.ads else 0)]
 	var was_airborne := move.airborne
 	var last_vz := move.vz
-	var last_ground := move.ground
 	if flight.lag:
 		flight.lower()
 	_context.was_airborne = move.airborne
@@ -253,8 +252,9 @@ func _move(inputs: Inputs, held: int) -> void:
 		move.step_in_level(inputs.jump, gait == Gait.CROUCH, _probe, _movement, _dt)
 	else:
 		move.step_movement(inputs.jump, _movement, _dt)
-	if was_airborne or move.airborne:
-		flight.step_flight(was_airborne, last_ground, linked, _probe if ground else null)
+	if flight.time or move.airborne:
+		var may_push := rules.techniques.push_off and rules.leg_ik and rules.clip_table.pushes[linked] != 0
+		flight.step_flight(may_push, _probe if ground else null)
 
 
 ## Also changes the upper body's layer. Such a change ends with the weapon's own move of its sights.

@@ -20,7 +20,7 @@ const DUCKING := LocomotionState.DUCKING
 const SQUAT_LOWERS := 0.7  # the share of its swing that a foot loses in a crouch made from standing clips
 const SINK_PER_STRIDE := 0.2
 const SINK_SPEED := 8.0
-const SOFT_KNEES := 0.07  # the sink of a jump, which is not to land on straight legs
+const SOFT_KNEES := 0.09  # the sink of a jump, which is not to land on straight legs
 
 var angle := 0.0  # degrees from the way the clip travels to the way the character does
 var twist := 0.0  # degrees that the stance is turned to the right of the body

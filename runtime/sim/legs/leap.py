@@ -6,7 +6,7 @@ from ...maths.angles import ground_direction
 from ...maths.arrays import Floats, clamp
 from ..locomotion import TickContext
 
-LEADING, TRAILING, KICK = 0.43, -0.4, 0.1  # of the leg: each foot ahead of the body, and the trailing one up
+LEADING, TRAILING, KICK = 0.39, -0.44, 0.1  # of the leg: each foot ahead of the body, and the trailing one up
 BACKWARD = 0.5  # the share of that for a jump backward
 LOOK_AHEAD = 0.15  # seconds: the foot that will then be ahead leads
 

@@ -33,7 +33,6 @@ SHALLOWEST = 0.3  # a leg that is folded flatter would swing wildly at the least
 MOST_DROP = 0.32  # how far the pelvis may sink for a foot
 DROP_HEIGHT = 0.11  # a foot this high does not pull the pelvis down
 SUNK = 0.03  # a pelvis this far under its clips' flexes the ankles further
-TOE_OFF = 0.06  # how much further a leg reaches as it pushes off
 SQUAT = 0.3  # how far the pelvis sinks in a crouch made from standing clips
 
 
@@ -76,7 +75,8 @@ def step_legs(
     if not thigh * shin:
         return state, feet
     heel = state.heel
-    if anyone(strained := heel.any(axis=0) | feet.astray(leg) | (state.drop > SUNK * leg) | (now.gait == CROUCH)):
+    strained = feet.astray(leg) | (state.drop > SUNK * leg) | (now.gait == CROUCH)
+    if anyone(strained := heel.any(axis=0) | (strained & now.techniques.foot_locking)):
         heel = raised_heels(heel, _shins(state, thigh, shin), clips, feet, body_yaw, now) * strained
         clips = replace(clips, ankles=rolled(clips.ankles, heel))
     hips = _warped_hips(clips.hips, warp)
@@ -94,7 +94,7 @@ def step_legs(
     gaps = np.array([state.wanted, lowest, np.maximum(highest, wanted)]) - state.height
     velocity, height = pelvis.following(state.velocity, (wanted - state.wanted) / now.dt, gaps, now), state.height
     if anyone(now.flight.lag) or anyone(now.before.airborne):
-        reach = hips[2, 2] - np.minimum(*np.where(feet.planted, short, leg)) + TOE_OFF * leg
+        reach = hips[2, 2] - np.minimum(*np.where(feet.planted, short, leg))
         reach = np.where(feet.planted.any(axis=0), reach, np.inf)
         height, velocity = pelvis.in_jump(height, state.velocity, velocity, reach, now)
     height = height + velocity * now.dt

@@ -10,6 +10,7 @@ from ..states import JUMP_START
 
 ACCELERATION, IN_FLIGHT = 34.0, 4.0  # m/s². The second is under gravity, since a body gains no speed in the air
 BRAKING = 0.5  # the share of that with which it plans to reach its height
+TOE_OFF = 0.06  # of the leg: how much further it reaches as it pushes off
 HARDEST_LANDING = 2.2  # m/s of a fall that it keeps, for the reference leg
 
 
@@ -25,7 +26,10 @@ def following(velocity: Floats, drift: Floats, gaps: Floats, now: TickContext) -
 
 
 def in_jump(height: Floats, last: Floats, velocity: Floats, highest: Floats, now: TickContext) -> tuple[Floats, Floats]:
-    """The height to go on from and the velocity, in place of `following`'s, for those who push, leave or land."""
+    """The height to go on from and the velocity, in place of `following`'s, for those who push, leave or land.
+
+    `highest` is the height from which a planted foot is just in reach, or infinite with none.
+    """
     flight, before, airborne, dt = now.flight, now.before, now.move.airborne, now.dt
     # As it leaves, the whole body takes over the pelvis's speed. As it lands, the pelvis takes over the body's.
     leaves, lands = airborne & ~before.airborne & (flight.lag > 0), before.airborne & ~airborne
@@ -39,8 +43,11 @@ def _push(height: Floats, velocity: Floats, highest: Floats, now: TickContext) -
     """It falls, and then evenly gathers the speed that the body is to leave with, as high as the jump's clip does."""
     table, flight, gravity, dt = now.clip_table, now.flight, now.movement.gravity, now.dt
     clip = table.clips[now.linked, JUMP_START, 0, 0]
-    top = np.minimum(ClipLegs.of(table.leg_rows(table.frame(clip, table.entry[clip]))).hips[2, 2], highest)
+    top = ClipLegs.of(table.leg_rows(table.frame(clip, table.entry[clip]))).hips[2, 2]
+    top = np.minimum(top, highest + TOE_OFF * table.leg_length)
     seconds = np.maximum(flight.push - flight.time, 0.0)
-    leaving = gravity / 2 * (flight.left - seconds)
+    leaving = gravity / 2 * (flight.to_go - seconds)
     speed = (top - height - leaving * seconds / 2) / (dt + seconds / 2)
-    return velocity + clamp(speed - velocity, -gravity * dt, ACCELERATION * dt)
+    speed = np.where(highest < np.inf, speed, np.minimum(speed, np.maximum(velocity, 0.0)))  # no foot, no push
+    falling = np.where(height > highest, ACCELERATION, gravity)  # to reach the ground
+    return velocity + clamp(speed - velocity, -falling * dt, ACCELERATION * dt)

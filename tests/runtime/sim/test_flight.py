@@ -93,3 +93,42 @@ def test_nobody_pushes_off_from_beyond_an_edge():
     position, hips, _ = jumped([0.85, 0.95, 1.05], move=(0, 1), level=[ledge, below], seconds=0.5)
     past = (position[1] < -4.4).argmax(axis=0), np.arange(3)
     assert (np.diff(hips, axis=0)[past] * 60 > 1.5).all()
+
+
+@pytest.mark.parametrize(
+    "speeds",
+    [
+        lambda times: 4.2 - 20 * times,
+        lambda times: (4.2 - GRAVITY * times) - 1.9 * (times > 0.23),
+        lambda times: 4.0 * (times < 0.75),
+    ],
+    ids=["heavier", "let go early", "a jetpack"],
+)
+def test_the_body_rejoins_a_games_own_arc_without_a_pop(speeds):
+    simulation, hips = Simulation(mannequin_pack()), []
+    speeds = speeds(np.arange(110) / 60)
+    for height, speed in zip(np.maximum(np.cumsum(speeds) / 60, 0), speeds, strict=True):
+        simulation.step(Inputs(position=(0, 0, height), velocity=(0, 0, speed * (height > 0))))
+        hips.append(simulation.model_pose().positions[2, simulation.pack.body.humanoid.joints["hips"], 0])
+    assert abs(np.diff(hips)).max() < 0.11 and simulation.status().step_offset == 0
+
+
+def test_a_teleport_in_a_push_takes_the_body_along():
+    simulation = Simulation(mannequin_pack())
+    simulation.advance(0.1, Inputs(jump=True))
+    simulation.step(Inputs(position=(0, 0, 3), velocity=(0, 0, 0)))
+    assert simulation.status().step_offset > -0.5
+
+
+def test_a_hop_under_a_ceiling_lands_more_softly_than_a_jump():
+    (_, hop, _), (_, jump, _) = (
+        jumped([0.0], level=[FLOOR, Block("Roof", (-9, -9, height), (9, 9, 9))], seconds=1.3) for height in (2.4, 8)
+    )
+    assert hop.min() > jump.min() and hop.max() < jump.max()
+
+
+def test_a_game_that_solves_the_legs_itself_gets_no_push():
+    simulation = Simulation(mannequin_pack())
+    simulation.override_layer("skeletal_controls", lambda pose, status: pose)
+    simulation.advance(0.2, Inputs(jump=True))
+    assert simulation.status().step_offset == 0 and simulation.status().position[2] > 0.5

@@ -20,7 +20,7 @@ feet:* drift:x drift:y drift:z drift:w step
 feet: ik
 legs: height velocity wanted drop
 legs:* line:x line:y line:z rise knee swivel heel
-flight: time push left lag
+flight: time push to_go lag
 landing: time impact linked
 weapons: keys weapon trigger reload_button stance sights_end rounds reserve reload_end firing pulled queued released
 weapons: last_pull ready stowed_ready next_shot first_shot last_shot spray_shots shots tempo

@@ -6,8 +6,8 @@ const Foot := preload("../parts/foot.gd")
 const TickContext := preload("../parts/tick_context.gd")
 
 # Of the leg: each foot ahead of the body, and the trailing one up.
-const LEADING := 0.43
-const TRAILING := -0.4
+const LEADING := 0.39
+const TRAILING := -0.44
 const KICK := 0.1
 const BACKWARD := 0.5  # the share of that for a jump backward
 const LOOK_AHEAD := 0.15  # seconds: the foot that will then be ahead leads

@@ -14,7 +14,6 @@ const FASTEST_KNEE := 890.0 * Angles.RADIANS  # a second, for the reference leg
 const FASTEST_THIGH := 660.0 * Angles.RADIANS
 const FAST_RUN := 6.0  # m/s for the reference leg, over which thighs may swing faster in proportion
 const SUNK := 0.03  # of the leg: a pelvis this far under its clips' flexes the ankles further
-const TOE_OFF := 0.06  # of the leg: how much further it reaches as it pushes off
 const SQUAT := 0.3  # of the leg: how far the pelvis sinks in a crouch made from standing clips
 
 var drop := 0.0  # how far under the clips' pelvis it is
@@ -92,7 +91,8 @@ func uncross(feet: FeetState, warp: WarpState, body_yaw: float, age: float, idle
 func step_legs(feet: FeetState, warp: WarpState, body_yaw: float, ground: GroundState, now: TickContext) -> void:
 	if not _served:
 		return
-	if left.heel or right.heel or drop > SUNK * _length or now.gait == Gait.CROUCH or feet.astray():
+	var strained := drop > SUNK * _length or now.gait == Gait.CROUCH or feet.astray()
+	if left.heel or right.heel or strained and _techniques.foot_locking:
 		left.raise_heel(_flexion.x, _rows[7].x, _left_foot, body_yaw, _dt)
 		right.raise_heel(_flexion.y, _rows[7].y, _right_foot, body_yaw, _dt)
 	var twist := warp.hips
@@ -120,7 +120,7 @@ func step_legs(feet: FeetState, warp: WarpState, body_yaw: float, ground: Ground
 	var flight := now.flight
 	if flight.lag and not _move.airborne:
 		var reach := minf(left_needs.z if left_down else INF, right_needs.z if right_down else INF)
-		_push(pelvis - reach + TOE_OFF * _length if left_down or right_down else INF, now)
+		_push(pelvis - reach if left_down or right_down else INF, now)
 	elif flight.lag and not now.was_airborne:
 		_leave(now)
 	elif now.was_airborne and not _move.airborne:

@@ -7,6 +7,7 @@ const TickContext := preload("../parts/tick_context.gd")
 const ACCELERATION := 34.0  # m/s²
 const IN_FLIGHT := 4.0  # under gravity, since a body gains no speed in the air
 const BRAKING := 0.5  # the share of that with which it plans to reach its height
+const TOE_OFF := 0.06  # of the leg: how much further it reaches as it pushes off
 const HARDEST_LANDING := 2.2  # m/s of a fall that it keeps, for the reference leg
 
 var height := 0.0
@@ -31,11 +32,15 @@ func _push(highest: float, now: TickContext) -> void:
 	var clip := _table.clip_of(now.linked, States.JUMP_START, 0, 0)
 	var frame := _table.frame(clip, _table.entry[clip])
 	var at := int(frame) * ClipTable.LEG_ROW + 2
-	var top := minf(lerpf(_table.legs[at].z, _table.legs[at + ClipTable.LEG_ROW].z, frame - int(frame)), highest)
+	var top := lerpf(_table.legs[at].z, _table.legs[at + ClipTable.LEG_ROW].z, frame - int(frame))
+	top = minf(top, highest + TOE_OFF * _table.leg_length)
 	var seconds := now.flight.push - now.flight.time
-	var leaving := _movement.gravity / 2.0 * (now.flight.left - seconds)
+	var leaving := _movement.gravity / 2.0 * (now.flight.to_go - seconds)
 	var speed := (top - height - leaving * seconds / 2.0) / (_dt + seconds / 2.0)
-	velocity += clampf(speed - velocity, -_movement.gravity * _dt, ACCELERATION * _dt)
+	if highest == INF:  # no foot, no push
+		speed = minf(speed, maxf(velocity, 0.0))
+	var falling := ACCELERATION if height > highest else _movement.gravity  # to reach the ground
+	velocity += clampf(speed - velocity, -falling * _dt, ACCELERATION * _dt)
 
 
 ## The whole body takes over its speed, from partway through this tick.
