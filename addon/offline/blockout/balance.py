@@ -28,14 +28,14 @@ class Response(NamedTuple):
     backward: float
     sideways: float
     sink: float  # leg lengths
-    sit: float = 0.0  # leg lengths that the hips go the way of the push, from the root
+    sit: float = 0.0  # leg lengths that the hips go the way of the push, from the root, in a run
     arms: float = 0.0  # degrees that free arms are thrown on, and spread
     stoop: float = 0.0  # degrees forward, under a sideways push
     linger: float = 0.0  # leg lengths of sink that are given back slowly
 
 
 SETTING_OFF = Response(
-    (0, 0.1, 0.5, 1.2, 2.8), (0, 1, 0.75, 0.4, 0), 0.75, 36.0, 9.0, 21.0, sink=0.05, sit=0.1, arms=8.0
+    (0, 0.1, 0.5, 1.2, 2.8), (0, 1, 0.75, 0.4, 0), 0.75, 36.0, 9.0, 21.0, sink=0.05, sit=0.08, arms=8.0
 )
 STOPPING = Response(
     (0, 0.25, 0.5, 1.0, 1.7, 2.7, 4.0),
@@ -45,23 +45,24 @@ STOPPING = Response(
     23.0,
     19.0,
     0.11,
-    0.14,
+    0.08,
     14.0,
     9.0,
     0.06,
 )
 REVERSING = Response(
-    (0, 0.3, 0.7, 1.2, 2.4), (0, 1, 0.8, 0.25, 0), 1.4, 40.0, 26.0, 31.0, sink=0.17, sit=0.16, arms=14.0, stoop=26.0
+    (0, 0.3, 0.7, 1.2, 2.4), (0, 1, 0.8, 0.25, 0), 1.4, 40.0, 26.0, 31.0, sink=0.17, sit=0.13, arms=14.0, stoop=26.0
 )
 LINGERING = Response((0, 1.2, 2.2, 4.0), (0, 1, 0.8, 0), 0.6, 0.0, 0.0, 0.0, 0.0)
 LINGER_STOOP = 90.0  # degrees forward for each leg length of that sink
 ARM_LAGS: dict[Side, float] = {"left": 0.15, "right": 0.45}  # beats by which each free arm follows the trunk
 ANTICIPATION = 0.3  # beats by which a clip that has a lead-in leans before it brakes
 SPREAD = 0.7  # degrees that a free arm spreads for each that it is thrown
-RIDDEN = 0.12  # the share of a lean that the head and a held weapon follow
+RIDDEN = 0.085  # the share of a lean that the head and a held weapon follow
 # Leg lengths by which the hips are already below standing, and the share that is then left:
 CROUCHED_LEAN = ((0.18, 0.35), (1.0, 0.35))  # of the lean, by their mean
 CROUCHED_SINK = ((0.15, 0.25), (1.0, 0.3))  # of the sink, by their lowest
+RUN_PACE = 1.35
 SAMPLES = 57
 
 
@@ -96,7 +97,10 @@ def lean_into(anatomy: Anatomy, model: ModelPose, course: Course, times: Floats,
     lingering = response.linger * crouched * np.tanh(length(_felt(course, times, LINGERING, anatomy.beat)))
     forward += response.stoop * abs(RIGHT[:2] @ push) + LINGER_STOOP * lingering
     sink = response.sink * felt_share**2 * crouched + lingering
-    offset = np.array([*(response.sit * anatomy.has_root * effort * push), -sink]) * anatomy.size
+    # A slow gait stops so soon that hips which sat back as far would move backward.
+    speed = max(stride.speed for stride in (course.before, course.after) if stride)
+    sit = response.sit * anatomy.has_root * min(speed**2 / (GRAVITY * anatomy.size * RUN_PACE**2), 1.0)
+    offset = np.array([*(sit * effort * push), -sink]) * anatomy.size
     for side in SIDES:
         if side not in holding:  # it is thrown against the push, and hangs out from a trunk that tips its way
             thrown = response.arms * np.array(

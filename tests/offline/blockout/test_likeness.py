@@ -116,6 +116,11 @@ def test_a_stop_plants_a_foot_ahead_leans_back_sinks_and_settles():
     assert abs(np.diff(pelvis[:, -3:])).max() < 0.003
 
 
+@pytest.mark.parametrize("slot", ["Jog_Fwd_Stop", "Walk_Fwd_Stop"])
+def test_the_hips_do_not_back_away_in_a_stop(slot):
+    assert np.diff(at(clip(slot), "pelvis")[1]).max() * 30 < 0.1
+
+
 def test_every_stop_begins_on_one_foot():
     for slot in (each.name for each in SLOTS.values() if each.kind == "stop"):
         assert (np.array(soles(clip(slot)))[:, :, 0, 2].min(axis=1) < 1e-3).sum() == 1, slot

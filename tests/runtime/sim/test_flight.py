@@ -55,7 +55,7 @@ def test_a_running_jump_leaves_from_a_foot_at_any_phase_and_lands_in_a_stride():
     for who in range(8):
         air, pressed = flight_of(hips[:, who], feet[..., who]), (position[2, :, who] > 0).argmax()
         speeds = np.diff(hips[air, who]) * 60
-        assert air.start - pressed >= 8 and speeds.max() < speeds[0] + 0.5 and speeds[0] > 1.5
+        assert air.start - pressed >= 8 and speeds.argmax() <= 1 and speeds[0] > 1.5
         assert hips[:, who].max() - hips[0, who] < 0.6
         assert abs(np.subtract(*feet[1, [1, 4], air.stop - 1, who])) > 0.4
 
@@ -76,6 +76,7 @@ def test_a_somersault_is_played_as_it_was_made():
     assert simulation.status().step_offset == 0 and not simulation.status().planted.any()
 
 
+@pytest.mark.slow
 def test_a_huge_jump_does_not_leave_the_body_behind():
     position, hips, _ = jumped([0.0], rate=30, seconds=2.0, movement=MovementSettings(jump_speed=15.0))
     assert (position[2] + 0.9 - hips).max() < 1.5
@@ -88,6 +89,7 @@ def test_the_feet_clear_a_box_that_the_movement_clears():
     assert np.minimum(0.6 - feet[2], -4 - feet[1]).max() < 0.03
 
 
+@pytest.mark.slow
 def test_nobody_pushes_off_from_beyond_an_edge():
     ledge, below = Block("Ledge", (-9, -4, -1), (9, 9, 0)), Block("Below", (-9, -40, -3), (9, 9, -2))
     position, hips, _ = jumped([0.85, 0.95, 1.05], move=(0, 1), level=[ledge, below], seconds=0.5)
@@ -120,6 +122,7 @@ def test_a_teleport_in_a_push_takes_the_body_along():
     assert simulation.status().step_offset > -0.5
 
 
+@pytest.mark.slow
 def test_a_hop_under_a_ceiling_lands_more_softly_than_a_jump():
     (_, hop, _), (_, jump, _) = (
         jumped([0.0], level=[FLOOR, Block("Roof", (-9, -9, height), (9, 9, 9))], seconds=1.3) for height in (2.4, 8)

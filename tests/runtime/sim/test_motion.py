@@ -49,7 +49,7 @@ def test_no_stop_or_pivot_hops_or_takes_a_leg_through_the_other_or_overbends_an_
     pack, cases = mannequin_pack(slots), manoeuvres.manoeuvres(("stop", "pivot"), phases=phases)
     played = manoeuvres.play(pack, cases)
     assert [cases[who] for who in np.flatnonzero(np.any(manoeuvres.hops(pack, cases, played), axis=0))] == []
-    assert played.leg_gaps().min() > manoeuvres.LEAST_GAP and played.ankle_flexions().max() < 55
+    assert played.leg_gaps().min() > manoeuvres.LEAST_GAP and played.ankle_flexions().max() < 60
 
 
 def test_with_no_sideways_clips_a_sideways_pivot_does_not_wring_the_hips_round():

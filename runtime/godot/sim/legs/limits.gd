@@ -2,6 +2,7 @@ extends "pelvis.gd"
 ## Keeps the pelvis and the legs to a person's speeds, whatever the clips and their blends ask for. It needs no bones.
 
 const Angles := preload("../../maths/angles.gd")
+const Ankles := preload("ankles.gd")
 const ClipMix := preload("../clip_mix.gd")
 const Crossing := preload("crossing.gd")
 const FeetState := preload("../foot_locking.gd")
@@ -23,6 +24,7 @@ var right: Leg
 var _pelvis := Vector3.ZERO  # as this tick's clips have it
 var _facing := 0.0  # its yaw
 var _flexion := Vector3.ZERO  # of the left and right ankle
+var _standing: Vector3  # the same in the first clip, which is the standing pose
 var _left_foot: FeetState.Foot
 var _right_foot: FeetState.Foot
 var _rows: PackedVector3Array
@@ -38,6 +40,7 @@ func _init(rules: Rules, move: MoveState, feet: FeetState) -> void:
 	left = Leg.new(0, table)
 	right = Leg.new(1, table)
 	_rows = table.legs
+	_standing = _rows[7]
 	_length = table.leg_length
 	_served = table.leg_bones[0] * table.leg_bones[1] != 0.0
 
@@ -93,8 +96,8 @@ func step_legs(feet: FeetState, warp: WarpState, body_yaw: float, ground: Ground
 		return
 	var strained := drop > SUNK * _length or now.gait == Gait.CROUCH or feet.astray()
 	if left.heel or right.heel or strained and _techniques.foot_locking:
-		left.raise_heel(_flexion.x, _rows[7].x, _left_foot, body_yaw, _dt)
-		right.raise_heel(_flexion.y, _rows[7].y, _right_foot, body_yaw, _dt)
+		Ankles.raise_heel(left, _left_foot, _flexion.x, _standing.x, body_yaw, _length, _dt)
+		Ankles.raise_heel(right, _right_foot, _flexion.y, _standing.y, body_yaw, _length, _dt)
 	var twist := warp.hips
 	# The hips are turned with the stride, and tipped into a curve about the ground.
 	var lean := warp.lean * Angles.RADIANS

@@ -10,12 +10,6 @@ const STRAIGHT := 0.98  # of its length, unless its clip is straighter: the last
 const SHALLOWEST := 0.3  # a leg that is folded flatter would swing wildly at the least move
 const KNEE_FOLLOWS := 0.7  # of a foot's yaw
 const INWARD := 0.06  # radians of swivel, at most: a knee that turned in would hit the other
-const MOST_FLEXION := deg_to_rad(40.0)  # of the ankle, beyond standing
-const LEEWAY := deg_to_rad(6.0)  # and beyond the clips in any case
-const STEEPEST := deg_to_rad(60.0)  # of a foot's roll
-const LONGEST_ARC := 0.15  # of the leg: the ankle's, in that roll
-const HANGING := 0.2  # of the leg: a foot this high is flexed no more than in its clip
-const HEEL_SPEED := 30.0  # 1/s
 const ROUNDING := 1e-5  # metres
 const MOST_DROP := 0.32  # of the leg: how far the pelvis may sink for a foot
 const DROP_HEIGHT := 0.11  # of the leg: a foot this high does not pull the pelvis down
@@ -60,18 +54,11 @@ func add_frame(rows: PackedVector3Array, at: int, share: float, weight: float, k
 	own = own * kept + rows[at + 5].lerp(rows[at + (5 + ClipTable.LEG_ROW)], share) * weight
 
 
-## Rolls the foot onto its ball where the leg folds further than in the clips. They and standing have these flexions.
-func raise_heel(flexion: float, standing: float, foot: Foot, body_yaw: float, dt: float) -> void:
+## From the ankle to the knee.
+func shin() -> Vector3:
 	var span := line.length()
 	var along := clampf((span * span + _shin * _shin - _thigh * _thigh) / (2.0 * span), -_shin, _shin)
-	var shin := pole() * sqrt(_shin * _shin - along * along) - line * (along / span)
-	var ahead := Vector2(shin.x, shin.y).dot(Angles.ground_direction(foot.yaw - body_yaw))
-	var spare := maxf(standing + MOST_FLEXION - LEEWAY - flexion, 0.0)
-	var most := flexion + LEEWAY + spare * (1.0 - smoothstep(0.0, HANGING * _length, foot.lift))
-	var excess := atan2(ahead, shin.z) - atan2(ankle.z, ankle.y) - heel - most
-	var steepest := minf(STEEPEST, LONGEST_ARC * _length / ankle.length())
-	heel = clampf(heel + excess * (1.0 - exp(-HEEL_SPEED * dt)), 0.0, steepest)
-	ankle = ankle.rotated(Vector3.RIGHT, heel)
+	return pole() * sqrt(_shin * _shin - along * along) - line * (along / span)
 
 
 ## Takes `asked`, from this hip.
