@@ -101,7 +101,8 @@ def edit_one_clip(window):
     window.open_step("Clips")
     x, y = window.find_button("tick_clips(", across=0.13)
     window.do("mousemove", x + 60, y + 160)
-    window.do("click", "--repeat", 130, "--delay", 2, 5)
+    for notches in (130, 20):  # a busy window drops a few
+        window.do("click", "--repeat", notches, "--delay", 2, 5)
     window.do("click", 1)
     clip = window.ask(PLAYING)
     assert clip.startswith("Studio_Capture_Walk_Take")
