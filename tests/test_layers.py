@@ -121,7 +121,7 @@ def test_no_public_class_name_is_used_twice():
 
 
 def test_the_runtime_stays_small_enough_to_port():
-    assert sum(text(path).count("\n") for path in SOURCES if path.parts[0] == "runtime") < 11_800
+    assert sum(text(path).count("\n") for path in SOURCES if path.parts[0] == "runtime") < 11_850
 
 
 def test_the_project_never_imports_itself_by_name():

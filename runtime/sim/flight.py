@@ -8,7 +8,6 @@ from typing import Self
 
 import numpy as np
 
-from ..maths.angles import UP
 from ..maths.arrays import Bools, Floats, Ints, anyone, clamp, smoothstep, which
 from ..maths.vectors import TINY, length, unit
 from .clip_table import GRIP_HEIGHT, ClipTable
@@ -48,7 +47,9 @@ class Flight:
             return move
         down = (self.lag > 0) & (self.lag > move.height - ON_GROUND)
         gain = np.where(down, -move.velocity[2], self.lag / np.maximum(self.to_go, TINY))
-        position, velocity = move.position - UP[:, None] * self.lag, move.velocity + UP[:, None] * gain
+        position, velocity = move.position.copy(), move.velocity.copy()
+        position[2] -= self.lag
+        velocity[2] += gain
         return replace(move, position=position, velocity=velocity, airborne=move.airborne & ~self.pushing)
 
     def tuck(self, height: Floats, leg: float) -> Floats:

@@ -27,7 +27,6 @@ IK_FADE_IN, IK_FADE_OUT = 0.04, 0.36  # seconds; IK keeps its full weight for ha
 MOST_TWIST, TURN_TWIST = 35.0, 8.0  # degrees beyond which a planted foot swivels on its ball; and in a turn
 MOST_SPLAY, TOE_OUT = 90.0, np.array([[-90.0], [90.0]])  # degrees between the feet in a turn
 TOUCHING = 0.01  # metres of lift under which a foot can take the weight
-ASTRAY = 0.1  # of the leg, for both feet together
 SIDEWAYS = 0.9  # a sine
 SPENT = (1.25, 0.35)  # of the leg: a foot that is this far behind has to leave, in a walk and in a run
 
@@ -71,10 +70,6 @@ class FeetState:
     def freedom(self) -> Floats:
         """From 0 for a foot that must stay where it is, to 1 for one that may move."""
         return _freedom(self.lift, self.lift - self.change[LIFT])
-
-    def astray(self, leg: float) -> Bools:
-        """`(N,)`: whether they are well away from where their clip has them."""
-        return length(self.offset[:2]).sum(axis=0) > ASTRAY * leg
 
     @property
     def planted(self) -> Bools:
@@ -131,8 +126,8 @@ def step_feet(
     ik = clamp(1 - disable_ik, state.ik - now.dt / IK_FADE_OUT, state.ik + now.dt / IK_FADE_IN)
     target, leap = _channels(wanted), np.zeros_like(state.offset)
     if anyone(now.flight.lag):
-        leap = leap_offsets(state.place, state.change[:2], wanted.place, now)
-        target[LIFT] = np.hypot(wanted.lift, now.flight.tuck(now.move.height, now.clip_table.leg_length))
+        leap = leap_offsets(state.feet, state.change, wanted.place, now)
+        target[LIFT] = np.sqrt(wanted.lift**2 + now.flight.tuck(now.move.height, now.clip_table.leg_length) ** 2)
 
     offset, drift = state.offset, state.drift
     if anyone(jumped):

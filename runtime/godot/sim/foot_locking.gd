@@ -15,7 +15,6 @@ const TOUCHING := 0.01  # metres of lift under which a foot can take the weight
 const SIDEWAYS := 0.9  # a sine
 # Lengths are shares of the leg.
 const SPENT := Vector2(1.25, 0.35)  # a foot that is this far behind has to leave, in a walk and in a run
-const ASTRAY := 0.1  # for both feet together
 const UNTIDY := 0.07  # standing this far off, a foot steps when the other is down
 const UNTIDY_TWIST := 14.0
 const STRANDED := 0.2  # this far off, and `STRANDED_REACH` from the body, it steps at once
@@ -50,9 +49,9 @@ func planted(foot: Foot) -> bool:
 	return foot.lift <= ClipTable.GRIP_HEIGHT and ik > 0.5
 
 
-## Whether they are well away from where their clip has them.
-func astray() -> bool:
-	return (left.offset * ON_GROUND).length() + (right.offset * ON_GROUND).length() > ASTRAY * _table.leg_length
+## How far both are from where their clip has them, as a share of the leg.
+func astray() -> float:
+	return ((left.offset * ON_GROUND).length() + (right.offset * ON_GROUND).length()) / _table.leg_length
 
 
 ## Moves both along the ground, with a body that has jumped.
@@ -92,7 +91,7 @@ func step_feet(
 	# With no clip to travel by, the character glides, which is more honest than a scramble of made-up steps.
 	var grounded := not _move.airborne and not (_table.is_idle[loco.clip] and _move.speed > 0.0)
 	var idle := loco.state == LocomotionState.IDLE
-	if grounded and (idle or astray()):
+	if grounded and (idle or astray() > STRANDED):
 		_begin_steps(loco, now)
 	# In a turn with no clip, a step lands where the turn will end, so that each foot needs only one.
 	var lead := clampf(now.turn.easing, -MOST_LEAD, MOST_LEAD) if idle else 0.0

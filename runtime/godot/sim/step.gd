@@ -173,7 +173,7 @@ func _step_ground() -> void:
 func _step_legs() -> void:
 	if flight.lag:
 		flight.lower()
-	legs.step_legs(feet, warp, _facing, ground, _context)
+	legs.step_legs(feet, warp, _facing, ground, clip_mix, _context)
 	if ground:  # the legs may have moved the feet
 		_left.line.z += ground.left.support(feet.left, _left.ankle, _left.rise, ground.grade, _dt)
 		_right.line.z += ground.right.support(feet.right, _right.ankle, _right.rise, ground.grade, _dt)

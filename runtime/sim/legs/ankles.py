@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...maths.angles import ground_direction
-from ...maths.arrays import Floats, clamp, smoothstep
+from ...maths.arrays import Floats, Ints, clamp, smoothstep
 from ...maths.vectors import TINY, length
 from ..clip_table import ClipLegs
 from ..foot_locking import FeetState
@@ -23,15 +23,16 @@ def ankle_flexion(shins: Floats, ankles: Floats, yaws: Floats) -> Floats:
 
 
 def raised_heels(
-    heel: Floats, shins: Floats, clips: ClipLegs, feet: FeetState, body_yaw: Floats, now: TickContext
+    heels: Floats, who: Ints, shins: Floats, clips: ClipLegs, feet: FeetState, body_yaw: Floats, now: TickContext
 ) -> Floats:
-    """The radians that each heel is raised by, a tick on."""
+    """The radians that each heel is raised by, a tick on. Only those of `who` change, whose `shins` these are."""
     leg, standing = now.clip_table.leg_length, now.clip_table.legs[0, -2:, None]  # the first clip is the standing pose
-    spare = np.maximum(standing + MOST_FLEXION - LEEWAY - clips.flexion, 0.0)
-    most = clips.flexion + LEEWAY + spare * (1 - smoothstep(feet.lift / (HANGING * leg)))
-    excess = ankle_flexion(shins, clips.ankles, (feet.yaw - body_yaw).astype(np.float32)) - heel - most
-    steepest = np.minimum(STEEPEST, LONGEST_ARC * leg / np.maximum(length(clips.ankles), TINY))
-    return clamp(heel + excess * (1 - math.exp(-SPEED * now.dt)), 0.0, steepest).astype(np.float32)
+    heel, ankles, own, lift = (each.take(who, axis=-1) for each in (heels, clips.ankles, clips.flexion, feet.lift))
+    spare = np.maximum(standing + MOST_FLEXION - LEEWAY - own, 0.0) * (1 - smoothstep(lift / (HANGING * leg)))
+    excess = ankle_flexion(shins, ankles, feet.yaw[:, who] - body_yaw[who]) - heel - own - LEEWAY - spare
+    steepest, heels = np.minimum(STEEPEST, LONGEST_ARC * leg / np.maximum(length(ankles), TINY)), heels.copy()
+    heels[:, who] = clamp(heel + excess * (1 - math.exp(-SPEED * now.dt)), 0.0, steepest)
+    return heels
 
 
 def rolled(ankles: Floats, heel: Floats) -> Floats:

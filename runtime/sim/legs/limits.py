@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from ...maths.angles import ground_direction, turned
-from ...maths.arrays import Floats, anyone, clamp, smoothstep, which
+from ...maths.arrays import Floats, Ints, anyone, clamp, smoothstep, which
 from ...maths.vectors import TINY, cross, length, pelvis_drop, unit
 from ...model.body import REFERENCE_LEG
 from ..clip_table import GRIP_HEIGHT, ClipLegs
@@ -75,9 +75,9 @@ def step_legs(
     if not thigh * shin:
         return state, feet
     heel = state.heel
-    strained = feet.astray(leg) | (state.drop > SUNK * leg) | (now.gait == CROUCH)
-    if anyone(strained := heel.any(axis=0) | (strained & now.techniques.foot_locking)):
-        heel = raised_heels(heel, _shins(state, thigh, shin), clips, feet, body_yaw, now) * strained
+    low = ((state.drop > SUNK * leg) | (now.gait == CROUCH)) & now.techniques.foot_locking
+    if len(who := which(low | heel.any(axis=0))):
+        heel = raised_heels(heel, who, _shins(state, who, thigh, shin), clips, feet, body_yaw, now)
         clips = replace(clips, ankles=rolled(clips.ankles, heel))
     hips = _warped_hips(clips.hips, warp)
     lines = _ankles(clips, feet, now.move.position[:2], body_yaw) - hips[:, :2]
@@ -130,11 +130,12 @@ def knee_poles(ways: Floats, knees: Floats, swivel: Floats) -> Floats:
     return forward * np.cos(swivel) + cross(ways, forward) * np.sin(swivel)
 
 
-def _shins(state: LegsState, thigh: float, shin: float) -> Floats:
+def _shins(state: LegsState, who: Ints, thigh: float, shin: float) -> Floats:
     """From each ankle to its knee."""
-    span = np.maximum(length(state.lines), TINY)
-    ways, along = state.lines / span, clamp((span**2 + shin**2 - thigh**2) / (2 * span), -shin, shin)
-    return knee_poles(ways, state.knees, state.swivel) * np.sqrt(shin**2 - along**2) - ways * along
+    lines, knees, swivel = (each.take(who, axis=-1) for each in (state.lines, state.knees, state.swivel))
+    span = np.maximum(length(lines), TINY)
+    ways, along = lines / span, clamp((span**2 + shin**2 - thigh**2) / (2 * span), -shin, shin)
+    return knee_poles(ways, knees, swivel) * np.sqrt(shin**2 - along**2) - ways * along
 
 
 def _warped_hips(hips: Floats, warp: WarpState) -> Floats:

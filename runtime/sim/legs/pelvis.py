@@ -42,8 +42,8 @@ def in_jump(height: Floats, last: Floats, velocity: Floats, highest: Floats, now
 def _push(height: Floats, velocity: Floats, highest: Floats, now: TickContext) -> Floats:
     """It falls, and then evenly gathers the speed that the body is to leave with, as high as the jump's clip does."""
     table, flight, gravity, dt = now.clip_table, now.flight, now.movement.gravity, now.dt
-    clip = table.clips[now.linked, JUMP_START, 0, 0]
-    top = ClipLegs.of(table.leg_rows(table.frame(clip, table.entry[clip]))).hips[2, 2]
+    clip = table.clips[:, JUMP_START, 0, 0]
+    top = ClipLegs.of(table.leg_rows(table.frame(clip, table.entry[clip]))).hips[2, 2, now.linked]
     top = np.minimum(top, highest + TOE_OFF * table.leg_length)
     seconds = np.maximum(flight.push - flight.time, 0.0)
     leaving = gravity / 2 * (flight.to_go - seconds)

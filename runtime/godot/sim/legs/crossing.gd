@@ -11,6 +11,7 @@ const TWISTING := 40.0  # degrees a second, of a stance that is being warped
 const STIFF_WAIST := 80.0  # degrees of the pelvis's yaw at which it gives half as readily
 const UNSETTLED := 0.45  # seconds after a change of clip. Legs that have settled into a clip may cross as it does
 # Shares of the leg.
+const ASTRAY := 0.1  # between both feet and their clip
 const GAP := 0.22  # between ankles that are about abreast
 const ABREAST := 0.2
 const OPENING := 0.4  # the share of their distance that is let off as they part

@@ -14,6 +14,7 @@ const WarpState := preload("../warping.gd")
 const FASTEST_KNEE := 890.0 * Angles.RADIANS  # a second, for the reference leg
 const FASTEST_THIGH := 660.0 * Angles.RADIANS
 const FAST_RUN := 6.0  # m/s for the reference leg, over which thighs may swing faster in proportion
+const FLEXION := 7  # its place in a row of `ClipTable.legs`
 const SUNK := 0.03  # of the leg: a pelvis this far under its clips' flexes the ankles further
 const SQUAT := 0.3  # of the leg: how far the pelvis sinks in a crouch made from standing clips
 
@@ -23,12 +24,11 @@ var right: Leg
 
 var _pelvis := Vector3.ZERO  # as this tick's clips have it
 var _facing := 0.0  # its yaw
-var _flexion := Vector3.ZERO  # of the left and right ankle
-var _standing: Vector3  # the same in the first clip, which is the standing pose
 var _left_foot: FeetState.Foot
 var _right_foot: FeetState.Foot
 var _rows: PackedVector3Array
 var _length: float
+var _size: float  # the square root of that, against the reference leg
 var _served: bool  # by leg IK
 
 
@@ -40,8 +40,8 @@ func _init(rules: Rules, move: MoveState, feet: FeetState) -> void:
 	left = Leg.new(0, table)
 	right = Leg.new(1, table)
 	_rows = table.legs
-	_standing = _rows[7]
 	_length = table.leg_length
+	_size = sqrt(_length / Movement.REFERENCE_LEG)
 	_served = table.leg_bones[0] * table.leg_bones[1] != 0.0
 
 
@@ -54,7 +54,6 @@ func read_clips(mix: ClipMix) -> void:
 		var share := frame - int(frame)
 		var kept := 1.0 if entry else 0.0
 		_pelvis = _pelvis * kept + _rows[at + 2].lerp(_rows[at + (2 + ClipTable.LEG_ROW)], share) * weight
-		_flexion = _flexion * kept + _rows[at + 7].lerp(_rows[at + (7 + ClipTable.LEG_ROW)], share) * weight
 		left.add_frame(_rows, at, share, weight, kept)
 		right.add_frame(_rows, at, share, weight, kept)
 	# So far these are the hips' centre and their yaw, reach and rise, in which a blend turns them evenly.
@@ -81,7 +80,7 @@ func uncross(feet: FeetState, warp: WarpState, body_yaw: float, age: float, idle
 	var asked := wrapf(_facing + warp.hips - last, -180.0, 180.0)
 	var most := Crossing.FASTEST_PELVIS * _dt
 	var turning := absf(asked) > most or absf(warp.twist_velocity) > Crossing.TWISTING
-	if (age < Crossing.UNSETTLED or turning or feet.astray()) and _served:
+	if (age < Crossing.UNSETTLED or turning or feet.astray() > Crossing.ASTRAY) and _served:
 		var ankles := Vector2(_left_foot.x - _right_foot.x, _left_foot.y - _right_foot.y)
 		ankles += Vector2(left.ankle.x, left.ankle.y).rotated(_left_foot.yaw * -Angles.RADIANS)
 		ankles -= Vector2(right.ankle.x, right.ankle.y).rotated(_right_foot.yaw * -Angles.RADIANS)
@@ -91,13 +90,13 @@ func uncross(feet: FeetState, warp: WarpState, body_yaw: float, age: float, idle
 	warp.facing = _facing + warp.hips
 
 
-func step_legs(feet: FeetState, warp: WarpState, body_yaw: float, ground: GroundState, now: TickContext) -> void:
+func step_legs(
+	feet: FeetState, warp: WarpState, body_yaw: float, ground: GroundState, mix: ClipMix, now: TickContext
+) -> void:
 	if not _served:
 		return
-	var strained := drop > SUNK * _length or now.gait == Gait.CROUCH or feet.astray()
-	if left.heel or right.heel or strained and _techniques.foot_locking:
-		Ankles.raise_heel(left, _left_foot, _flexion.x, _standing.x, body_yaw, _length, _dt)
-		Ankles.raise_heel(right, _right_foot, _flexion.y, _standing.y, body_yaw, _length, _dt)
+	if (drop > SUNK * _length or now.gait == Gait.CROUCH) and _techniques.foot_locking or left.heel or right.heel:
+		_raise_heels(mix, body_yaw)
 	var twist := warp.hips
 	# The hips are turned with the stride, and tipped into a curve about the ground.
 	var lean := warp.lean * Angles.RADIANS
@@ -117,8 +116,8 @@ func step_legs(feet: FeetState, warp: WarpState, body_yaw: float, ground: Ground
 	var left_needs := left.needed_drop(_left_foot.lift)
 	var right_needs := right.needed_drop(_right_foot.lift)
 	var needed := minf(maxf(maxf(left_needs.x, right_needs.x), crouch), minf(left_needs.y, right_needs.y))
-	var left_down := feet.planted(_left_foot)
-	var right_down := feet.planted(_right_foot)
+	var left_down := feet.ik > 0.5 and _left_foot.lift <= ClipTable.GRIP_HEIGHT
+	var right_down := feet.ik > 0.5 and _right_foot.lift <= ClipTable.GRIP_HEIGHT
 	var goal := pelvis - needed * feet.ik
 	var flight := now.flight
 	if flight.lag and not _move.airborne:
@@ -135,9 +134,19 @@ func step_legs(feet: FeetState, warp: WarpState, body_yaw: float, ground: Ground
 	height += velocity * _dt
 	drop = pelvis - height
 
-	var size := sqrt(_length / Movement.REFERENCE_LEG)
-	var run := FAST_RUN * size
+	var run := FAST_RUN * _size
 	var most_fold := FASTEST_KNEE * maxf(_move.speed / minf(_movement.jog_speed, run), 1.0)
-	var most := Vector2(most_fold, FASTEST_THIGH * maxf(_move.speed / run, 1.0)) * (_dt / minf(size, 1.0))
+	var most := Vector2(most_fold, FASTEST_THIGH * maxf(_move.speed / run, 1.0)) * (_dt / minf(_size, 1.0))
 	left.follow(drop, twist, most, _left_foot, body_yaw, ground != null)
 	right.follow(drop, twist, most, _right_foot, body_yaw, ground != null)
+
+
+func _raise_heels(mix: ClipMix, body_yaw: float) -> void:
+	var standing := _rows[FLEXION]  # the first clip is the standing pose
+	var flexion := Vector3.ZERO
+	for entry in mix.count:
+		var frame := mix.frames[entry]
+		var at := int(frame) * ClipTable.LEG_ROW + FLEXION
+		flexion += _rows[at].lerp(_rows[at + ClipTable.LEG_ROW], frame - int(frame)) * mix.weights[entry]
+	Ankles.raise_heel(left, _left_foot, flexion.x, standing.x, body_yaw, _length, _dt)
+	Ankles.raise_heel(right, _right_foot, flexion.y, standing.y, body_yaw, _length, _dt)
