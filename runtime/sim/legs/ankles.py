@@ -6,13 +6,13 @@ import numpy as np
 
 from ...maths.angles import ground_direction
 from ...maths.arrays import Floats, Ints, clamp, smoothstep
-from ...maths.vectors import TINY, length
+from ...maths.vectors import length
 from ..clip_table import ClipLegs
 from ..foot_locking import FeetState
 from ..locomotion import TickContext
 
 MOST_FLEXION, LEEWAY = math.radians(40.0), math.radians(6.0)  # beyond standing, and beyond the clips in any case
-STEEPEST, LONGEST_ARC = math.radians(60.0), 0.15  # of the roll; the second is the ankle's, as a share of the leg
+STEEPEST, SHORT_FOOT = math.radians(60.0), 0.17  # of the leg: a longer foot rolls less, or it would throw the knee
 HANGING = 0.2  # of the leg: a foot this high is flexed no more than in its clip
 SPEED = 30.0  # 1/s
 
@@ -30,7 +30,7 @@ def raised_heels(
     heel, ankles, own, lift = (each.take(who, axis=-1) for each in (heels, clips.ankles, clips.flexion, feet.lift))
     spare = np.maximum(standing + MOST_FLEXION - LEEWAY - own, 0.0) * (1 - smoothstep(lift / (HANGING * leg)))
     excess = ankle_flexion(shins, ankles, feet.yaw[:, who] - body_yaw[who]) - heel - own - LEEWAY - spare
-    steepest, heels = np.minimum(STEEPEST, LONGEST_ARC * leg / np.maximum(length(ankles), TINY)), heels.copy()
+    steepest, heels = STEEPEST / np.maximum(length(ankles) / (SHORT_FOOT * leg), 1.0) ** 2, heels.copy()
     heels[:, who] = clamp(heel + excess * (1 - math.exp(-SPEED * now.dt)), 0.0, steepest)
     return heels
 

@@ -30,7 +30,7 @@ ROUNDING = 1e-5  # metres
 # Shares of the leg.
 STRAIGHT = 0.98  # unless its clip is straighter: the last hundredths would snap the knee
 SHALLOWEST = 0.3  # a leg that is folded flatter would swing wildly at the least move
-MOST_DROP = 0.32  # how far the pelvis may sink for a foot
+MOST_DROP = 0.26  # how far the pelvis may sink for a foot
 DROP_HEIGHT = 0.11  # a foot this high does not pull the pelvis down
 SUNK = 0.03  # a pelvis this far under its clips' flexes the ankles further
 SQUAT = 0.3  # how far the pelvis sinks in a crouch made from standing clips

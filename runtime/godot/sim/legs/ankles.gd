@@ -7,7 +7,7 @@ const Leg := preload("../parts/leg.gd")
 const MOST_FLEXION := deg_to_rad(40.0)  # beyond standing
 const LEEWAY := deg_to_rad(6.0)  # and beyond the clips in any case
 const STEEPEST := deg_to_rad(60.0)  # of the roll
-const LONGEST_ARC := 0.15  # of the leg: the ankle's, in that roll
+const SHORT_FOOT := 0.17  # of the leg: a longer foot rolls less, or it would throw the knee
 const HANGING := 0.2  # of the leg: a foot this high is flexed no more than in its clip
 const SPEED := 30.0  # 1/s
 
@@ -22,6 +22,6 @@ static func raise_heel(
 	var spare := maxf(standing + MOST_FLEXION - LEEWAY - flexion, 0.0)
 	var most := flexion + LEEWAY + spare * (1.0 - smoothstep(0.0, HANGING * length, foot.lift))
 	var excess := atan2(ahead, shin.z) - atan2(ankle.z, ankle.y) - leg.heel - most
-	var steepest := minf(STEEPEST, LONGEST_ARC * length / ankle.length())
+	var steepest := STEEPEST / maxf(ankle.length() / (SHORT_FOOT * length), 1.0) ** 2
 	leg.heel = clampf(leg.heel + excess * (1.0 - exp(-SPEED * dt)), 0.0, steepest)
 	leg.ankle = ankle.rotated(Vector3.RIGHT, leg.heel)

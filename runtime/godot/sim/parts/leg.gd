@@ -11,7 +11,7 @@ const SHALLOWEST := 0.3  # a leg that is folded flatter would swing wildly at th
 const KNEE_FOLLOWS := 0.7  # of a foot's yaw
 const INWARD := 0.06  # radians of swivel, at most: a knee that turned in would hit the other
 const ROUNDING := 1e-5  # metres
-const MOST_DROP := 0.32  # of the leg: how far the pelvis may sink for a foot
+const MOST_DROP := 0.26  # of the leg: how far the pelvis may sink for a foot
 const DROP_HEIGHT := 0.11  # of the leg: a foot this high does not pull the pelvis down
 
 var line := Vector3.ZERO
