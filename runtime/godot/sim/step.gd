@@ -12,8 +12,10 @@ const LEAST_JUMP := 0.15  # of the leg
 const POSITION_LAG := 0.06  # seconds of travel: positions may come less often than ticks
 
 ## The other part of a tick, in order.
-var rest: Array[Callable] = [_step_clips, _step_feet, _step_ground, _step_legs]
+var rest: Array[Callable]
 
+var _steps: Array[Callable] = [_step_clips, _step_feet, _step_ground, _step_legs]
+var _steps_in_jump: Array[Callable]
 var _context := TickContext.new()
 var _left: LegsState.Leg
 var _right: LegsState.Leg
@@ -43,6 +45,7 @@ func _init(own_rules: Rules, own_weapons: WeaponState) -> void:
 	_move_scale = rules.arsenal.move_scale
 	_weapon_count = rules.weapon_sets.size()
 	_dt = 1.0 / rules.tick_rate
+	_steps_in_jump.assign(range(_steps.size()).map(func(number: int) -> Callable: return _with_body.bind(number)))
 	_context.dt = _dt
 	_context.move = move
 	_context.flight = flight
@@ -119,6 +122,7 @@ func step(inputs: Inputs, events: WeaponEvents) -> void:
 		landing.step_landing(_context, crouch or under_way)
 	_step_weapon(inputs, held, crouch, under_way, events)
 	_pitch_change = pitch - last_pitch
+	rest = _steps_in_jump if flight.lag else _steps
 
 
 func drop_finished_montages() -> void:
@@ -127,14 +131,17 @@ func drop_finished_montages() -> void:
 			montages.remove_at(number)
 
 
-# While it lags in a jump, each of these works on the movement as the body makes it.
-func _step_clips() -> void:
-	if flight.lag:
-		flight.lower()
-	locomotion.step_locomotion(_context)
-	if flight.lag:
-		flight.restore()
+## Takes one of `_steps` with the movement as the body makes it, while that lags in a jump.
+func _with_body(number: int) -> void:
+	flight.lower()
+	_steps[number].call()
+	flight.restore()
+	if number == 0:
 		flight.from_stride(locomotion.clip, locomotion.time, locomotion.rate)
+
+
+func _step_clips() -> void:
+	locomotion.step_locomotion(_context)
 	handling.step_handling(weapons, linked, Vector2(_yaw_change, _pitch_change), rules, _dt)
 	if not montages.is_empty():
 		drop_finished_montages()
@@ -143,12 +150,8 @@ func _step_clips() -> void:
 func _step_feet() -> void:
 	_facing = yaw - _context.yaw_offset
 	var feet_lag := (feet.left.offset.z + feet.right.offset.z) / 2.0
-	if flight.lag:
-		flight.lower()
 	var jumped := warp.step_warp(locomotion, _context, _facing, _yaw_change, feet_lag)
 	feet.step_feet(warp, jumped, Vector2(_left.rise, _right.rise), locomotion, _context, _last_body_yaw)
-	if flight.lag:
-		flight.restore()
 	clip_mix.mix(_context.now)
 	legs.read_clips(clip_mix)
 	legs.uncross(feet, warp, _facing, _context.now - locomotion.inertia.began, locomotion.state == LocomotionState.IDLE)
@@ -157,8 +160,6 @@ func _step_feet() -> void:
 func _step_ground() -> void:
 	if not ground:
 		return
-	if flight.lag:
-		flight.lower()
 	var stepped := move.z - _last_z
 	if stepped:
 		var flown := ground.flown(stepped, _context)
@@ -166,19 +167,13 @@ func _step_ground() -> void:
 		stepped -= flown
 	ground.step_ground(stepped, feet, locomotion, _context, _facing + warp.angle)
 	ground.feel_wall(_context, pitch)
-	if flight.lag:
-		flight.restore()
 
 
 func _step_legs() -> void:
-	if flight.lag:
-		flight.lower()
 	legs.step_legs(feet, warp, _facing, ground, clip_mix, _context)
 	if ground:  # the legs may have moved the feet
 		_left.line.z += ground.left.support(feet.left, _left.ankle, _left.rise, ground.grade, _dt)
 		_right.line.z += ground.right.support(feet.right, _right.ankle, _right.rise, ground.grade, _dt)
-	if flight.lag:
-		flight.restore()
 
 
 ## Takes the aim, the gait and the linked set from the inputs. Gives the weapon to hold.

@@ -72,23 +72,20 @@ func guide(foot: Foot, landing: Vector3, grade: Vector2, dt: float) -> void:
 	var seconds := maxf(landing.z - AHEAD_OF_TIME, 0.0)
 	var to_go := Vector2(landing.x, landing.y)
 	var goal := Vector2(foot.x - _move.x, foot.y - _move.y) + to_go
-	# Of two treads it leans to the one that it has chosen, and to the upper. At the last moment it stays put.
 	var size := _foot_length
-	var liked := (landing_nudge / 2.0 + grade * size).limit_length(LEANING * size)
-	if seconds < COMMITTED:
-		liked = (nudge + liked / 2.0).limit_length(size)
-	var way := Vector2(_move.vx, _move.vy).normalized()
-	var short := way * maxf(goal.dot(way) + size / 2.0 - _move.room - _probe.radius, 0.0)
+	var short := Vector2.ZERO
+	if _move.room < INF:
+		var way := Vector2(_move.vx, _move.vy).normalized()
+		short = way * maxf(goal.dot(way) + size / 2.0 - _move.room - _probe.radius, 0.0)
 	var forward := Angles.ground_direction(foot.yaw)
-	# A foot may land as far above or below the body as the body can climb by then.
-	var height := _foothold(goal - short, forward, liked, _probe.step_height + _move.speed * seconds, grade)
+	var height := _foothold(goal - short, forward, seconds, grade)
 	landing_nudge -= short
 	var gap := height - floor_z - slope.dot(to_go + landing_nudge - nudge)
 	# It rises early and sinks late, which takes it round the edges of the stairs in between.
 	var early := 1.0 - pow(seconds / (dt + seconds), 2.0)
 	if gap > 0.0:
 		floor_z += gap * early
-	else:
+	elif gap < 0.0:
 		var before := 1.0 - smoothstep(0.0, 1.0, pow(swung / (swung + dt + seconds), SINKS_LATE))
 		var after := 1.0 - smoothstep(0.0, 1.0, pow((swung + dt) / (swung + dt + seconds), SINKS_LATE))
 		floor_z += gap * (1.0 - after / maxf(before, TINY))
@@ -142,17 +139,19 @@ func _read(heel: Vector2, toe: Vector2, leeway: float, grade: Vector2) -> void:
 		_slopes[end] = _probe.footing
 
 
-## The height at which the foot lands at `place`. `landing_nudge` becomes the shift that takes it to one side of an
-## edge: the side whose shift is nearer to the `liked` one.
-func _foothold(place: Vector2, forward: Vector2, liked: Vector2, leeway: float, grade: Vector2) -> float:
+## The height at which the foot lands at `place`, in so many `seconds`. `landing_nudge` becomes the shift that takes it
+## to one side of an edge.
+func _foothold(place: Vector2, forward: Vector2, seconds: float, grade: Vector2) -> float:
 	var to_heel := forward * (HEEL * _foot_length)
 	var to_toe := forward * (TOE * _foot_length)
-	_read(place + to_heel, place + to_toe, leeway, grade)
+	# A foot may land as far above or below the body as the body can climb by then.
+	_read(place + to_heel, place + to_toe, _probe.step_height + _move.speed * seconds, grade)
 	var heel := _heights[0] - _slopes[0].dot(to_heel)
 	var toe := _heights[1] - _slopes[1].dot(to_toe)
 	var alike := _found[0] == _found[1]
 	var toe_up := toe > heel if alike else _found[1] != 0
 	var upper := toe if toe_up else heel
+	var chosen := landing_nudge
 	landing_nudge = Vector2.ZERO
 	if alike and not (_found[0] and absf(toe - heel) > EDGE):
 		return upper
@@ -165,6 +164,10 @@ func _foothold(place: Vector2, forward: Vector2, liked: Vector2, leeway: float, 
 	var hit := _probe.cast(origin, Vector3(way.x, way.y, 0.0), size)
 	if hit.w == INF or hit.z >= 0.7:
 		return upper
+	# Of two treads it leans to the one that it has chosen, and to the upper. At the last moment it stays put.
+	var liked := (chosen / 2.0 + grade * _foot_length).limit_length(LEANING * _foot_length)
+	if seconds < COMMITTED:
+		liked = (nudge + liked / 2.0).limit_length(_foot_length)
 	if alike and hit.w > size / 2.0 + liked.dot(way):
 		landing_nudge = way * (hit.w - size - EDGE_MARGIN)
 		return minf(heel, toe)

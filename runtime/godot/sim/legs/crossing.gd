@@ -27,6 +27,8 @@ static func uncross(
 	turn = clampf(turn, -most, most)
 	var seen := (body_yaw + last + turn) * Angles.RADIANS
 	var apart := ankles.rotated(seen) / leg
+	if apart.x >= GAP:
+		return turn
 	var lack := _lack(apart)
 	if lack and idle:  # or a narrow stance could never be reached
 		var offset := feet.left.offset - feet.right.offset
