@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from ..maths.angles import ground_direction, turned, wrap
-from ..maths.arrays import Bools, Floats, Ints, anyone, clamp, smoothstep
+from ..maths.arrays import Bools, Floats, Ints, Number, anyone, clamp, smoothstep
 from ..maths.damping import settled, spring
 from ..maths.vectors import TINY, length
 from ..model.body import REFERENCE_LEG
@@ -124,7 +124,8 @@ def step_feet(
     grounded = ~now.move.airborne & ~gliding
     disable_ik = wanted.disable_ik * (now.flight.lag == 0)  # IK makes the push, the tuck and the leap
     ik = clamp(1 - disable_ik, state.ik - now.dt / IK_FADE_OUT, state.ik + now.dt / IK_FADE_IN)
-    target, leap = _channels(wanted), np.zeros_like(state.offset)
+    target = _channels(wanted)
+    leap: Number = 0.0
     if anyone(now.flight.lag):
         leap = leap_offsets(state.feet, state.change, wanted.place, now)
         target[LIFT] = np.sqrt(wanted.lift**2 + now.flight.tuck(now.move.height, now.clip_table.leg_length) ** 2)

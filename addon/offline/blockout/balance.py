@@ -13,6 +13,7 @@ from .anatomy import GRAVITY, OUTWARD, Anatomy
 from .arms import ArmMove, move_arm
 from .course import Course
 from .footwork import Z
+from .gait import pace_of
 from .legs import Feet
 from .stance import Stance
 from .torso import PELVIS_SHARE, bend_spine, carry, ride, steadied, tilt
@@ -62,7 +63,7 @@ RIDDEN = 0.085  # the share of a lean that the head and a held weapon follow
 # Leg lengths by which the hips are already below standing, and the share that is then left:
 CROUCHED_LEAN = ((0.18, 0.35), (1.0, 0.35))  # of the lean, by their mean
 CROUCHED_SINK = ((0.15, 0.25), (1.0, 0.3))  # of the sink, by their lowest
-RUN_PACE = 1.35
+RUN_PACE = 1.35  # from which the hips sit back by all of a response's `sit`
 SAMPLES = 57
 
 
@@ -99,7 +100,7 @@ def lean_into(anatomy: Anatomy, model: ModelPose, course: Course, times: Floats,
     sink = response.sink * felt_share**2 * crouched + lingering
     # A slow gait stops so soon that hips which sat back as far would move backward.
     speed = max(stride.speed for stride in (course.before, course.after) if stride)
-    sit = response.sit * anatomy.has_root * min(speed**2 / (GRAVITY * anatomy.size * RUN_PACE**2), 1.0)
+    sit = response.sit * anatomy.has_root * min(pace_of(anatomy, speed) / RUN_PACE, 1.0) ** 2
     offset = np.array([*(sit * effort * push), -sink]) * anatomy.size
     for side in SIDES:
         if side not in holding:  # it is thrown against the push, and hangs out from a trunk that tips its way

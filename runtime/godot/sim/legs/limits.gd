@@ -116,8 +116,8 @@ func step_legs(
 	var left_needs := left.needed_drop(_left_foot.lift)
 	var right_needs := right.needed_drop(_right_foot.lift)
 	var needed := minf(maxf(maxf(left_needs.x, right_needs.x), crouch), minf(left_needs.y, right_needs.y))
-	var left_down := feet.ik > 0.5 and _left_foot.lift <= ClipTable.GRIP_HEIGHT
-	var right_down := feet.ik > 0.5 and _right_foot.lift <= ClipTable.GRIP_HEIGHT
+	var left_down := feet.planted(_left_foot)
+	var right_down := feet.planted(_right_foot)
 	var goal := pelvis - needed * feet.ik
 	var flight := now.flight
 	if flight.lag and not _move.airborne:
